@@ -1,0 +1,156 @@
+package cart
+
+import (
+	"fmt"
+	"strings"
+
+	"kocka/vm/isa"
+)
+
+// Debug ties a cartridge to its source. Its methods accept a nil receiver,
+// which finds nothing.
+type Debug struct {
+	// Files[0] is the main file.
+	Files []File
+	// Lines[0] belongs to the instruction at code address 1.
+	Lines []Line
+	// Procs are in order of address, and do not overlap.
+	Procs   []Proc
+	Symbols []Symbol
+	// Types[id-FirstDefinedType] describes the type id. A type refers only to
+	// types before it, so none contains itself.
+	Types []Type
+}
+
+// File is a source file, with LF line ends and no byte-order mark.
+type File struct {
+	// Name is a slash-separated path from the project's root, or within the library.
+	Name string
+	Text string
+	// Library is set for a file of the built-in library.
+	Library bool
+}
+
+// Pos is a line of source.
+type Pos struct {
+	File int // an index into Debug.Files
+	Line int // from 1
+}
+
+// Line says where an instruction came from.
+type Line struct {
+	// Pos is the statement that the author wrote: for code from a macro, its outermost use.
+	Pos
+	// Origin is the line inside the macro, and otherwise equals Pos.
+	Origin Pos
+	// Starts is set on the first instruction of a statement.
+	Starts bool
+}
+
+// Proc is a proc, a test block, or the code from one top-level label to the next.
+type Proc struct {
+	Name string
+	// First and Last are its first and last instruction.
+	First, Last isa.CodeAddr
+	// Body is the first instruction at which the parameters are in their own registers.
+	Body isa.CodeAddr
+	// Saved is what its first instruction pushes, and each return pops.
+	Saved isa.RegSet
+	// Locals begin with the parameters, in order.
+	Locals []Local
+}
+
+// Local is a named register.
+type Local struct {
+	Name string
+	Reg  isa.Reg
+	// Type is what the register holds or, for a struct or an array, points to.
+	Type  TypeID
+	Param bool
+	// First and Last bound the instructions in which the name stands for Reg.
+	First, Last isa.CodeAddr
+}
+
+// SymbolKind says what a symbol's value is.
+type SymbolKind uint8
+
+// The kinds of symbol.
+const (
+	SymbolConst SymbolKind = iota // a number
+	SymbolCode                    // a code address
+	SymbolData                    // an address in constant data
+	SymbolVar                     // an address in RAM
+	SymbolSave                    // an address in SAVE
+	SymbolAsset                   // an asset's number
+
+	numSymbolKinds
+)
+
+// Symbol is a global name. A local label's name is "owner.label".
+type Symbol struct {
+	Name  string
+	Kind  SymbolKind
+	Value int64
+	// Type is the type of what lies at the address, for data and variables.
+	Type TypeID
+}
+
+// InMemory reports whether the symbol's value is an address in memory.
+func (s Symbol) InMemory() bool {
+	return s.Kind == SymbolData || s.Kind == SymbolVar || s.Kind == SymbolSave
+}
+
+// LineAt returns where the instruction at addr came from.
+func (d *Debug) LineAt(addr isa.CodeAddr) (Line, bool) {
+	if d == nil || addr == 0 || int(addr) > len(d.Lines) {
+		return Line{}, false
+	}
+	return d.Lines[addr-1], true
+}
+
+// ProcAt returns the proc that holds the instruction at addr, or nil.
+func (d *Debug) ProcAt(addr isa.CodeAddr) *Proc {
+	if d == nil {
+		return nil
+	}
+	low, high := 0, len(d.Procs)
+	for low < high {
+		switch middle := (low + high) / 2; {
+		case addr < d.Procs[middle].First:
+			high = middle
+		case addr > d.Procs[middle].Last:
+			low = middle + 1
+		default:
+			return &d.Procs[middle]
+		}
+	}
+	return nil
+}
+
+// Symbol returns the symbol with this name.
+func (d *Debug) Symbol(name string) (Symbol, bool) {
+	if d != nil {
+		for _, symbol := range d.Symbols {
+			if symbol.Name == name {
+				return symbol, true
+			}
+		}
+	}
+	return Symbol{}, false
+}
+
+// Where returns pos as "file:line".
+func (d *Debug) Where(pos Pos) string {
+	return fmt.Sprintf("%s:%d", d.Files[pos.File].Name, pos.Line)
+}
+
+// SourceLine returns the text at pos, without its line end.
+func (d *Debug) SourceLine(pos Pos) string {
+	number := 0
+	for line := range strings.Lines(d.Files[pos.File].Text) {
+		if number++; number == pos.Line {
+			return strings.TrimSuffix(line, "\n")
+		}
+	}
+	return ""
+}

@@ -1,0 +1,3 @@
+module kocka
+
+go 1.26
