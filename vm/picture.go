@@ -1,0 +1,180 @@
+package vm
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+	"image"
+	"math/bits"
+
+	"kocka/vm/isa"
+)
+
+// Color is 0RRRRRGGGGGBBBBB.
+type Color uint16
+
+func rgb(r, g, b Color) Color { return r<<10 | g<<5 | b }
+
+// RGB returns the colour's parts, from 0 to 255.
+func (c Color) RGB() (r, g, b uint8) {
+	widen := func(part Color) uint8 { return uint8(part&31<<3 | part&31>>2) }
+	return widen(c >> 10), widen(c >> 5), widen(c)
+}
+
+// Picture is what the screen shows, row by row.
+type Picture [isa.ScreenHeight][isa.ScreenWidth]Color
+
+// PutRGBA writes the picture to pix, four bytes a pixel.
+func (p *Picture) PutRGBA(pix []byte) {
+	for y := range p {
+		for _, color := range &p[y] {
+			pix[0], pix[1], pix[2] = color.RGB()
+			pix[3], pix = 255, pix[4:]
+		}
+	}
+}
+
+// Image returns a copy of the picture.
+func (p *Picture) Image() *image.RGBA {
+	img := image.NewRGBA(image.Rect(0, 0, isa.ScreenWidth, isa.ScreenHeight))
+	p.PutRGBA(img.Pix)
+	return img
+}
+
+// Draw paints the picture that the present state gives.
+func (m *Machine) Draw(p *Picture) {
+	var painter painter
+	painter.prepare(m)
+	for y := range p {
+		painter.paint(y, &p[y])
+	}
+}
+
+func (m *Machine) videoSum() uint16 {
+	var (
+		painter painter
+		row     [isa.ScreenWidth]Color
+		crc     uint32
+	)
+	painter.prepare(m)
+	for y := range isa.ScreenHeight {
+		painter.paint(y, &row)
+		for x, color := range &row {
+			binary.LittleEndian.PutUint16(m.scratch[2*x:], uint16(color))
+		}
+		crc = crc32.Update(crc, crc32.IEEETable, m.scratch[:2*len(row)])
+	}
+	return foldSum(crc)
+}
+
+// margin is the width of the widest sprite. With that much room on either side
+// of a line, nothing needs clipping.
+const margin = 32
+
+// painter builds each line as palette indexes, eight pixels at a time.
+type painter struct {
+	*State
+	colors [256]Color
+	// sprites holds those behind MAP_FRONT and those before it, back to front.
+	sprites [2]struct {
+		list  [isa.NumSprites]sprite
+		count int
+	}
+	line [margin + isa.ScreenWidth + margin]uint8
+}
+
+type sprite struct {
+	x, y, tilesWide, height int
+	word                    uint16
+}
+
+func (p *painter) prepare(m *Machine) {
+	p.State = &m.State
+	for i := range isa.NumPalettes * 16 {
+		color := m.Word(isa.Palette+isa.Addr(2*i)) & 0x7FFF
+		for d := range m.defects(PartVideo) {
+			color = d.force(color)
+		}
+		p.colors[i] = Color(color)
+	}
+	for n := isa.NumSprites - 1; n >= 0; n-- {
+		addr := isa.Sprites + isa.Addr(n*isa.SpriteSize)
+		flags := m.Word(addr + 6)
+		s := sprite{
+			x: int(int16(m.Word(addr))), y: int(int16(m.Word(addr + 2))), word: m.Word(addr + 4),
+			tilesWide: int(flags>>isa.SpriteWidthShift&3) + 1,
+			height:    8 * (int(flags>>isa.SpriteHeightShift&3) + 1),
+		}
+		if flags&isa.SpriteVisible != 0 && s.x > -margin && s.x < isa.ScreenWidth {
+			layer := &p.sprites[flag(flags&isa.SpriteFront != 0)]
+			layer.list[layer.count] = s
+			layer.count++
+		}
+	}
+}
+
+func (p *painter) paint(y int, row *[isa.ScreenWidth]Color) {
+	clear(p.line[:])
+	p.paintMap(y, isa.MapBack, isa.BackX, isa.BackY, isa.BackLines)
+	p.paintSprites(y, p.sprites[0].list[:p.sprites[0].count])
+	p.paintMap(y, isa.MapFront, isa.FrontX, isa.FrontY, isa.FrontLines)
+	p.paintSprites(y, p.sprites[1].list[:p.sprites[1].count])
+	for x := range row {
+		row[x] = p.colors[p.line[margin+x]]
+	}
+}
+
+func (p *painter) paintMap(y int, tiles, scrollX, scrollY, lines isa.Addr) {
+	mapX, mapY := int(p.Word(scrollX)), y+int(p.Word(scrollY))
+	if table := isa.Addr(p.Word(lines)); table != 0 {
+		entry := table + isa.Addr(2*y)
+		mapX += int(p.deviceByte(entry)) | int(p.deviceByte(entry+1))<<8
+	}
+	row := tiles + isa.Addr(mapY/8%isa.MapHeight*isa.MapWidth*2)
+	for x, column := -(mapX % 8), mapX/8; x < isa.ScreenWidth; x, column = x+8, column+1 {
+		word, tileY := p.Word(row+isa.Addr(column%isa.MapWidth*2)), mapY%8
+		if word&isa.FlipY != 0 {
+			tileY = 7 - tileY
+		}
+		p.paintTileRow(x, int(word), tileY, word)
+	}
+}
+
+func (p *painter) paintSprites(y int, sprites []sprite) {
+	for i := range sprites {
+		s := &sprites[i]
+		spriteY := y - s.y
+		if uint(spriteY) >= uint(s.height) {
+			continue
+		}
+		if s.word&isa.FlipY != 0 {
+			spriteY = s.height - 1 - spriteY
+		}
+		x, step := s.x, 8
+		if s.word&isa.FlipX != 0 {
+			x, step = s.x+8*(s.tilesWide-1), -8
+		}
+		for column := range s.tilesWide {
+			p.paintTileRow(x+column*step, int(s.word)+spriteY/8*s.tilesWide+column, spriteY%8, s.word)
+		}
+	}
+}
+
+// paintTileRow lays row y of a tile on the line at x, with the palette and the x flip of a map word.
+func (p *painter) paintTileRow(x, tile, y int, word uint16) {
+	const eachByte = 0x0101010101010101
+	pixels := uint64(binary.BigEndian.Uint32(p.Mem[int(isa.Tiles)+tile&isa.TileMask*isa.TileSize+4*y:]))
+	if pixels == 0 {
+		return
+	}
+	// Spread the eight nibbles over eight bytes, the leftmost pixel highest.
+	pixels = (pixels | pixels<<16) & 0x0000FFFF0000FFFF
+	pixels = (pixels | pixels<<8) & 0x00FF00FF00FF00FF
+	pixels = (pixels | pixels<<4) & (15 * eachByte)
+	if word&isa.FlipX == 0 {
+		pixels = bits.ReverseBytes64(pixels)
+	}
+	opaque := (pixels + 15*eachByte) >> 4 & eachByte * 0xFF
+	pixels |= uint64(word>>isa.PaletteShift&7) << 4 * eachByte
+	under := p.line[margin+x:]
+	binary.LittleEndian.PutUint64(under, binary.LittleEndian.Uint64(under)&^opaque|pixels&opaque)
+}
