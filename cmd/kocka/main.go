@@ -1,0 +1,63 @@
+// Kocka is the Kocka-16 fantasy console and its tools. Without arguments it plays Tetris.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"kocka/internal/plain"
+)
+
+func commands() []*cli.Command {
+	return []*cli.Command{
+		runCommand(),
+		driveCommand(),
+	}
+}
+
+func main() { os.Exit(kocka(os.Args)) }
+
+// kocka runs a command line, and returns its exit status.
+func kocka(args []string) int {
+	app := newApp()
+	args, err := arrange(app, args)
+	if err == nil {
+		err = app.Run(args)
+	}
+	if err == nil {
+		return 0
+	}
+	exit, ok := errors.AsType[*exitError](err)
+	if !ok {
+		exit = &exitError{statusBadFile, "kocka: " + err.Error()}
+	}
+	if exit.message != "" {
+		fmt.Fprintln(os.Stderr, plain.Text(exit.message))
+	}
+	return exit.status
+}
+
+func newApp() *cli.App {
+	app := &cli.App{
+		Name:      "kocka",
+		Usage:     "the Kocka-16 fantasy console",
+		UsageText: "kocka                         play Tetris\nkocka COMMAND [CART] [FLAGS]",
+		Description: "CART is a built-in name such as tetris, a .k16 file, or a .kasm file, which is assembled on the fly.\n" +
+			"Flags go before or after it. `kocka COMMAND --help` lists a command's flags.",
+		Version:                   version(),
+		Commands:                  commands(),
+		HideHelpCommand:           true,
+		EnableBashCompletion:      true,
+		DisableSliceFlagSeparator: true,
+		ExitErrHandler:            func(*cli.Context, error) {},
+		OnUsageError:              onUsageError,
+	}
+	for _, command := range app.Commands {
+		command.HideHelpCommand = true
+		command.OnUsageError = onUsageError
+	}
+	return app
+}

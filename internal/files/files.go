@@ -1,0 +1,123 @@
+// Package files reads files up to a limit, and writes them whole or not at all.
+// Its errors name the file that the user named.
+package files
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+)
+
+// Read returns the contents of a regular file of at most limit bytes.
+func Read(path string, limit int64) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, named(path, err)
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s: this is not a regular file", path)
+	case info.Size() > limit:
+		return nil, fmt.Errorf("%s: the file has %d bytes; the limit is %s", path, info.Size(), sizeText(limit))
+	}
+	data, err := os.ReadFile(path)
+	return data, named(path, err)
+}
+
+func sizeText(size int64) string {
+	if size%(1<<20) == 0 {
+		return fmt.Sprintf("%d MiB", size>>20)
+	}
+	return fmt.Sprint(size)
+}
+
+// Write replaces the file at path with data, or leaves it as it was.
+func Write(path string, data []byte) error {
+	draft, err := Create(path)
+	if err != nil {
+		return err
+	}
+	defer draft.Discard()
+	if _, err := draft.Write(data); err != nil {
+		return err
+	}
+	return draft.Commit()
+}
+
+// Draft is a file being written, which takes its name only at Commit.
+type Draft struct {
+	file *os.File
+	path string
+	// target is what Commit replaces. It is empty for a device or a pipe, which
+	// is written in place: renaming over /dev/null would destroy it.
+	target string
+}
+
+var _ io.WriteSeeker = (*Draft)(nil)
+
+// Create starts a draft of the file at path. It keeps an existing file's
+// permissions, and writes through a symbolic link.
+func Create(path string) (*Draft, error) {
+	info, err := os.Stat(path)
+	if err == nil && !info.Mode().IsRegular() {
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		return &Draft{file: file, path: path}, named(path, err)
+	}
+	target, mode := path, fs.FileMode(0o666)
+	if err == nil {
+		mode = info.Mode().Perm()
+		if target, err = filepath.EvalSymlinks(path); err != nil {
+			return nil, named(path, err)
+		}
+	}
+	temporary := filepath.Join(filepath.Dir(target), ".kocka-"+rand.Text()[:10])
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	return &Draft{file, path, target}, named(path, err)
+}
+
+func (d *Draft) Write(data []byte) (int, error) {
+	n, err := d.file.Write(data)
+	return n, named(d.path, err)
+}
+
+// Seek moves the place of the next write.
+func (d *Draft) Seek(offset int64, whence int) (int64, error) {
+	at, err := d.file.Seek(offset, whence)
+	return at, named(d.path, err)
+}
+
+// Commit puts the draft in the file's place.
+func (d *Draft) Commit() error {
+	if d.target == "" {
+		return named(d.path, d.file.Close())
+	}
+	err := errors.Join(d.file.Sync(), d.file.Close())
+	if err == nil {
+		err = atomic.ReplaceFile(d.file.Name(), d.target)
+	}
+	return named(d.path, err)
+}
+
+// Discard drops the draft. After Commit it does nothing.
+func (d *Draft) Discard() {
+	d.file.Close()
+	if d.target != "" {
+		os.Remove(d.file.Name())
+	}
+}
+
+// named gives an error of the system the path that the user knows.
+func named(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}

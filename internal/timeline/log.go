@@ -1,0 +1,66 @@
+package timeline
+
+import (
+	"slices"
+	"sort"
+
+	"kocka/vm"
+	"kocka/vm/isa"
+)
+
+// Log is everything that reached a console from outside, in order of time.
+type Log struct {
+	Inputs []Input
+	Writes []Write
+}
+
+// Input is a change of the pads: they are held from this frame on.
+type Input struct {
+	Frame uint64
+	Pads  vm.Pads
+}
+
+// Write is a write from outside the console. The state at its position includes it.
+type Write struct {
+	At Position
+	// Reg, unless it is r0, takes Value. Otherwise Data goes to Addr.
+	Reg   isa.Reg
+	Value uint16
+	Addr  isa.Addr
+	Data  []byte
+}
+
+// Apply makes the write.
+func (w *Write) Apply(m *vm.Machine) {
+	m.SetReg(w.Reg, w.Value)
+	m.Poke(w.Addr, w.Data)
+}
+
+// PadsAt returns the buttons held in a frame.
+func (l *Log) PadsAt(frame uint64) vm.Pads {
+	if n := l.inputsBefore(frame + 1); n > 0 {
+		return l.Inputs[n-1].Pads
+	}
+	return vm.Pads{}
+}
+
+func (l *Log) inputsBefore(frame uint64) int {
+	return sort.Search(len(l.Inputs), func(i int) bool { return l.Inputs[i].Frame >= frame })
+}
+
+// WritesBefore returns how many of the writes come before p.
+func (l *Log) WritesBefore(p Position) int {
+	return sort.Search(len(l.Writes), func(i int) bool { return !l.Writes[i].At.Before(p) })
+}
+
+// upTo returns the log of a run that has come to p, sharing memory with l.
+func (l *Log) upTo(p Position) Log {
+	started := p.Frame
+	if p.Phase != vm.BetweenFrames {
+		started++
+	}
+	writes := sort.Search(len(l.Writes), func(i int) bool { return p.Before(l.Writes[i].At) })
+	return Log{l.Inputs[:l.inputsBefore(started)], l.Writes[:writes]}
+}
+
+func (l Log) clone() Log { return Log{slices.Clone(l.Inputs), slices.Clone(l.Writes)} }
