@@ -1,29 +1,62 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"os"
 
 	"github.com/urfave/cli/v2"
 
 	"kocka/cart"
-	"kocka/internal/files"
+	"kocka/internal/load"
 )
 
 // sourceFlags are taken wherever a source is assembled.
-func sourceFlags() []cli.Flag { return nil }
+func sourceFlags() []cli.Flag {
+	const category = "Assembling"
+	return []cli.Flag{
+		&cli.StringSliceFlag{Category: category, Name: "D", Usage: "define a constant, as `NAME=VALUE`"},
+		&cli.StringFlag{Category: category, Name: "root", Usage: "let the source read any file inside `DIR`", DefaultText: "the main file's folder", TakesFile: true},
+	}
+}
 
-// openCartridge loads the command's one CART argument, and reports whether it is built in.
+// sourceOptions reads the source flags.
+func sourceOptions(ctx *cli.Context) (load.Options, error) {
+	defines, err := load.ParseDefines(ctx.StringSlice("D"))
+	if err != nil {
+		return load.Options{}, usageError(ctx, "%v", err)
+	}
+	return load.Options{Root: ctx.String("root"), Defines: defines}, nil
+}
+
+// loadArgument loads the command's one CART argument, and prints its warnings.
+func loadArgument(ctx *cli.Context) (*load.Result, error) {
+	name, err := oneArgument(ctx, "CART")
+	if err != nil {
+		return nil, err
+	}
+	options, err := sourceOptions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return loadCartridge(name, options)
+}
+
+func loadCartridge(name string, options load.Options) (*load.Result, error) {
+	result, err := load.Cartridge(name, options)
+	if _, isSource := errors.AsType[*load.SourceError](err); isSource {
+		return result, &exitError{statusBadFile, err.Error()}
+	} else if err == nil {
+		fmt.Fprint(os.Stderr, result.Diagnostics)
+	}
+	return result, err
+}
+
+// openCartridge is loadArgument for a command that needs only the cartridge, and whether it is built in.
 func openCartridge(ctx *cli.Context) (c *cart.Cartridge, builtin bool, err error) {
-	path, err := oneArgument(ctx, "CART")
+	result, err := loadArgument(ctx)
 	if err != nil {
 		return nil, false, err
 	}
-	file, err := files.Read(path, cart.MaxFileSize)
-	if err != nil {
-		return nil, false, err
-	}
-	if c, err = cart.Decode(file); err != nil {
-		return nil, false, fmt.Errorf("%s: %w", path, err)
-	}
-	return c, false, nil
+	return result.Cartridge, result.Builtin, nil
 }

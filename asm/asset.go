@@ -1,0 +1,210 @@
+package asm
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"errors"
+	"image"
+	"slices"
+	"strings"
+
+	"kocka/asm/internal/picture"
+	"kocka/asm/internal/syntax"
+	"kocka/cart"
+	"kocka/vm/isa"
+)
+
+// maxImportSize bounds a file that is turned into an asset, in bytes.
+const maxImportSize = 40 << 20
+
+// asset is the content of an asset. That of a data block stays in its rows until it is emitted.
+type asset struct {
+	bytes []byte
+	// elemSize is the size of what len counts.
+	elemSize int
+	// size is set for a picture, in pixels, and for a map, in tiles.
+	size image.Point
+}
+
+// assetKind is one way to make an asset.
+type assetKind struct {
+	name, forms string
+	argCounts   []int
+}
+
+var assetKinds = []assetKind{
+	{"image", `image("f.png") or image("f.png", W, H)`, []int{1, 3}},
+	{"palette", `palette("f.png")`, []int{1}},
+	{"file", `file("f.bin")`, []int{1}},
+	{"tiles", "tiles or tiles(W, H)", []int{0, 2}},
+	{"data", "data", []int{0}},
+	{"base64", "base64", []int{0}},
+}
+
+func (a *assembler) loadAsset(s *symbol) {
+	n := s.node
+	index := slices.IndexFunc(assetKinds, func(k assetKind) bool { return strings.EqualFold(k.name, n.Type.Name.Text) })
+	if index < 0 {
+		var names []string
+		for _, kind := range assetKinds {
+			names = append(names, kind.name)
+		}
+		a.errorf(n.place(n.Type.Span), "an asset is one of: %s%s", strings.Join(names, ", "), didYouMean(n.Type.Name.Text, names))
+		return
+	}
+	switch kind := assetKinds[index]; {
+	case !slices.Contains(kind.argCounts, len(n.Args)):
+		a.errorf(n.place(n.Type.Span), "write this as %s", kind.forms)
+	case kind.name == "data":
+		s.typ = a.measureData(s)
+	default:
+		if s.asset = a.importAsset(kind.name, n); s.asset != nil {
+			s.typ = a.assetType(s)
+		}
+	}
+	if s.typ != nil && !s.inLibrary() {
+		if a.assetTotal += s.typ.size; a.assetTotal > cart.MaxAssetTotal {
+			a.stopf(s.at, "with %s, the assets take more than the limit of 4 MiB", s.name)
+		}
+	}
+}
+
+func (a *assembler) assetType(s *symbol) *dataType {
+	size, elem := len(s.asset.bytes), byteType
+	if size > cart.MaxAssetSize {
+		a.errorf(s.at, "asset %s takes %d bytes; the limit for one asset is %d", s.name, size, cart.MaxAssetSize)
+		return nil
+	}
+	if s.asset.elemSize > 1 {
+		elem = a.arrayOf(byteType, int64(s.asset.elemSize), s.at)
+	}
+	return a.arrayOf(elem, int64(size/elem.size), s.at)
+}
+
+func (a *assembler) importAsset(kind string, n *node) *asset {
+	switch kind {
+	case "file":
+		if data, _, read := a.readAsset(n, cart.MaxAssetSize); read {
+			return &asset{bytes: data}
+		}
+	case "palette":
+		if p := a.readPicture(n); p != nil {
+			return &asset{bytes: littleEndian(p.Palette), elemSize: 2}
+		}
+	case "image":
+		return a.cutTiles(n, a.readPicture(n), n.Args[1:])
+	case "tiles":
+		if p := (&picture.Picture{}); a.eachRow(n, p.AddRow) {
+			return a.cutTiles(n, p, n.Args)
+		}
+	case "base64":
+		var data []byte
+		decode := func(row string) (err error) {
+			data, err = base64.StdEncoding.AppendDecode(data, []byte(row))
+			return err
+		}
+		if a.eachRow(n, decode) {
+			return &asset{bytes: data}
+		}
+	}
+	return nil
+}
+
+func littleEndian(words []uint16) []byte {
+	data, _ := binary.Append(nil, binary.LittleEndian, words) // words always encode
+	return data
+}
+
+func (a *assembler) eachRow(n *node, add func(string) error) bool {
+	for _, row := range n.Body {
+		if err := add(row.Args[0].Name.Text); err != nil {
+			a.errorf(n.place(row.Span), "%v", err)
+			return false
+		}
+	}
+	return true
+}
+
+// assetFile returns the file that an asset's first argument names. The path is
+// relative to the file that spells it.
+func (a *assembler) assetFile(n *node) (fileKey, bool) {
+	name, isString := a.stringOf(n.Args[0], n.scope)
+	_, writer := a.follow(n.Args[0], n.scope)
+	return writer.file.beside(name), isString
+}
+
+func (a *assembler) readAsset(n *node, limit int) (data []byte, key fileKey, read bool) {
+	key, named := a.assetFile(n)
+	if !named {
+		return nil, key, false
+	}
+	data, err := a.read(key, limit)
+	if at := n.place(n.Args[0].Span); errors.Is(err, errTooLarge) {
+		a.errorf(at, "%s is larger than the limit of %d bytes", key.name, limit)
+	} else if err != nil {
+		a.errorf(at, "cannot read %s: %v%s", key.name, err, a.suggestFile(err, key))
+	}
+	return data, key, err == nil
+}
+
+// readPicture decodes each file once, as its tiles and its palette are two assets.
+func (a *assembler) readPicture(n *node) *picture.Picture {
+	key, _ := a.assetFile(n)
+	if p, tried := a.pictures[key]; tried {
+		return p
+	}
+	data, _, read := a.readAsset(n, maxImportSize)
+	if !read {
+		return nil
+	}
+	p, err := picture.DecodePNG(data)
+	if err != nil {
+		a.errorf(n.place(n.Args[0].Span), "cannot use %s: %v", key.name, err)
+	}
+	a.pictures[key] = p
+	return p
+}
+
+func (a *assembler) cutTiles(n *node, p *picture.Picture, cellSides []*syntax.Expr) *asset {
+	cell := [2]int{picture.TileSide, picture.TileSide}
+	for i, e := range cellSides {
+		side, known := a.fixedNumber(e, n.scope, "the size of a cell")
+		if known && (side < 1 || side > picture.MaxPixels || side%picture.TileSide != 0) {
+			a.errorf(n.place(e.Span), "a cell's width and height must be multiples of %d, not %d", picture.TileSide, side)
+			known = false
+		}
+		if cell[i] = int(side); !known {
+			return nil
+		}
+	}
+	if p == nil {
+		return nil
+	}
+	tiles, err := p.Tiles(image.Pt(cell[0], cell[1]))
+	if err != nil {
+		what, at := "this picture", n.place(n.Type.Span)
+		if len(n.Args) > len(cellSides) {
+			key, _ := a.assetFile(n)
+			what, at = key.name, n.place(n.Args[0].Span)
+		}
+		a.errorf(at, "cannot use %s: %v", what, err)
+		return nil
+	}
+	return &asset{tiles, isa.TileSize, image.Pt(p.Width, p.Height)}
+}
+
+// assetFigure returns asset.width or asset.height.
+func (a *assembler) assetFigure(s *symbol, name string, at place) value {
+	switch a.resolve(s, at); {
+	case s.typ == nil:
+	case s.asset == nil || s.asset.size.X == 0:
+		a.errorf(at, "asset %s has no .%s", s.name, name)
+	case name == "width":
+		return number(int64(s.asset.size.X))
+	case name == "height":
+		return number(int64(s.asset.size.Y))
+	default:
+		a.errorf(at, "asset %s has .width and .height, but no .%s", s.name, name)
+	}
+	return value{}
+}

@@ -1,0 +1,71 @@
+// Package syntax scans, parses and formats Kocka assembly. It knows one file
+// at a time, and nothing of what names mean.
+package syntax
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Limits on one file.
+const (
+	MaxDepth  = 256 // of expressions, and of blocks
+	maxErrors = 101 // one more than is ever shown
+)
+
+// File is a parsed source file. After an error it holds all that could be understood.
+type File struct {
+	// Text has LF line ends and no byte-order mark.
+	Text     string
+	Stmts    []*Stmt
+	Comments []Span
+	Errors   []Error
+
+	lineStarts []int32
+}
+
+// Error is a mistake in the syntax.
+type Error struct {
+	Span
+	Message string
+}
+
+// Normalize drops a byte-order mark, and makes every line end in LF alone.
+func Normalize(source string) string {
+	return lineEnds.Replace(strings.TrimPrefix(source, "\uFEFF"))
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// Source returns the text of a span.
+func (f *File) Source(s Span) string { return f.Text[s.Start:s.End] }
+
+// Line returns the number, from 1, of the line that holds an offset.
+func (f *File) Line(offset int32) int {
+	index, exact := slices.BinarySearch(f.lineStarts, offset)
+	if exact {
+		return index + 1
+	}
+	return index
+}
+
+// LineSpan returns a line without its end.
+func (f *File) LineSpan(line int) Span {
+	if line < len(f.lineStarts) {
+		return Span{f.lineStarts[line-1], f.lineStarts[line] - 1}
+	}
+	return Span{f.lineStarts[line-1], int32(len(f.Text))}
+}
+
+// indentation returns how many blanks begin the line that holds an offset.
+func (f *File) indentation(offset int32) int {
+	line := f.Source(f.LineSpan(f.Line(offset)))
+	return len(line) - len(strings.TrimLeft(line, " \t"))
+}
+
+func (f *File) errorf(at Span, format string, args ...any) {
+	if len(f.Errors) < maxErrors {
+		f.Errors = append(f.Errors, Error{at, fmt.Sprintf(format, args...)})
+	}
+}

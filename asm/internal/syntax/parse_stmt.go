@@ -1,0 +1,259 @@
+package syntax
+
+import "strings"
+
+// keywords maps each word that starts a statement of its own shape to that shape.
+var keywords = map[string]StmtKind{
+	"include": Include, "const": Const, "enum": Enum, "var": Var, "save": Save, "local": Local,
+	"data": Data, "asset": Asset, "struct": Struct, "macro": Macro, "proc": Proc, "test": Test,
+	"if": If, "when": When, "while": While, "loop": Loop, "for": For, "repeat": Repeat,
+	"break": Break, "continue": Continue, "return": Return, "expect": Expect,
+}
+
+// statement parses a label, a line, or a block.
+func (p *parser) statement() *Stmt {
+	first := p.next
+	s := &Stmt{Span: p.peek().Span}
+	if p.kindAt(0) == Dot && p.kindAt(1) == Ident || p.kindAt(0) == Ident && p.kindAt(1) == Colon {
+		p.label(s)
+		return s
+	}
+	if p.peek().Kind != Ident {
+		p.failExpecting("an instruction")
+	}
+	s.Word = p.word()
+	if !p.macros[s.Word.Text] && p.peek().Kind != LBrace {
+		s.Kind = keywords[strings.ToLower(s.Word.Text)]
+	}
+	inside := p.head(s)
+	s.Span = p.since(s.Span)
+	p.finishLine(s, first)
+	if inside != nil {
+		inside(p, s)
+	}
+	return s
+}
+
+func (p *parser) label(s *Stmt) {
+	s.Kind, s.Size = Label, 1
+	if p.peek().Kind == Dot {
+		s.Name = p.localLabel()
+	} else {
+		s.Name = p.newName()
+	}
+	p.expect(Colon)
+	s.Span = p.since(s.Span)
+	if p.peek().Kind == Newline {
+		s.Bad = p.endLine()
+	}
+}
+
+// head parses the rest of a statement's first line. For a block, it returns
+// what parses the other lines.
+func (p *parser) head(s *Stmt) func(*parser, *Stmt) {
+	switch s.Kind {
+	case Op:
+		p.operands(s)
+	case Include:
+		s.Args = []*Expr{p.stringLiteral("a file's name in quotes")}
+	case Const, Enum, Var, Save, Local:
+		s.Decls = p.decls(s.Kind)
+	case Return, Break, Continue:
+		if s.Kind == Return && p.peek().Kind != Newline && !(p.atWord("if") && p.kindAt(1) != Newline && p.kindAt(1) != Comma) {
+			s.Args = p.exprs()
+		}
+		if p.acceptWord("if") {
+			s.Cond = p.cond()
+		}
+	case Expect:
+		s.Cond = p.cond()
+	case Data:
+		return p.dataHead(s)
+	case Asset:
+		return p.assetHead(s)
+	case Struct:
+		s.Name = p.newName()
+		return (*parser).fields
+	case If, When:
+		s.Arms = []Arm{p.armHead(s.Kind)}
+		return func(p *parser, s *Stmt) { p.block(s, func() { p.arms(s) }) }
+	default:
+		p.bodyHead(s)
+		return (*parser).body
+	}
+	return nil
+}
+
+func (p *parser) bodyHead(s *Stmt) {
+	switch s.Kind {
+	case Macro, Proc:
+		s.Name = p.newName()
+		if s.Kind == Macro && (s.Name.Text == "end" || s.Name.Text == "else" || s.Name.Text == "macro") {
+			p.fail(s.Name.Span, "a macro cannot be called %s", s.Name.Text)
+		}
+		if p.accept(LParen) && !p.accept(RParen) {
+			s.Decls = p.decls(s.Kind)
+			p.expect(RParen)
+		}
+	case Test:
+		s.Name = p.stringLiteral("the test's name in quotes").Name
+	case While:
+		s.Cond = p.cond()
+	case For:
+		s.Name = p.newName()
+		p.expect(Comma)
+		if s.Args = p.exprs(); len(s.Args) != 2 {
+			p.fail(p.since(s.Span), "for takes a name and two bounds, as in: for i, 0, 10")
+		}
+	case Repeat:
+		if s.Args = []*Expr{p.expr()}; p.accept(Comma) {
+			s.Name = p.newName()
+		}
+	}
+}
+
+func (p *parser) operands(s *Stmt) {
+	if p.peek().Kind == Newline {
+		return
+	}
+	if p.peek().Kind == LParen && p.peek().Start == s.Word.End && p.looksLikeArguments() {
+		p.fail(s.Word.Span, `write "call %s(…)" for a proc, and no brackets for a macro`, s.Word.Text)
+	}
+	s.Args = p.exprs()
+}
+
+// looksLikeArguments reports whether the brackets ahead hold nothing, or a list.
+func (p *parser) looksLikeArguments() bool {
+	for ahead := 1; p.kindAt(ahead) > Newline && p.kindAt(ahead) != LParen; ahead++ {
+		if kind := p.kindAt(ahead); kind == Comma || kind == RParen {
+			return kind == Comma || ahead == 1
+		}
+	}
+	return false
+}
+
+func (p *parser) dataHead(s *Stmt) func(*parser, *Stmt) {
+	if s.Name = p.newName(); p.peek().Kind == Newline && !p.failed {
+		return (*parser).body
+	}
+	p.expect(Colon)
+	s.Type = p.typeExpr()
+	p.expect(Assign)
+	if !p.failed && p.kindAt(1) != Ident && p.kindAt(1) != EOF {
+		p.accept(Newline)
+	}
+	s.Args = p.exprs()
+	return nil
+}
+
+func (p *parser) assetHead(s *Stmt) func(*parser, *Stmt) {
+	s.Name = p.newName()
+	p.expect(Assign)
+	if p.peek().Kind != Ident {
+		p.failExpecting(`a kind of asset, such as image("art.png")`)
+	}
+	kind := p.word()
+	s.Type = &Expr{Span: kind.Span, Kind: ExprName, Name: kind}
+	if p.accept(LParen) {
+		s.Args = p.exprsUntil(RParen)
+	}
+	switch strings.ToLower(kind.Text) {
+	case "data":
+		return (*parser).body
+	case "tiles", "base64":
+		return (*parser).rows
+	}
+	return nil
+}
+
+func (p *parser) rows(s *Stmt) {
+	p.block(s, func() {
+		for p.peek().Kind != EOF && p.peek().Kind != Ident {
+			text := p.stringLiteral("a row in quotes")
+			s.Body = append(s.Body, &Stmt{Span: text.Span, Kind: Row, Args: []*Expr{text}})
+			p.finishLine(s, p.next)
+		}
+	})
+}
+
+func (p *parser) fields(s *Stmt) {
+	p.block(s, func() {
+		for p.peek().Kind != EOF && !p.atKeyword("end") {
+			if _, isKeyword := keywords[p.Source(p.peek().Span)]; isKeyword && (p.kindAt(1) == Ident || p.kindAt(1) == String) {
+				return
+			}
+			first := p.next
+			s.Decls = append(s.Decls, p.decls(Struct)...)
+			p.finishLine(s, first)
+		}
+	})
+}
+
+// decls parses a list of names, with the types or values that their statement takes.
+func (p *parser) decls(kind StmtKind) (list []Decl) {
+	needsType := kind == Var || kind == Save || kind == Struct
+	untyped := 0 // the first of the names that share the next type
+	for more := true; more; more = p.accept(Comma) {
+		var decl Decl
+		if kind == Struct && p.peek().Kind == Ident {
+			decl.Name = p.word()
+		} else if decl.Name = p.newName(); p.failed {
+			return list
+		}
+		switch {
+		case kind == Const, kind == Enum && p.peek().Kind == Assign:
+			p.expect(Assign)
+			decl.Value = p.expr()
+		case kind != Enum && kind != Macro && p.accept(Colon):
+			decl.Type = p.typeExpr()
+			for ; needsType && untyped < len(list); untyped++ {
+				list[untyped].Type = decl.Type
+			}
+			untyped = len(list) + 1
+		}
+		list = append(list, decl)
+	}
+	if needsType && untyped < len(list) {
+		p.failExpecting(`":" and a type`)
+	}
+	if p.peek().Kind == Assign && (kind == Var || kind == Save || kind == Local) {
+		p.fail(p.peek().Span, "a variable takes no first value: set it in code, or declare constant data with data")
+	}
+	return list
+}
+
+func (p *parser) word() Name {
+	token := p.take()
+	if token.Kind != Ident {
+		return Name{Span: token.Span}
+	}
+	return Name{token.Span, p.Source(token.Span)}
+}
+
+// newName parses the name that a statement defines.
+func (p *parser) newName() Name {
+	token := p.peek()
+	if token.Kind != Ident {
+		p.failExpecting("a name")
+	} else if _, isRegister := Register(p.Source(token.Span)); isRegister {
+		p.fail(token.Span, "%s is a register, and cannot name anything else", p.Source(token.Span))
+	}
+	return p.word()
+}
+
+func (p *parser) localLabel() Name {
+	dot := p.take()
+	if p.peek().Kind != Ident || p.peek().Start != dot.End {
+		p.fail(dot.Span, "expected a label's name right after the dot")
+	}
+	p.take()
+	span := p.since(dot.Span)
+	return Name{span, p.Source(span)}
+}
+
+func (p *parser) stringLiteral(wanted string) *Expr {
+	if p.peek().Kind != String {
+		p.failExpecting(wanted)
+	}
+	return p.primary()
+}

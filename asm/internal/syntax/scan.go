@@ -1,0 +1,145 @@
+package syntax
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// scan cuts the file into tokens, and notes its comments and lines. Each line
+// that has tokens ends in one Newline, unless a comma or a brace continues it.
+func (f *File) scan() []Token {
+	tokens := make([]Token, 0, len(f.Text)/5+2)
+	f.lineStarts = append(make([]int32, 0, strings.Count(f.Text, "\n")+1), 0)
+	last := Newline
+	for at := 0; at < len(f.Text); {
+		rest := f.Text[at:]
+		switch rest[0] {
+		case ' ', '\t':
+			at++
+		case ';':
+			end := at + lineLength(rest)
+			f.Comments = append(f.Comments, Span{int32(at), int32(end)})
+			at = end
+		case '\n':
+			if last != Newline && last != Comma && last != LBrace {
+				last = Newline
+				tokens = append(tokens, Token{Span{int32(at), int32(at)}, Newline})
+			}
+			at++
+			f.lineStarts = append(f.lineStarts, int32(at))
+		default:
+			kind, length := nextToken(rest)
+			token := Token{Span{int32(at), int32(at + length)}, kind}
+			if kind == Illegal && last != Illegal {
+				f.reportIllegal(token.Span)
+			}
+			if kind == RBrace && last == Newline && len(tokens) > 0 {
+				tokens = tokens[:len(tokens)-1]
+			}
+			tokens, last = append(tokens, token), kind
+			at += length
+		}
+	}
+	var end Span
+	if len(tokens) > 0 {
+		end = Span{tokens[len(tokens)-1].End, tokens[len(tokens)-1].End}
+	}
+	if last != Newline {
+		tokens = append(tokens, Token{end, Newline})
+	}
+	return append(tokens, Token{end, EOF})
+}
+
+func lineLength(text string) int {
+	if end := strings.IndexByte(text, '\n'); end >= 0 {
+		return end
+	}
+	return len(text)
+}
+
+func nextToken(text string) (kind TokenKind, length int) {
+	switch first := text[0]; {
+	case first == '"':
+		return quoted(text, String)
+	case first == '\'':
+		return quoted(text, Char)
+	case '0' <= first && first <= '9':
+		return Number, wordLength(text)
+	}
+	if length := wordLength(text); length > 0 {
+		return Ident, length
+	}
+	for _, sign := range signsByFirstByte[text[0]] {
+		if strings.HasPrefix(text, sign.String()) && len(sign.String()) > length {
+			kind, length = sign, len(sign.String())
+		}
+	}
+	if length == 0 {
+		_, length = utf8.DecodeRuneInString(text)
+		return Illegal, length
+	}
+	return kind, length
+}
+
+var signsByFirstByte = func() (table [256][]TokenKind) {
+	for sign := Comma; sign < numTokenKinds; sign++ {
+		first := sign.String()[0]
+		table[first] = append(table[first], sign)
+	}
+	return table
+}()
+
+func wordLength(text string) int {
+	for i, r := range text {
+		ascii := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '_'
+		if !ascii && (r < utf8.RuneSelf || !unicode.In(r, unicode.Letter, unicode.Mark)) {
+			return i
+		}
+	}
+	return len(text)
+}
+
+// IsName reports whether text can name something.
+func IsName(text string) bool {
+	if _, isRegister := Register(text); isRegister || text == "" {
+		return false
+	}
+	kind, length := nextToken(text)
+	return kind == Ident && length == len(text)
+}
+
+func quoted(text string, kind TokenKind) (TokenKind, int) {
+	for i := 1; i < len(text) && text[i] != '\n'; i++ {
+		if text[i] == text[0] {
+			return kind, i + 1
+		}
+		if text[i] == '\\' && i+1 < len(text) && text[i+1] != '\n' {
+			i++
+		}
+	}
+	return Illegal, lineLength(text)
+}
+
+var strayHints = map[rune]string{
+	'~': "write ^x for the complement of x",
+	'#': "a number needs no #, and a comment starts with ;",
+	'$': "write a hexadecimal number as 0x2A",
+	'“': `write a string in straight quotes, "so"`,
+	'‘': "write a character in straight quotes, as 'A'",
+}
+
+func (f *File) reportIllegal(at Span) {
+	switch r, size := utf8.DecodeRuneInString(f.Source(at)); {
+	case r == '"':
+		f.errorf(at, "this string is never closed")
+	case r == '\'':
+		f.errorf(at, "this character is never closed")
+	case r == utf8.RuneError && size == 1:
+		f.errorf(at, "byte 0x%02X is not UTF-8; save the file as UTF-8", f.Text[at.Start])
+	case strayHints[r] != "":
+		f.errorf(at, "unexpected %q; %s", r, strayHints[r])
+	default:
+		f.errorf(at, "unexpected %q", r)
+	}
+}

@@ -1,0 +1,93 @@
+package syntax
+
+// Span is a range of bytes in a file's text.
+type Span struct{ Start, End int32 }
+
+// To returns the span from the start of s to the end of last.
+func (s Span) To(last Span) Span { return Span{s.Start, last.End} }
+
+// TokenKind tells tokens apart. Keywords are plain names, as a word is a
+// keyword only where it can be one.
+type TokenKind uint8
+
+// The kinds of token.
+const (
+	EOF TokenKind = iota
+	Newline
+	Illegal // the scanner has reported it
+	Ident
+	Number
+	Char
+	String
+
+	Comma
+	Colon
+	Dot
+	Assign
+	LParen
+	RParen
+	LBracket
+	RBracket
+	LBrace
+	RBrace
+
+	Not
+	NotAnd
+	OrOr
+	AndAnd
+	Equal
+	NotEqual
+	Less
+	LessEqual
+	Greater
+	GreaterEqual
+	Plus
+	Minus
+	Or
+	Xor
+	Star
+	Slash
+	Percent
+	ShiftLeft
+	ShiftRight
+	And
+	AndNot
+
+	numTokenKinds
+)
+
+var spellings = [numTokenKinds]string{
+	Comma: ",", Colon: ":", Dot: ".", Assign: "=",
+	LParen: "(", RParen: ")", LBracket: "[", RBracket: "]", LBrace: "{", RBrace: "}",
+	Not: "!", NotAnd: "!&", OrOr: "||", AndAnd: "&&",
+	Equal: "==", NotEqual: "!=", Less: "<", LessEqual: "<=", Greater: ">", GreaterEqual: ">=",
+	Plus: "+", Minus: "-", Or: "|", Xor: "^",
+	Star: "*", Slash: "/", Percent: "%", ShiftLeft: "<<", ShiftRight: ">>", And: "&", AndNot: "&^",
+}
+
+func (k TokenKind) String() string { return spellings[k] }
+
+const highestPrecedence = 5
+
+// precedence is Go's, and 0 for what is no binary operator.
+func (k TokenKind) precedence() int {
+	switch {
+	case k >= Star:
+		return highestPrecedence
+	case k >= Plus:
+		return 4
+	case k >= Equal:
+		return 3
+	case k == AndAnd:
+		return 2
+	case k == OrOr:
+		return 1
+	}
+	return 0
+}
+
+// Token is a word, a literal or a sign.
+type Token struct {
+	Span
+	Kind TokenKind
+}

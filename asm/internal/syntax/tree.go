@@ -1,0 +1,129 @@
+package syntax
+
+import "kocka/vm/isa"
+
+// Name is a word of source. A local label's Text starts with its dot.
+type Name struct {
+	Span
+	Text string
+}
+
+// ExprKind is an expression's shape.
+type ExprKind uint8
+
+// The shapes of expression, and where each keeps its parts.
+const (
+	ExprNumber   ExprKind = iota // Number
+	ExprString                   // Name.Text, unquoted
+	ExprRegister                 // Number
+	ExprName                     // Name
+	ExprField                    // Args[0].Name
+	ExprIndex                    // Args[0][Args[1]]
+	ExprApply                    // Args[0](Args[1], ...)
+	ExprUnary                    // Ops[0] Args[0]
+	ExprChain                    // Args[0] Ops[0] Args[1] ..., all of one precedence
+	ExprMemory                   // [Args[0]]
+	ExprList                     // {Args[0], ...}
+)
+
+// Expr is an operand, a value or a type.
+type Expr struct {
+	Span
+	Kind   ExprKind
+	Name   Name
+	Number int64
+	Args   []*Expr
+	Ops    []Token
+}
+
+// Comparison is one "a OP x" of a condition.
+type Comparison struct {
+	Left, Right *Expr
+	// Branch is the instruction that is taken when the comparison holds.
+	Branch isa.Op
+}
+
+// Cond holds if all the comparisons of any one of its rows do.
+type Cond [][]Comparison
+
+// Decl is one name of a declaration. Type and Value may be nil.
+type Decl struct {
+	Name        Name
+	Type, Value *Expr
+}
+
+// Arm is one branch of an if or a when. An else has neither Cond nor Test.
+type Arm struct {
+	Span
+	Cond Cond
+	Test *Expr
+	Body []*Stmt
+}
+
+// StmtKind is a statement's shape.
+type StmtKind uint8
+
+// The shapes of statement, and where each keeps its parts.
+const (
+	Op       StmtKind = iota // Word Args: an instruction, a macro's use, a row of data, title, assert ...
+	Label                    // Name:
+	Include                  // include Args[0]
+	Const                    // const Decls
+	Enum                     // enum Decls
+	Var                      // var Decls
+	Save                     // save Decls
+	Local                    // local Decls
+	Data                     // data Name: Type = Args, or data Name, Body, end
+	Asset                    // asset Name = Type(Args), and for some kinds Body, end
+	Row                      // Args[0], a string inside an asset
+	Struct                   // struct Name, Decls, end
+	Macro                    // macro Name(Decls), Body, end
+	Proc                     // proc Name(Decls), Body, end
+	Test                     // test Name, Body, end
+	If                       // Arms, end
+	When                     // Arms, end
+	While                    // while Cond, Body, end
+	Loop                     // loop, Body, end
+	For                      // for Name, Args[0], Args[1], Body, end
+	Repeat                   // repeat Args[0], Name, Body, end
+	Break                    // break if Cond
+	Continue                 // continue if Cond
+	Return                   // return Args if Cond
+	Expect                   // expect Cond
+)
+
+// Stmt is a statement, or a whole block.
+type Stmt struct {
+	// Span covers a block's first line only, and End its last.
+	Span
+	End  Span
+	Kind StmtKind
+	// Bad is set if the line had an error, so that any part may be missing.
+	Bad bool
+	// Regs are the registers that its own lines name, and Size counts their tokens.
+	Regs isa.RegSet
+	Size int32
+
+	Word  Name
+	Name  Name
+	Type  *Expr
+	Decls []Decl
+	Args  []*Expr
+	Cond  Cond
+	Arms  []Arm
+	Body  []*Stmt
+}
+
+// Register returns the register that a word names, in any letter case.
+func Register(word string) (isa.Reg, bool) {
+	const lower = 'a' - 'A'
+	switch {
+	case len(word) == 2 && word[0]|lower == 's' && word[1]|lower == 'p':
+		return isa.SP, true
+	case len(word) == 2 && word[0]|lower == 'r' && '0' <= word[1] && word[1] <= '9':
+		return isa.Reg(word[1] - '0'), true
+	case len(word) == 3 && word[0]|lower == 'r' && word[1] == '1' && '0' <= word[2] && word[2] <= '5':
+		return isa.Reg(10 + word[2] - '0'), true
+	}
+	return 0, false
+}

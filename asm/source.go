@@ -1,0 +1,193 @@
+package asm
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+
+	"kocka/asm/internal/picture"
+	"kocka/asm/internal/syntax"
+	"kocka/cart"
+)
+
+// sources holds the files of a build.
+type sources struct {
+	project    fs.FS
+	files      []*sourceFile
+	filesByKey map[fileKey]*sourceFile
+	sourceSize int
+	inputs     []string
+	pictures   map[fileKey]*picture.Picture
+}
+
+// fileKey names a file of the project or of the library.
+type fileKey struct {
+	name    string
+	library bool
+}
+
+type sourceFile struct {
+	fileKey
+	*syntax.File
+	index      int
+	depth      int   // of includes
+	includedAt place // zero for the main file
+	scope      *scope
+}
+
+func (f *sourceFile) location(span syntax.Span) Location {
+	line := f.Line(span.Start)
+	whole := f.LineSpan(line)
+	return Location{f.name, f.library, line, f.Source(whole), int(span.Start - whole.Start), int(min(span.End, whole.End) - whole.Start)}
+}
+
+func (f *sourceFile) pos(span syntax.Span) cart.Pos {
+	return cart.Pos{File: f.index, Line: f.Line(span.Start)}
+}
+
+// beside returns the file that a path written in this one means.
+func (k fileKey) beside(relative string) fileKey {
+	if path.IsAbs(relative) {
+		return fileKey{relative, k.library}
+	}
+	return fileKey{path.Join(path.Dir(k.name), relative), k.library}
+}
+
+var (
+	errTooLarge   = errors.New("it is too large")
+	errNotRegular = errors.New("it is not a regular file")
+	errOutside    = errors.New("it lies outside the project, which is the main file's folder unless --root names another")
+	errMissing    = errors.New("there is no such file")
+)
+
+// read returns a regular file of at most limit bytes.
+func (a *assembler) read(key fileKey, limit int) ([]byte, error) {
+	fsys := a.project
+	switch {
+	case !fs.ValidPath(key.name):
+		return nil, errOutside
+	case key.library && a.options.Library == nil:
+		return nil, errMissing
+	case key.library:
+		fsys = a.options.Library
+	default:
+		a.inputs = append(a.inputs, key.name)
+	}
+	data, err := readRegular(fsys, key.name, int64(limit))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, errMissing
+	} else if pathError, found := errors.AsType[*fs.PathError](err); found {
+		return nil, pathError.Err
+	}
+	return data, err
+}
+
+func readRegular(fsys fs.FS, name string, limit int64) ([]byte, error) {
+	// Opening a pipe would block, so look first.
+	info, err := fs.Stat(fsys, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errNotRegular
+	case info.Size() > limit:
+		return nil, errTooLarge
+	}
+	file, err := fsys.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if int64(len(data)) > limit {
+		return nil, errTooLarge
+	}
+	return data, err
+}
+
+var errSourceSize = fmt.Errorf("the source is larger than the limit of %d MiB", MaxSourceSize>>20)
+
+// open reads and parses a source file.
+func (a *assembler) open(key fileKey) (*sourceFile, error) {
+	data, err := a.read(key, MaxSourceSize-a.sourceSize)
+	if errors.Is(err, errTooLarge) {
+		return nil, errSourceSize
+	} else if err != nil {
+		return nil, err
+	}
+	file := &sourceFile{fileKey: key, File: syntax.Parse(string(data)), index: len(a.files)}
+	file.scope = &scope{file: file, table: &a.own, labels: &table{}}
+	if key.library {
+		file.scope.table = &a.library
+	}
+	a.sourceSize += len(data)
+	a.files, a.filesByKey[key] = append(a.files, file), file
+	return file, nil
+}
+
+func (a *assembler) openMain(name string) *sourceFile {
+	file, err := a.open(fileKey{name: path.Clean(name)})
+	if err != nil {
+		a.fileErrorf(name, "cannot read it: %v", err)
+	}
+	return file
+}
+
+// include returns the nodes of an included file, or none if it is in already.
+func (a *assembler) include(name *syntax.Expr, sc *scope) []node {
+	at, written := place{sc, name.Span}, name.Name.Text
+	candidates := []fileKey{sc.file.beside(written)}
+	if fs.ValidPath(path.Clean(written)) {
+		candidates = append(candidates, fileKey{path.Clean(written), true})
+	}
+	var file *sourceFile
+	err := errMissing
+	for _, key := range candidates {
+		if errors.Is(err, errMissing) {
+			if a.filesByKey[key] != nil {
+				return nil
+			}
+			file, err = a.open(key)
+		}
+	}
+	switch {
+	case err != nil:
+		// Without the file, most other errors would be about its names.
+		a.stopf(at, "cannot include %q: %v%s", written, err, a.suggestFile(err, candidates...))
+	case len(a.files) > MaxFiles:
+		a.stopf(at, "the source has more files than the limit of %d", MaxFiles)
+	case sc.file.depth == MaxIncludeDepth:
+		a.stopf(at, "includes nest deeper than the limit of %d", MaxIncludeDepth)
+	default:
+		file.depth, file.includedAt = sc.file.depth+1, at
+		return a.declareFile(file)
+	}
+	return nil
+}
+
+// suggestFile returns a hint for a file that was in none of the places tried.
+func (a *assembler) suggestFile(err error, tried ...fileKey) string {
+	if !errors.Is(err, errMissing) {
+		return ""
+	}
+	if strings.Contains(tried[0].name, `\`) {
+		return "; write paths with /"
+	}
+	var names []string
+	for _, key := range tried {
+		fsys := a.project
+		if key.library {
+			fsys = a.options.Library
+		}
+		if fsys != nil {
+			entries, _ := fs.ReadDir(fsys, path.Dir(key.name)) // no folder, no hint
+			for _, entry := range entries {
+				names = append(names, entry.Name())
+			}
+		}
+	}
+	return didYouMean(path.Base(tried[0].name), names)
+}

@@ -1,0 +1,5 @@
+package asm
+
+func (a *assembler) refer(at place, s *symbol) {}
+
+func (a *assembler) checkFlow() {}

@@ -1,0 +1,86 @@
+package romtest
+
+import (
+	"fmt"
+
+	"kocka/asm"
+	"kocka/vm/isa"
+)
+
+// comparisons gives the sign and the meaning of each branch.
+var comparisons = map[isa.Op]struct {
+	sign  string
+	holds func(a, x uint16) bool
+}{
+	isa.Beq:   {"==", func(a, x uint16) bool { return a == x }},
+	isa.Bne:   {"!=", func(a, x uint16) bool { return a != x }},
+	isa.Blt:   {"<", func(a, x uint16) bool { return int16(a) < int16(x) }},
+	isa.Ble:   {"<=", func(a, x uint16) bool { return int16(a) <= int16(x) }},
+	isa.Bgt:   {">", func(a, x uint16) bool { return int16(a) > int16(x) }},
+	isa.Bge:   {">=", func(a, x uint16) bool { return int16(a) >= int16(x) }},
+	isa.Bltu:  {"u<", func(a, x uint16) bool { return a < x }},
+	isa.Bleu:  {"u<=", func(a, x uint16) bool { return a <= x }},
+	isa.Bgtu:  {"u>", func(a, x uint16) bool { return a > x }},
+	isa.Bgeu:  {"u>=", func(a, x uint16) bool { return a >= x }},
+	isa.Bany:  {"&", func(a, x uint16) bool { return a&x != 0 }},
+	isa.Bnone: {"!&", func(a, x uint16) bool { return a&x == 0 }},
+}
+
+// expect fails with the first comparison that does not hold in each row.
+func (r *Runner) expect(directive *asm.Directive, trace []isa.CodeAddr) (failure string) {
+	var misses []string
+	for _, row := range directive.Cond {
+		miss, err := r.firstMiss(row)
+		if err != nil {
+			return r.failure(trace, err.Error())
+		} else if miss == "" {
+			return ""
+		}
+		misses = append(misses, miss)
+	}
+	return r.failure(trace, "expect failed", misses...)
+}
+
+func (r *Runner) firstMiss(row []asm.Comparison) (string, error) {
+	for _, c := range row {
+		left, err := r.evaluate(c.Left)
+		if err != nil {
+			return "", err
+		}
+		right, err := r.evaluate(c.Right)
+		if err != nil {
+			return "", err
+		}
+		if comparison := comparisons[c.Branch]; !comparison.holds(left, right) {
+			return fmt.Sprintf("%s is %s, but should be %s %s", c.Left.Source, show(left), comparison.sign, show(right)), nil
+		}
+	}
+	return "", nil
+}
+
+// show gives a word in each way that its reader may think of it.
+func show(word uint16) string {
+	switch {
+	case int16(word) < 0:
+		return fmt.Sprintf("%d (0x%04X, or %d)", word, word, int16(word))
+	case word > 0xFF:
+		return fmt.Sprintf("%d (0x%04X)", word, word)
+	}
+	return fmt.Sprint(word)
+}
+
+func (r *Runner) evaluate(operand asm.Operand) (uint16, error) {
+	sum := r.m.Regs[operand.Sum.Base] + r.m.Regs[operand.Sum.Index] + operand.Sum.Offset
+	addr := isa.Addr(sum)
+	switch {
+	case operand.Op == isa.Mov:
+		return sum, nil
+	case addr < isa.DataStart || addr >= isa.PortsStart && addr < isa.BootArg:
+		return 0, fmt.Errorf("cannot read 0x%04X, where there is no memory", sum)
+	case operand.Op == isa.Ldb:
+		return uint16(r.m.Mem[addr]), nil
+	case operand.Op == isa.Ldsb:
+		return uint16(int8(r.m.Mem[addr])), nil
+	}
+	return r.m.Word(addr), nil
+}
