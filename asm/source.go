@@ -146,7 +146,8 @@ func (a *assembler) include(name *syntax.Expr, sc *scope) []node {
 	var file *sourceFile
 	err := errMissing
 	for _, key := range candidates {
-		if errors.Is(err, errMissing) {
+		// A file that names itself means the library's file of that name, if there is one.
+		if errors.Is(err, errMissing) && key != sc.file.fileKey {
 			if a.filesByKey[key] != nil {
 				return nil
 			}
@@ -154,6 +155,7 @@ func (a *assembler) include(name *syntax.Expr, sc *scope) []node {
 		}
 	}
 	switch {
+	case errors.Is(err, errMissing) && candidates[0] == sc.file.fileKey:
 	case err != nil:
 		// Without the file, most other errors would be about its names.
 		a.stopf(at, "cannot include %q: %v%s", written, err, a.suggestFile(err, candidates...))

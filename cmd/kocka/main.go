@@ -14,6 +14,8 @@ import (
 func commands() []*cli.Command {
 	return []*cli.Command{
 		runCommand(),
+		buildCommand(),
+		testCommand(),
 		driveCommand(),
 	}
 }
