@@ -69,7 +69,7 @@ func readLibraryFile(library fs.FS, name string) (libraryFile, error) {
 	if err != nil {
 		return libraryFile{}, err
 	}
-	example, err := fs.ReadFile(library, "examples/"+name)
+	example, err := fs.ReadFile(library, "examples/"+strings.TrimSuffix(name, ".kasm")+"-demo.kasm")
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return libraryFile{}, err
 	}
