@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"kocka/asm/internal/picture"
-	"kocka/asm/internal/syntax"
 	"kocka/cart"
+	"kocka/internal/syntax"
 	"kocka/vm/isa"
 )
 

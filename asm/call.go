@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"kocka/asm/internal/syntax"
+	"kocka/internal/syntax"
 	"kocka/vm/isa"
 )
 

@@ -3,8 +3,8 @@ package asm
 import (
 	"strings"
 
-	"kocka/asm/internal/syntax"
 	"kocka/cart"
+	"kocka/internal/syntax"
 	"kocka/vm/isa"
 )
 

@@ -3,7 +3,7 @@ package asm
 import (
 	"strings"
 
-	"kocka/asm/internal/syntax"
+	"kocka/internal/syntax"
 )
 
 // node is a statement in one expansion.

@@ -3,8 +3,8 @@ package asm
 import (
 	"io/fs"
 
-	"kocka/asm/internal/syntax"
 	"kocka/cart"
+	"kocka/internal/syntax"
 	"kocka/vm/isa"
 )
 

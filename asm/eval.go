@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"kocka/asm/internal/syntax"
+	"kocka/internal/syntax"
 )
 
 // maxEvalDepth bounds a chain of definitions, each of which waits for the next.

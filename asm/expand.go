@@ -1,7 +1,7 @@
 package asm
 
 import (
-	"kocka/asm/internal/syntax"
+	"kocka/internal/syntax"
 	"kocka/vm/isa"
 )
 

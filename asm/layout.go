@@ -3,8 +3,8 @@ package asm
 import (
 	"unicode/utf8"
 
-	"kocka/asm/internal/syntax"
 	"kocka/cart"
+	"kocka/internal/syntax"
 	"kocka/vm/isa"
 )
 

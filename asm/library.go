@@ -3,7 +3,7 @@ package asm
 import (
 	"io/fs"
 
-	"kocka/asm/internal/syntax"
+	"kocka/internal/syntax"
 )
 
 // libraryFileWith returns the library file, not yet included, that defines a name.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"kocka/asm/internal/syntax"
+	"kocka/internal/syntax"
 	"kocka/vm/isa"
 )
 

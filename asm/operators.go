@@ -1,10 +1,7 @@
 package asm
 
 import (
-	"errors"
-	"math"
-
-	"kocka/asm/internal/syntax"
+	"kocka/internal/syntax"
 	"kocka/vm/isa"
 )
 
@@ -61,7 +58,7 @@ func (a *assembler) operate(op syntax.TokenKind, x, y value, at place) value {
 		return result
 	}
 	var err error
-	if result.n, err = arithmetic(op, x.n, y.n); err != nil {
+	if result.n, err = syntax.Arithmetic(op, x.n, y.n); err != nil {
 		a.errorf(at, "%d %s %d: %v", x.n, op, y.n, err)
 		return value{}
 	}
@@ -106,72 +103,4 @@ func (a *assembler) compute(op syntax.TokenKind, x, y value, at place) value {
 	a.fit(&x, wordBounds, at)
 	a.fit(&y, wordBounds, at)
 	return value{kind: computed, derived: true, placed: x.placed || y.placed, op: instruction, x: x.operand(), y: y.operand()}
-}
-
-var (
-	errOverflow      = errors.New("the result overflows 64 bits")
-	errDivision      = errors.New("division by zero")
-	errNegativeShift = errors.New("a shift count cannot be negative")
-)
-
-// arithmetic is Go's, but that an overflow is an error.
-func arithmetic(op syntax.TokenKind, x, y int64) (int64, error) {
-	switch op {
-	case syntax.Plus:
-		return checked(x+y, (x+y > x) == (y > 0))
-	case syntax.Minus:
-		return checked(x-y, (x-y < x) == (y > 0))
-	case syntax.Star:
-		return checked(x*y, x == 0 || x*y/x == y && !(x == -1 && y == math.MinInt64))
-	case syntax.Slash, syntax.Percent:
-		if y == 0 {
-			return 0, errDivision
-		} else if op == syntax.Percent {
-			return x % y, nil
-		}
-		return checked(x/y, x != math.MinInt64 || y != -1)
-	case syntax.ShiftLeft, syntax.ShiftRight:
-		if y < 0 {
-			return 0, errNegativeShift
-		} else if op == syntax.ShiftRight {
-			return x >> y, nil
-		}
-		return checked(x<<y, x<<y>>y == x)
-	case syntax.And:
-		return x & y, nil
-	case syntax.AndNot:
-		return x &^ y, nil
-	case syntax.Or:
-		return x | y, nil
-	case syntax.Xor:
-		return x ^ y, nil
-	}
-	return truth(holds(op, x, y)), nil
-}
-
-func checked(result int64, exact bool) (int64, error) {
-	if !exact {
-		return 0, errOverflow
-	}
-	return result, nil
-}
-
-func holds(op syntax.TokenKind, x, y int64) bool {
-	switch op {
-	case syntax.Equal:
-		return x == y
-	case syntax.NotEqual:
-		return x != y
-	case syntax.Less:
-		return x < y
-	case syntax.LessEqual:
-		return x <= y
-	case syntax.Greater:
-		return x > y
-	case syntax.GreaterEqual:
-		return x >= y
-	case syntax.AndAnd:
-		return x != 0 && y != 0
-	}
-	return x != 0 || y != 0
 }

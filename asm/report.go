@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"kocka/asm/internal/syntax"
+	"kocka/internal/syntax"
 )
 
 // place is a span of source in one expansion, whose scope knows the file and

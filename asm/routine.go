@@ -1,8 +1,8 @@
 package asm
 
 import (
-	"kocka/asm/internal/syntax"
 	"kocka/cart"
+	"kocka/internal/syntax"
 	"kocka/vm/isa"
 )
 

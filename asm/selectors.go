@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"kocka/asm/internal/syntax"
+	"kocka/internal/syntax"
 	"kocka/vm/isa"
 )
 
@@ -202,8 +202,8 @@ func (a *assembler) numericFunction(name string, args []*syntax.Expr, sc *scope)
 		}
 		n[i], result.placed = min(max(v.n, limits.least), limits.most), result.placed || v.placed
 	}
-	if result.n = n[0]>>3<<10 | n[1]>>3<<5 | n[2]>>3; name == "sin" {
-		result.n = sine(n[0], n[1])
+	if result.n = syntax.RGB(n[0], n[1], n[2]); name == "sin" {
+		result.n = syntax.Sine(n[0], n[1])
 	}
 	return result
 }

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"kocka/asm/internal/picture"
-	"kocka/asm/internal/syntax"
 	"kocka/cart"
+	"kocka/internal/syntax"
 )
 
 // sources holds the files of a build.

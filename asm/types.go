@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"kocka/asm/internal/syntax"
 	"kocka/cart"
+	"kocka/internal/syntax"
 	"kocka/vm/isa"
 )
 

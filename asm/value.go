@@ -3,7 +3,7 @@ package asm
 import (
 	"math"
 
-	"kocka/asm/internal/syntax"
+	"kocka/internal/syntax"
 	"kocka/vm/isa"
 )
 

@@ -9,7 +9,12 @@ import (
 	"kocka/vm/isa"
 )
 
-func (p *parser) expr() *Expr { return p.binary(1) }
+func (p *parser) expr() *Expr {
+	if p.query {
+		return p.alternatives()
+	}
+	return p.binary(1)
+}
 
 func (p *parser) exprs() []*Expr {
 	list := append(make([]*Expr, 0, 3), p.expr())
@@ -66,8 +71,8 @@ func (p *parser) unary() *Expr {
 	outer := p.exprDepth
 	p.deeper()
 	var e *Expr
-	switch token := p.peek(); token.Kind {
-	case Plus, Minus, Xor, Not:
+	switch token := p.peek(); {
+	case token.Kind == Plus, token.Kind == Minus, token.Kind == Xor, token.Kind == Not, token.Kind == And && p.query:
 		p.take()
 		e = &Expr{Kind: ExprUnary, Ops: []Token{token}, Args: []*Expr{p.unary()}}
 		e.Span = p.since(token.Span)

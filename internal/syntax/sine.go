@@ -1,4 +1,4 @@
-package asm
+package syntax
 
 import "math/bits"
 
@@ -20,8 +20,8 @@ var quarterSine = [65]uint64{
 	0x3FB11B47A24A4B3C, 0x3FD39B5A0310742A, 0x3FEC43C6F2DAFBC7, 0x3FFB10C1099A1976, 0x4000000000000000,
 }
 
-// sine returns scale × sin(angle/256 of a turn), rounded to the nearest whole number.
-func sine(angle, scale int64) int64 {
+// Sine returns scale × sin(angle/256 of a turn), rounded to the nearest whole number.
+func Sine(angle, scale int64) int64 {
 	step := angle & 127
 	high, low := bits.Mul64(quarterSine[min(step, 128-step)], uint64(max(scale, -scale)))
 	rounded := (int64(high<<3|low>>61) + 1) >> 1

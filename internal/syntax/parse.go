@@ -17,6 +17,7 @@ type parser struct {
 	failed    bool
 	regs      isa.RegSet // those named on this line
 	exprDepth int
+	query     bool // see [ParseQuery]
 
 	macros  map[string]bool // the file's macros, whose names hide keywords
 	open    []*Stmt         // the blocks that enclose this line
