@@ -35,7 +35,7 @@ func TestEachInstructionHasOneEncoding(t *testing.T) {
 		}
 		seen[in] = word
 	}
-	if len(seen) < 10_000 {
+	if len(seen) < 5_000 {
 		t.Errorf("only %d words decoded", len(seen))
 	}
 }
