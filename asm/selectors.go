@@ -96,7 +96,23 @@ func (a *assembler) typedAddress(e *syntax.Expr, sc *scope, problem string) valu
 	return value{}
 }
 
+// evalCharacter works out "text"[i], which puts no string in the cartridge.
+func (a *assembler) evalCharacter(text string, index *syntax.Expr, sc *scope) value {
+	i, known := a.fixedNumber(index, sc, "an index into a string")
+	if !known {
+		return value{}
+	}
+	if i < 0 || i >= int64(len(text)) {
+		a.errorf(place{sc, index.Span}, "index %d is outside a string of %s", i, count(len(text), "byte"))
+		return value{}
+	}
+	return number(int64(text[i]))
+}
+
 func (a *assembler) evalIndex(e *syntax.Expr, sc *scope) value {
+	if literal, _ := a.follow(e.Args[0], sc); literal.Kind == syntax.ExprString {
+		return a.evalCharacter(literal.Name.Text, e.Args[1], sc)
+	}
 	v, index := a.typedAddress(e.Args[0], sc, "has no elements"), a.settled(e.Args[1], sc)
 	at := place{sc, e.Args[1].Span}
 	switch {
