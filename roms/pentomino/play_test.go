@@ -1,9 +1,9 @@
 package pentomino
 
 import (
+	"encoding/hex"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -131,17 +131,21 @@ func TestWatchingMeetsEveryCopyOfEachSolution(t *testing.T) {
 	}
 }
 
+// sampleSave is the start of a save of version 1, with the first form solved.
+const sampleSave = "01000000010006000301010800041303001c02042105052803032d0502310801" +
+	"3608033b09053d06003e0603ffffffffffffffffffffffffffffffffffff"
+
 func TestSolutionSurvivesPowerOff(t *testing.T) {
 	c := powerOn(t, vm.Boot{})
 	c.choose(0)
 	c.tap(isa.BtnA)
 	c.solveWithHints()
 	fresh := c.Mem[isa.Save:isa.PortsStart]
-	first, err := os.ReadFile("../testdata/pentomino-1.save")
+	version1, err := hex.DecodeString(sampleSave)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, save := range [][]byte{fresh, first} {
+	for _, save := range [][]byte{fresh, version1} {
 		c := powerOn(t, vm.Boot{Save: save})
 		c.choose(0)
 		c.checkTiling(false)
@@ -162,10 +166,20 @@ func TestRandomButtonsAndSavesCauseNoFault(t *testing.T) {
 		for i := range save {
 			save[i] = byte(random.UintN(256) >> random.UintN(8))
 		}
-		save[0], save[1] = 1, 0
+		save[0], save[1] = 1, 0 // the version
 		c := powerOn(t, vm.Boot{Save: save})
 		for range 2000 {
 			c.frame(isa.Buttons(random.Uint32()&random.Uint32()&random.Uint32()) & isa.AllButtons)
+		}
+	}
+}
+
+func TestMenuKeepsUp(t *testing.T) {
+	c := powerOn(t, vm.Boot{})
+	c.settle()
+	for _, button := range slices.Repeat([]isa.Buttons{isa.BtnDown, isa.BtnRight, isa.BtnLeft}, c.value("FORMS_PER_SET")) {
+		if !c.frame(button) {
+			t.Fatalf("frame %d ran out of cycles", c.Frame)
 		}
 	}
 }
