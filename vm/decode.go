@@ -3,6 +3,7 @@ package vm
 import (
 	"math"
 	"math/bits"
+	"unsafe"
 
 	"kocka/vm/isa"
 )
@@ -15,18 +16,30 @@ type program struct {
 	// fast is plain with traps planted, and with common runs fused into one dispatch.
 	fast        []uop
 	breakpoints []bool
+	sink        uint16
 }
 
-// uop is a decoded instruction. An operand that may be a register or a
-// constant is stored as both, one of them zero, and read as their sum.
+// uop is a decoded instruction. Its operands are pointers, so one piece of code
+// serves whether they lead to a register or to a constant.
 type uop struct {
-	op      uopCode
-	d, a, b isa.Reg
-	// j goes with register a and k with register b, unless the uop's code says otherwise.
-	j, k uint16
-	// A comparison holds if the difference of its operands, less low, is at most span.
+	op   uopCode
+	addr isa.CodeAddr
+	// constant is where an operand points if it is one.
+	constant uint16
+	// k is an address's offset, a set of registers, or what a signed comparison flips.
+	k uint16
+	// A branch is taken if a - b - low is at most span. For push and pop, span is the size in bytes.
 	low, span uint32
+	// d is written, or stored. Writes to r0 go to a sink.
+	d, a, b *uint16
+	// target always points into fast.
+	target *uop
 }
+
+// next returns the following uop. There always is one: each slice ends with a
+// trap, and the interpreter never asks past a trap. An index with its bounds
+// check would cost a third of the console's speed.
+func (u *uop) next() *uop { return (*uop)(unsafe.Add(unsafe.Pointer(u), unsafe.Sizeof(*u))) }
 
 type uopCode uint8
 
@@ -34,7 +47,7 @@ const (
 	// uTrap leaves the instruction to [Machine.execute].
 	uTrap uopCode = iota
 	uNop
-	uAdd // d = a + b + k, which is also mov, and sub of a constant
+	uAdd // also mov, and sub of a constant
 	uSub
 	uMul
 	uAnd
@@ -49,7 +62,7 @@ const (
 	uShl
 	uShr
 	uSar
-	uShlConst
+	uShlConst // the count is k, and below 16
 	uShrConst
 	uSarConst
 	uMin
@@ -59,15 +72,18 @@ const (
 	uLd // the address is a + b + k
 	uLdb
 	uLdsb
-	uSt // stores d + j
+	uSt
 	uStb
-	uBranch // goes to j; k flips the sign bits of a signed comparison
+	uBranch // compares with a constant, which low takes in
+	uBranchReg
 	uBany
 	uBnone
 	uJmp
 	uCall
+	uJmpReg
+	uCallReg
 	uRet
-	uPush // the set is k, and its size in bytes j
+	uPush
 	uPop
 	uPushOne // the register is d
 	uPopOne
@@ -77,6 +93,7 @@ const (
 	uAddCall
 	uXorAdd
 	uLdBranch
+	uLdBranchReg
 	uLdbBranch
 	uStAdd
 	uStbAdd
@@ -103,6 +120,7 @@ var fusions = []struct {
 	{uAddCall, []uopCode{uAdd, uCall}},
 	{uXorAdd, []uopCode{uXor, uAdd}},
 	{uLdBranch, []uopCode{uLd, uBranch}},
+	{uLdBranchReg, []uopCode{uLd, uBranchReg}},
 	{uLdbBranch, []uopCode{uLdb, uBranch}},
 	{uStAdd, []uopCode{uSt, uAdd}},
 	{uStbAdd, []uopCode{uStb, uAdd}},
@@ -122,10 +140,12 @@ var uopCodes = [isa.NumOps]uopCode{
 
 func (m *Machine) decode() {
 	size := len(m.cart.Code) + 2
-	m.program = program{make([]uop, size), make([]uop, size), make([]bool, size)}
-	for i, in := range m.cart.Code {
-		m.plain[i+1] = decodeInstr(in)
+	m.program = program{plain: make([]uop, size), fast: make([]uop, size), breakpoints: make([]bool, size)}
+	for i := range m.cart.Code {
+		m.decodeInstr(isa.CodeAddr(i + 1))
 	}
+	m.plain[size-1].addr = isa.CodeAddr(size - 1)
+	m.fast[size-1] = m.plain[size-1]
 	for addr := 1; addr <= len(m.cart.Code); addr++ {
 		m.plant(addr)
 	}
@@ -153,82 +173,99 @@ func (m *Machine) plant(addr int) {
 // needsTrap reports whether something must be checked before the instruction
 // at addr, or put right after it.
 func (m *Machine) needsTrap(addr int) bool {
-	in := &m.cart.Code[addr-1]
-	switch in.Op.Info().Class {
-	case isa.ClassMove, isa.ClassArithmetic, isa.ClassLoad:
-		if in.Reg == isa.Zero {
-			return true
-		}
-	case isa.ClassBranch:
-		if !m.cart.HasCode(in.Target) {
-			return true
-		}
-	}
-	return m.breakpoints[addr] || m.isDefective(in)
+	return m.breakpoints[addr] || m.plain[addr].target == &m.fast[0] || m.isDefective(&m.cart.Code[addr-1])
 }
 
-func decodeInstr(in isa.Instr) uop {
-	u := uop{op: uopCodes[in.Op], d: in.Reg, a: in.X.Reg, j: in.X.Const, b: in.Y.Reg, k: in.Y.Const}
+func (m *Machine) decodeInstr(addr isa.CodeAddr) {
+	in, u := &m.cart.Code[addr-1], &m.plain[addr]
+	operand := func(v isa.Value) *uint16 {
+		if v.IsConst {
+			u.constant = v.Const
+			return &u.constant
+		}
+		return &m.Regs[v.Reg]
+	}
+	*u = uop{op: uopCodes[in.Op], addr: addr, d: &m.Regs[in.Reg]}
+	if in.Reg == isa.Zero {
+		u.d = &m.sink
+	}
 	switch in.Op.Info().Class {
 	case isa.ClassMove, isa.ClassArithmetic:
-		return specialise(u, in)
-	case isa.ClassLoad:
-		u.a, u.b, u.k = in.Mem.Base, in.Mem.Index, in.Mem.Offset
+		if u.a, u.b = operand(in.X), operand(in.Y); in.Y.IsConst {
+			u.specialise()
+		}
 	case isa.ClassStore:
-		u.d, u.a, u.b, u.k = in.X.Reg, in.Mem.Base, in.Mem.Index, in.Mem.Offset
+		u.d = operand(in.X)
+		fallthrough
+	case isa.ClassLoad:
+		u.a, u.b, u.k = &m.Regs[in.Mem.Base], &m.Regs[in.Mem.Index], in.Mem.Offset
 	case isa.ClassBranch:
-		return decodeBranch(in)
+		u.a, u.b, u.target = &m.Regs[in.Reg], operand(in.X), m.uopAt(in.Target)
+		if u.op != uBany && u.op != uBnone {
+			u.compare(in)
+		}
+	case isa.ClassJump:
+		if u.a = operand(in.X); u.op != uJmp && u.op != uCall {
+			break
+		} else if !in.X.IsConst {
+			u.op += uJmpReg - uJmp
+		} else {
+			u.target = m.uopAt(isa.CodeAddr(in.X.Const))
+		}
 	case isa.ClassStack:
-		u.k, u.j = uint16(in.Regs), uint16(2*in.Regs.Len())
+		u.k, u.span = uint16(in.Regs), uint32(2*in.Regs.Len())
 		if in.Regs.Len() == 1 {
-			u.op, u.d = u.op-uPush+uPushOne, isa.Reg(bits.TrailingZeros16(u.k))
+			u.op, u.d = u.op-uPush+uPushOne, &m.Regs[bits.TrailingZeros16(u.k)]
 		}
 	}
-	return u
 }
 
-// specialise puts the commonest arithmetic into the forms that cost least.
-func specialise(u uop, in isa.Instr) uop {
-	switch u.op {
-	case uAdd, uMul, uAnd, uOr, uXor:
-		if in.X.IsConst {
-			u.a, u.b, u.j, u.k = u.b, u.a, u.k, u.j
-		}
-	case uSub:
-		if in.Y.IsConst {
-			u.op, u.k = uAdd, -u.k
-		}
-	case uShl, uShr, uSar:
-		if in.Y.IsConst && u.k < 16 {
-			u.op += uShlConst - uShl
-		}
+// uopAt returns the trap at address 0 for any address outside the code.
+func (m *Machine) uopAt(addr isa.CodeAddr) *uop {
+	if !m.cart.HasCode(addr) {
+		addr = 0
 	}
-	return u
+	return &m.fast[addr]
 }
 
-// decodeBranch turns each comparison into a test of whether a - x lies in a range.
-func decodeBranch(in isa.Instr) uop {
-	u := uop{op: uopCodes[in.Op], a: in.Reg, b: in.X.Reg, k: in.X.Const, j: uint16(in.Target)}
-	var low, high int32
+// specialise gives arithmetic whose y is a constant the form that costs least.
+func (u *uop) specialise() {
+	switch {
+	case u.op == uSub:
+		u.op, u.constant = uAdd, -u.constant
+	case u.op >= uShl && u.op <= uSar && u.constant < 16:
+		u.op, u.k = u.op-uShl+uShlConst, u.constant
+	}
+}
+
+// compare turns each of the ten comparisons into a test of whether a - b lies in a range.
+func (u *uop) compare(in *isa.Instr) {
+	var low, high int
 	switch in.Op {
-	case isa.Bany, isa.Bnone:
-		return u
 	case isa.Bne:
 		low, high = 1, -1 // all the way round
 	case isa.Blt, isa.Bltu:
-		low, high = math.MinInt32/2, -1
+		low, high = -math.MaxUint16, -1
 	case isa.Ble, isa.Bleu:
-		low, high = math.MinInt32/2, 0
+		low, high = -math.MaxUint16, 0
 	case isa.Bgt, isa.Bgtu:
-		low, high = 1, math.MaxInt32/2
+		low, high = 1, math.MaxUint16
 	case isa.Bge, isa.Bgeu:
-		low, high = 0, math.MaxInt32/2
+		low, high = 0, math.MaxUint16
 	}
-	u.op, u.k, u.low, u.span = uBranch, 0, uint32(low), uint32(high-low)
 	if in.Op >= isa.Blt && in.Op <= isa.Bge {
 		u.k = 0x8000
 	}
-	// The interpreter subtracts r0, flipped, for a constant; low makes up the difference.
-	u.low += uint32(in.X.Const^u.k) - uint32(u.k)
-	return u
+	u.op, u.low, u.span = uBranchReg, uint32(low), uint32(high-low)
+	if !in.X.IsConst {
+		return
+	}
+	// With b known, the range is one of a alone, which 16 bits can test unless it is empty.
+	b := int(in.X.Const ^ u.k)
+	switch first, last := max(b+low, 0), min(b+high, math.MaxUint16); {
+	case in.Op == isa.Bne:
+		u.op, u.low, u.span = uBranch, uint32(b+1), math.MaxUint16-1
+	case first <= last:
+		u.op, u.low, u.span = uBranch, uint32(first)^uint32(u.k), uint32(last-first)
+	}
 }

@@ -14,11 +14,10 @@ func (m *Machine) execute() (brk bool) {
 	_, written := m.NextAccess()
 	if m.interpret(m.plain, 1) == 0 {
 		m.perform(in)
-	} else if m.strayed(site, in) {
+	} else if m.strayed(site) {
 		m.PC, m.Cycles, m.Left = site, m.Cycles-1, m.Left+1
 		m.Cause, m.Phase = OutsideCode, HasFaulted
 	}
-	m.Regs[isa.Zero] = 0
 	if m.boot.Defects != nil {
 		m.spoilResult(in)
 		m.spoilState(written)
@@ -29,9 +28,9 @@ func (m *Machine) execute() (brk bool) {
 // next returns the instruction at PC, which must exist.
 func (m *Machine) next() *isa.Instr { return &m.cart.Code[m.PC-1] }
 
-// strayed reports whether in was a branch that was taken to no instruction.
-func (m *Machine) strayed(site isa.CodeAddr, in *isa.Instr) bool {
-	return in.Op.Info().Class == isa.ClassBranch && m.PC != site+1 && !m.cart.HasCode(m.PC)
+// strayed reports whether the instruction at site was a branch that was taken to no instruction.
+func (m *Machine) strayed(site isa.CodeAddr) bool {
+	return m.PC == 0 && m.plain[site].target == &m.fast[0]
 }
 
 func (m *Machine) value(v isa.Value) uint16 { return m.Regs[v.Reg] + v.Const }
@@ -81,7 +80,7 @@ func (m *Machine) load(in *isa.Instr, addr isa.Addr) (cost int) {
 	case isa.Ldsb:
 		word = uint16(int8(word))
 	}
-	m.Regs[in.Reg] = word
+	*m.plain[m.PC].d = word
 	return cost
 }
 
@@ -102,7 +101,7 @@ func (m *Machine) writeBlock(in *isa.Instr, block []byte) {
 	case isa.Copy:
 		copy(block, m.Mem[y:])
 	case isa.Fill:
-		pattern := bytesOf(y)
+		pattern := [2]byte{byte(y), byte(y >> 8)}
 		for filled := copy(block, pattern[:]); filled < len(block); {
 			filled += copy(block[filled:], block[:filled])
 		}

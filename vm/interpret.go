@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"encoding/binary"
 	"math/bits"
 
 	"kocka/vm/isa"
@@ -14,16 +13,14 @@ import (
 // stay in the host's registers, and a fused run goes from one part to the next
 // by a direct jump, which costs less than a dispatch.
 func (m *Machine) interpret(code []uop, budget int) int {
-	pc, left := int(m.PC), budget
-	if pc >= len(code) {
+	if int(m.PC) >= len(code) {
 		return 0
 	}
-	var u *uop
+	u, left := &code[m.PC], budget
 dispatch:
 	if left <= 0 {
 		goto done
 	}
-	u = &code[pc]
 	switch u.op {
 	case uTrap:
 		goto done
@@ -31,53 +28,53 @@ dispatch:
 	case uAdd:
 		goto add
 	case uSub:
-		*m.d(u) = m.x(u) - m.y(u)
+		*u.d = *u.a - *u.b
 	case uMul:
-		*m.d(u) = m.a(u) * m.y(u)
+		*u.d = *u.a * *u.b
 	case uAnd:
-		*m.d(u) = m.a(u) & m.y(u)
+		*u.d = *u.a & *u.b
 	case uOr:
-		*m.d(u) = m.a(u) | m.y(u)
+		*u.d = *u.a | *u.b
 	case uXor:
-		*m.d(u) = m.a(u) ^ m.y(u)
+		*u.d = *u.a ^ *u.b
 	case uDiv, uMod, uDivu, uModu:
-		x, y := m.x(u), m.y(u)
+		x, y := *u.a, *u.b
 		switch {
 		case y == 0:
 			goto done
 		case u.op == uDiv:
-			*m.d(u) = uint16(signed(x) / signed(y))
+			*u.d = uint16(signed(x) / signed(y))
 		case u.op == uMod:
-			*m.d(u) = uint16(signed(x) % signed(y))
+			*u.d = uint16(signed(x) % signed(y))
 		case u.op == uDivu:
-			*m.d(u) = x / y
+			*u.d = x / y
 		default:
-			*m.d(u) = x % y
+			*u.d = x % y
 		}
 	case uMulh:
-		*m.d(u) = uint16(signed(m.x(u)) * signed(m.y(u)) >> 16)
+		*u.d = uint16(signed(*u.a) * signed(*u.b) >> 16)
 	case uMulhu:
-		*m.d(u) = uint16(uint32(m.x(u)) * uint32(m.y(u)) >> 16)
+		*u.d = uint16(uint32(*u.a) * uint32(*u.b) >> 16)
 	case uShl:
-		*m.d(u) = m.x(u) << m.y(u)
+		*u.d = *u.a << *u.b
 	case uShr:
-		*m.d(u) = m.x(u) >> m.y(u)
+		*u.d = *u.a >> *u.b
 	case uSar:
-		*m.d(u) = uint16(int16(m.x(u)) >> m.y(u))
+		*u.d = uint16(int16(*u.a) >> *u.b)
 	case uShlConst:
-		*m.d(u) = m.a(u) << (u.k & 15)
+		*u.d = *u.a << (u.k & 15)
 	case uShrConst:
-		*m.d(u) = m.a(u) >> (u.k & 15)
+		*u.d = *u.a >> (u.k & 15)
 	case uSarConst:
-		*m.d(u) = uint16(int16(m.a(u)) >> (u.k & 15))
+		*u.d = uint16(int16(*u.a) >> (u.k & 15))
 	case uMin:
-		*m.d(u) = uint16(min(int16(m.x(u)), int16(m.y(u))))
+		*u.d = uint16(min(int16(*u.a), int16(*u.b)))
 	case uMax:
-		*m.d(u) = uint16(max(int16(m.x(u)), int16(m.y(u))))
+		*u.d = uint16(max(int16(*u.a), int16(*u.b)))
 	case uSlt:
-		*m.d(u) = flag(int16(m.x(u)) < int16(m.y(u)))
+		*u.d = flag(int16(*u.a) < int16(*u.b))
 	case uSltu:
-		*m.d(u) = flag(m.x(u) < m.y(u))
+		*u.d = flag(*u.a < *u.b)
 
 	case uLd:
 		if !m.tryLoad(u) {
@@ -91,7 +88,7 @@ dispatch:
 		if !m.tryLoadByte(u) {
 			goto done
 		}
-		*m.d(u) = uint16(int8(*m.d(u)))
+		*u.d = uint16(int8(*u.d))
 	case uSt:
 		if !m.tryStore(u) {
 			goto done
@@ -103,23 +100,32 @@ dispatch:
 
 	case uBranch:
 		goto branch
+	case uBranchReg:
+		goto branchReg
 	case uBany:
-		if m.a(u)&m.y(u) != 0 {
+		if *u.a&*u.b != 0 {
 			goto taken
 		}
 	case uBnone:
-		if m.a(u)&m.y(u) == 0 {
+		if *u.a&*u.b == 0 {
 			goto taken
 		}
 	case uJmp:
-		target := int(m.x(u))
-		if !inCode(code, target) {
-			goto done
-		}
-		pc, left = target, left-1
-		goto dispatch
+		goto taken
 	case uCall:
 		goto call
+	case uJmpReg:
+		if m.inCode(*u.a) {
+			u, left = &m.fast[*u.a], left-1
+			goto dispatch
+		}
+		goto done
+	case uCallReg:
+		if m.inCode(*u.a) && m.tryCall(u) {
+			u, left = &m.fast[*u.a], left-1
+			goto dispatch
+		}
+		goto done
 	case uRet:
 		goto ret
 
@@ -128,26 +134,26 @@ dispatch:
 		if !m.onOpenStack(top, 2) {
 			goto done
 		}
-		binary.LittleEndian.PutUint16(m.word(top), *m.d(u))
+		m.put(top, *u.d)
 		m.Regs[isa.SP] = top
 	case uPopOne, uPopOneRet:
 		top := m.Regs[isa.SP]
 		if !m.onOpenStack(top, 2) {
 			goto done
 		}
-		*m.d(u) = binary.LittleEndian.Uint16(m.word(top))
+		*u.d = m.get(top)
 		m.Regs[isa.SP] = top + 2
 		if u.op == uPopOneRet {
-			pc, left = pc+1, left-1
+			u, left = u.next(), left-1
 			goto ret
 		}
 	case uPush:
-		if !m.onOpenStack(m.Regs[isa.SP]-u.j, u.j) {
+		if !m.onOpenStack(m.Regs[isa.SP]-uint16(u.span), uint16(u.span)) {
 			goto done
 		}
-		m.push(u.k, u.j)
+		m.push(u.k, uint16(u.span))
 	case uPop:
-		if !m.onOpenStack(m.Regs[isa.SP], u.j) {
+		if !m.onOpenStack(m.Regs[isa.SP], uint16(u.span)) {
 			goto done
 		}
 		m.pop(u.k)
@@ -155,22 +161,26 @@ dispatch:
 	case uAddBranch:
 		goto addBranch
 	case uAddAdd:
-		*m.d(u) = m.sum(u)
+		*u.d = *u.a + *u.b
 		goto thenAdd
 	case uAddCall:
-		*m.d(u) = m.sum(u)
-		pc, left = pc+1, left-1
-		u = &code[pc]
+		*u.d = *u.a + *u.b
+		u, left = u.next(), left-1
 		goto call
 	case uXorAdd:
-		*m.d(u) = m.a(u) ^ m.y(u)
+		*u.d = *u.a ^ *u.b
 		goto thenAdd
 	case uXorAddBranch:
-		*m.d(u) = m.a(u) ^ m.y(u)
+		*u.d = *u.a ^ *u.b
 		goto thenAddBranch
 	case uLdBranch:
 		if m.tryLoad(u) {
 			goto thenBranch
+		}
+		goto done
+	case uLdBranchReg:
+		if m.tryLoad(u) {
+			goto thenBranchReg
 		}
 		goto done
 	case uLdbBranch:
@@ -199,60 +209,64 @@ dispatch:
 		}
 		goto done
 	}
-	pc, left = pc+1, left-1
+	u, left = u.next(), left-1
 	goto dispatch
 
 thenAdd:
-	pc, left = pc+1, left-1
-	u = &code[pc]
+	u, left = u.next(), left-1
 add:
-	*m.d(u) = m.sum(u)
-	pc, left = pc+1, left-1
+	*u.d = *u.a + *u.b
+	u, left = u.next(), left-1
 	goto dispatch
 
 thenAddBranch:
-	pc, left = pc+1, left-1
-	u = &code[pc]
+	u, left = u.next(), left-1
 addBranch:
-	*m.d(u) = m.sum(u)
+	*u.d = *u.a + *u.b
 thenBranch:
-	pc, left = pc+1, left-1
-	u = &code[pc]
+	u, left = u.next(), left-1
 branch:
-	if uint32(m.a(u)^u.k)-uint32(m.b(u)^u.k)-u.low > u.span {
-		pc, left = pc+1, left-1
+	if *u.a-uint16(u.low) > uint16(u.span) {
+		u, left = u.next(), left-1
 		goto dispatch
 	}
 taken:
-	pc, left = int(u.j), left-1
+	u, left = u.target, left-1
+	goto dispatch
+
+thenBranchReg:
+	u, left = u.next(), left-1
+branchReg:
+	if uint32(*u.a^u.k)-uint32(*u.b^u.k)-u.low <= u.span {
+		goto taken
+	}
+	u, left = u.next(), left-1
 	goto dispatch
 
 call:
-	if target, depth := int(m.x(u)), m.Depth; inCode(code, target) && depth < isa.MaxCallDepth {
-		m.Calls[depth], m.Depth = Call{isa.CodeAddr(pc), m.Regs[isa.SP]}, depth+1
-		pc, left = target, left-1
-		goto dispatch
+	if m.tryCall(u) {
+		goto taken
 	}
 	goto done
 
 ret:
 	if depth := m.Depth - 1; depth < isa.MaxCallDepth {
-		if call := &m.Calls[depth]; inCode(code, int(call.Site)) && call.SP == m.Regs[isa.SP] {
+		if call := &m.Calls[depth]; m.inCode(uint16(call.Site)) && call.SP == m.Regs[isa.SP] {
 			m.Depth = depth
-			pc, left = int(call.Site)+1, left-1
+			u, left = m.fast[call.Site].next(), left-1
 			goto dispatch
 		}
 	}
 
 done:
 	used := budget - left
-	m.PC = isa.CodeAddr(pc)
+	m.PC = u.addr
 	m.Cycles += uint64(used)
 	m.Left -= int64(used)
 	return used
 }
 
-func inCode(code []uop, addr int) bool { return uint(addr-1) < uint(len(code)-2) }
+func (p *program) inCode(addr uint16) bool { return addr != 0 && int(addr) < len(p.fast)-1 }
 
 func signed(word uint16) int32 { return int32(int16(word)) }
 
@@ -263,68 +277,77 @@ func flag(set bool) uint16 {
 	return 0
 }
 
-// The operands of a uop. The masks spare a bounds check.
+func (u *uop) address() uint16 { return *u.a + *u.b + u.k }
 
-func (m *Machine) d(u *uop) *uint16  { return &m.Regs[u.d&15] }
-func (m *Machine) a(u *uop) uint16   { return m.Regs[u.a&15] }
-func (m *Machine) b(u *uop) uint16   { return m.Regs[u.b&15] }
-func (m *Machine) x(u *uop) uint16   { return m.Regs[u.a&15] + u.j }
-func (m *Machine) y(u *uop) uint16   { return m.Regs[u.b&15] + u.k }
-func (m *Machine) sum(u *uop) uint16 { return m.Regs[u.a&15] + m.Regs[u.b&15] + u.k }
-
-func (m *Machine) word(addr uint16) []byte { return m.Mem[addr : int(addr)+2] }
-
-// The try methods do a load or a store if its address is open, and report whether it was.
+// The try methods do an instruction if it needs no more checks, and report whether they did.
 
 func (m *Machine) tryLoad(u *uop) bool {
-	addr := m.sum(u)
+	addr := u.address()
 	if m.open[addr]&openLoadWord == 0 {
 		return false
 	}
-	m.Regs[u.d&15] = uint16(m.Mem[addr]) | uint16(m.Mem[int(addr)+1])<<8
+	*u.d = m.get(addr)
 	return true
 }
 
 func (m *Machine) tryLoadByte(u *uop) bool {
-	addr := m.sum(u)
+	addr := u.address()
 	if m.open[addr]&openLoadByte == 0 {
 		return false
 	}
-	m.Regs[u.d&15] = uint16(m.Mem[addr])
+	*u.d = uint16(m.Mem[addr])
 	return true
 }
 
 func (m *Machine) tryStore(u *uop) bool {
-	addr := m.sum(u)
+	addr := u.address()
 	if m.open[addr]&openStoreWord == 0 {
 		return false
 	}
-	*(*[2]byte)(m.Mem[addr:]) = bytesOf(m.Regs[u.d&15] + u.j)
+	m.put(addr, *u.d)
 	return true
 }
 
 func (m *Machine) tryStoreByte(u *uop) bool {
-	addr := m.sum(u)
+	addr := u.address()
 	if m.open[addr]&openStoreByte == 0 {
 		return false
 	}
-	m.Mem[addr] = byte(m.Regs[u.d&15] + u.j)
+	m.Mem[addr] = byte(*u.d)
 	return true
 }
 
-func bytesOf(word uint16) [2]byte { return [2]byte{byte(word), byte(word >> 8)} }
+func (m *Machine) tryCall(u *uop) bool {
+	depth := m.Depth
+	if depth >= isa.MaxCallDepth {
+		return false
+	}
+	m.Calls[depth], m.Depth = Call{u.addr, m.Regs[isa.SP]}, depth+1
+	return true
+}
+
+// get and put reach a word that does not wrap, in one access of the host.
+
+func (m *Machine) get(addr uint16) uint16 {
+	return uint16(m.Mem[addr]) | uint16(m.Mem[int(addr)+1])<<8
+}
+
+func (m *Machine) put(addr, word uint16) {
+	_ = m.Mem[int(addr)+1]
+	m.Mem[addr], m.Mem[int(addr)+1] = byte(word), byte(word>>8)
+}
 
 func (m *Machine) push(set, size uint16) {
 	m.Regs[isa.SP] -= size
 	for addr := m.Regs[isa.SP]; set != 0; addr, set = addr+2, set&(set-1) {
-		*(*[2]byte)(m.Mem[addr:]) = bytesOf(m.Regs[bits.TrailingZeros16(set)&15])
+		m.put(addr, m.Regs[bits.TrailingZeros16(set)&15])
 	}
 }
 
 func (m *Machine) pop(set uint16) {
 	addr := m.Regs[isa.SP]
 	for ; set != 0; addr, set = addr+2, set&(set-1) {
-		m.Regs[bits.TrailingZeros16(set)&15] = uint16(m.Mem[addr]) | uint16(m.Mem[int(addr)+1])<<8
+		m.Regs[bits.TrailingZeros16(set)&15] = m.get(addr)
 	}
 	m.Regs[isa.SP] = addr
 }

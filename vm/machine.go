@@ -77,7 +77,7 @@ func (s Stop) String() string {
 }
 
 // Machine is a console with a cartridge in it. To take or restore a snapshot,
-// assign its State.
+// assign its State. The Machine itself must not be copied.
 type Machine struct {
 	State
 	// Output takes the writes to OUT_CHAR and OUT_NUM, a few bytes at a time. It may be nil.

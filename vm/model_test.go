@@ -107,7 +107,7 @@ func (m *model) step() {
 	case isa.ClassLoad, isa.ClassStore:
 		m.loadOrStore(in)
 	case isa.ClassBranch:
-		if isTaken(in.Op, int(m.regs[in.Reg]), x) && int(in.Target) != next {
+		if isTaken(in.Op, int(m.regs[in.Reg]), x) {
 			jump(int(in.Target))
 		}
 	case isa.ClassStack:
