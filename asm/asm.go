@@ -11,6 +11,7 @@ import (
 	"io/fs"
 
 	"kocka/asm/internal/picture"
+	"kocka/asm/internal/tiled"
 	"kocka/cart"
 	"kocka/vm/isa"
 )
@@ -92,6 +93,7 @@ func newAssembler(fsys fs.FS, options Options) *assembler {
 	a.arrays = map[arrayKey]*dataType{}
 	a.texts = map[string]*symbol{}
 	a.program.Directives = map[isa.CodeAddr]*Directive{}
+	a.maps = map[fileKey]*tiled.Map{}
 	a.headers = map[string]place{}
 	a.pictures = map[fileKey]*picture.Picture{}
 	a.cart = &cart.Cartridge{Debug: &cart.Debug{}}

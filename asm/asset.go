@@ -14,8 +14,11 @@ import (
 	"kocka/vm/isa"
 )
 
-// maxImportSize bounds a file that is turned into an asset, in bytes.
-const maxImportSize = 40 << 20
+// The limits, in bytes, on files that are turned into assets.
+const (
+	maxImageSize = 40 << 20
+	maxMapSize   = 4 << 20
+)
 
 // asset is the content of an asset. That of a data block stays in its rows until it is emitted.
 type asset struct {
@@ -36,6 +39,8 @@ var assetKinds = []assetKind{
 	{"image", `image("f.png") or image("f.png", W, H)`, []int{1, 3}},
 	{"palette", `palette("f.png")`, []int{1}},
 	{"file", `file("f.bin")`, []int{1}},
+	{"map", `map("f.tmx"), map("f.tmx", "layer") or map("f.tmx", "layer", FIRST_TILE)`, []int{1, 2, 3}},
+	{"objects", `objects("f.tmx") or objects("f.tmx", "layer")`, []int{1, 2}},
 	{"tiles", "tiles or tiles(W, H)", []int{0, 2}},
 	{"data", "data", []int{0}},
 	{"base64", "base64", []int{0}},
@@ -93,6 +98,10 @@ func (a *assembler) importAsset(kind string, n *node) *asset {
 		}
 	case "image":
 		return a.cutTiles(n, a.readPicture(n), n.Args[1:])
+	case "map":
+		return a.importMap(n)
+	case "objects":
+		return a.importObjects(n)
 	case "tiles":
 		if p := (&picture.Picture{}); a.eachRow(n, p.AddRow) {
 			return a.cutTiles(n, p, n.Args)
@@ -153,16 +162,23 @@ func (a *assembler) readPicture(n *node) *picture.Picture {
 	if p, tried := a.pictures[key]; tried {
 		return p
 	}
-	data, _, read := a.readAsset(n, maxImportSize)
+	data, _, read := a.readAsset(n, maxImageSize)
 	if !read {
 		return nil
 	}
 	p, err := picture.DecodePNG(data)
-	if err != nil {
-		a.errorf(n.place(n.Args[0].Span), "cannot use %s: %v", key.name, err)
-	}
+	a.checkImport(n, err)
 	a.pictures[key] = p
 	return p
+}
+
+// checkImport reports what is wrong with an asset's file, and whether all is well.
+func (a *assembler) checkImport(n *node, err error) bool {
+	if err != nil {
+		key, _ := a.assetFile(n)
+		a.errorf(n.place(n.Args[0].Span), "cannot use %s: %v", key.name, err)
+	}
+	return err == nil
 }
 
 func (a *assembler) cutTiles(n *node, p *picture.Picture, cellSides []*syntax.Expr) *asset {
@@ -182,12 +198,11 @@ func (a *assembler) cutTiles(n *node, p *picture.Picture, cellSides []*syntax.Ex
 	}
 	tiles, err := p.Tiles(image.Pt(cell[0], cell[1]))
 	if err != nil {
-		what, at := "this picture", n.place(n.Type.Span)
-		if len(n.Args) > len(cellSides) {
-			key, _ := a.assetFile(n)
-			what, at = key.name, n.place(n.Args[0].Span)
+		if fromFile := len(n.Args) > len(cellSides); fromFile {
+			a.checkImport(n, err)
+		} else {
+			a.errorf(n.place(n.Type.Span), "cannot use this picture: %v", err)
 		}
-		a.errorf(at, "cannot use %s: %v", what, err)
 		return nil
 	}
 	return &asset{tiles, isa.TileSize, image.Pt(p.Width, p.Height)}

@@ -27,9 +27,7 @@ func (n *node) place(span syntax.Span) place { return place{n.scope, span} }
 func (n *node) keyword() string { return strings.ToLower(n.Word.Text) }
 
 func (a *assembler) declareFile(file *sourceFile) []node {
-	for _, err := range file.Errors {
-		a.errorf(place{file.scope, err.Span}, "%s", err.Message)
-	}
+	a.reportSyntax(file)
 	return a.declare(file.Stmts, file.scope)
 }
 

@@ -214,7 +214,7 @@ func (g *generator) address(e *syntax.Expr, sc *scope, op isa.Op) isa.Mem {
 		} else if v.typ.innermost() == sbyteType {
 			instead = "ldsb"
 		}
-		g.warnf(at, "a word %s %s, which is a %s, takes in the byte after it; use %s", verb, at.quote(), v.typ.innermost(), instead)
+		g.warnf(at, "a word %s a %s variable also touches the byte after it; use %s, or [word(…)] if that is meant", verb, v.typ.innermost(), instead)
 	}
 	return v.mem()
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"kocka/asm/internal/picture"
+	"kocka/asm/internal/tiled"
 	"kocka/cart"
 	"kocka/internal/syntax"
 )
@@ -21,6 +22,7 @@ type sources struct {
 	sourceSize int
 	inputs     []string
 	pictures   map[fileKey]*picture.Picture
+	maps       map[fileKey]*tiled.Map
 }
 
 // fileKey names a file of the project or of the library.
@@ -118,14 +120,24 @@ func (a *assembler) open(key fileKey) (*sourceFile, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	file := &sourceFile{fileKey: key, File: syntax.Parse(string(data)), index: len(a.files)}
+	a.sourceSize += len(data)
+	return a.addFile(key, syntax.Parse(string(data))), nil
+}
+
+func (a *assembler) addFile(key fileKey, parsed *syntax.File) *sourceFile {
+	file := &sourceFile{fileKey: key, File: parsed, index: len(a.files)}
 	file.scope = &scope{file: file, table: &a.own, labels: &table{}}
 	if key.library {
 		file.scope.table = &a.library
 	}
-	a.sourceSize += len(data)
 	a.files, a.filesByKey[key] = append(a.files, file), file
-	return file, nil
+	return file
+}
+
+func (a *assembler) reportSyntax(file *sourceFile) {
+	for _, err := range file.Errors {
+		a.errorf(place{file.scope, err.Span}, "%s", err.Message)
+	}
 }
 
 func (a *assembler) openMain(name string) *sourceFile {

@@ -16,6 +16,7 @@ func commands() []*cli.Command {
 		runCommand(),
 		buildCommand(),
 		testCommand(),
+		fmtCommand(),
 		driveCommand(),
 	}
 }

@@ -26,9 +26,11 @@ type parser struct {
 }
 
 // Parse reads a source file. It recovers from errors, line by line.
-func Parse(source string) *File {
+func Parse(source string) *File { return parse(source).File }
+
+func parse(source string) *parser {
 	file := &File{Text: Normalize(source)}
-	p := parser{File: file, tokens: file.scan(), macros: map[string]bool{}}
+	p := &parser{File: file, tokens: file.scan(), macros: map[string]bool{}}
 	for i, token := range p.tokens {
 		if token.Kind == Newline && p.isWord(i+1, "macro") {
 			p.macros[p.Source(p.tokens[i+2].Span)] = true
@@ -44,12 +46,12 @@ func Parse(source string) *File {
 			p.endLine()
 		}
 	}
-	return file
+	return p
 }
 
 func (p *parser) peek() Token {
 	if p.failed {
-		return Token{p.tokens[p.next].Span, Newline}
+		return Token{Span: p.tokens[p.next].Span, Kind: Newline}
 	}
 	return p.tokens[p.next]
 }
@@ -82,7 +84,24 @@ func (p *parser) isWord(index int, keyword string) bool {
 
 func (p *parser) atWord(keyword string) bool { return !p.failed && p.isWord(p.next, keyword) }
 
-func (p *parser) acceptWord(keyword string) bool { return p.atWord(keyword) && p.accept(Ident) }
+func (p *parser) acceptWord(keyword string) bool {
+	found := p.atWord(keyword)
+	if found {
+		p.tokens[p.next].keyword = true
+		p.next++
+	}
+	return found
+}
+
+// acceptTight is accept for a token that clings to the one before it.
+func (p *parser) acceptTight(kind TokenKind) bool {
+	if p.peek().Kind == kind {
+		p.tighten()
+	}
+	return p.accept(kind)
+}
+
+func (p *parser) tighten() { p.tokens[p.next].tight = true }
 
 // since returns the span from start to the last token taken.
 func (p *parser) since(start Span) Span {
@@ -184,7 +203,7 @@ func (p *parser) block(s *Stmt, inside func()) {
 		p.reportUnclosed(s)
 		return
 	}
-	p.take()
+	p.acceptWord("end")
 	p.endLine()
 	if p.suspect == nil && p.indentation(s.End.Start) < p.indentation(s.Start) {
 		p.suspect = s
@@ -213,7 +232,8 @@ func (p *parser) arms(s *Stmt) {
 		if !more || !p.atKeyword("else") {
 			return
 		}
-		first, start := p.next, p.take().Span
+		first, start := p.next, p.peek().Span
+		p.acceptWord("else")
 		var arm Arm
 		if more = p.acceptWord("if") || s.Kind == When && p.acceptWord("when"); more {
 			arm = p.armHead(s.Kind)

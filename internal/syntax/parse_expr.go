@@ -74,6 +74,7 @@ func (p *parser) unary() *Expr {
 	switch token := p.peek(); {
 	case token.Kind == Plus, token.Kind == Minus, token.Kind == Xor, token.Kind == Not, token.Kind == And && p.query:
 		p.take()
+		p.tighten()
 		e = &Expr{Kind: ExprUnary, Ops: []Token{token}, Args: []*Expr{p.unary()}}
 		e.Span = p.since(token.Span)
 	default:
@@ -87,15 +88,15 @@ func (p *parser) postfix(e *Expr) *Expr {
 	for {
 		outer := Expr{}
 		switch {
-		case p.accept(Dot):
+		case p.acceptTight(Dot):
 			if p.peek().Kind != Ident {
 				p.failExpecting("a field's name")
 			}
 			outer = Expr{Kind: ExprField, Args: []*Expr{e}, Name: p.word()}
-		case p.accept(LBracket):
+		case p.acceptTight(LBracket):
 			outer = Expr{Kind: ExprIndex, Args: []*Expr{e, p.expr()}}
 			p.expect(RBracket)
-		case p.accept(LParen):
+		case p.acceptTight(LParen):
 			outer = Expr{Kind: ExprApply, Args: append([]*Expr{e}, p.exprsUntil(RParen)...)}
 		default:
 			return e
@@ -121,6 +122,7 @@ func (p *parser) primary() *Expr {
 		e.Kind, e.Name = ExprName, p.word()
 		if reg, isRegister := Register(e.Name.Text); isRegister {
 			e.Kind, e.Number, p.regs = ExprRegister, int64(reg), p.regs.With(reg)
+			p.tokens[p.next-1].keyword = true
 		}
 	case Dot:
 		e.Kind, e.Name = ExprName, p.localLabel()
@@ -204,6 +206,7 @@ func (p *parser) comparison() Comparison {
 	c, branches := Comparison{Left: p.unary()}, signedBranches
 	if p.acceptWord("u") {
 		branches = unsignedBranches
+		p.tighten()
 	}
 	var found bool
 	if c.Branch, found = branches[p.peek().Kind]; !found {

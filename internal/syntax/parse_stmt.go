@@ -23,7 +23,9 @@ func (p *parser) statement() *Stmt {
 	}
 	s.Word = p.word()
 	if !p.macros[s.Word.Text] && p.peek().Kind != LBrace {
-		s.Kind = keywords[strings.ToLower(s.Word.Text)]
+		lower := strings.ToLower(s.Word.Text)
+		s.Kind = keywords[lower]
+		p.tokens[first].keyword = s.Kind != Op && !p.macros[lower]
 	}
 	inside := p.head(s)
 	s.Span = p.since(s.Span)
@@ -91,7 +93,7 @@ func (p *parser) bodyHead(s *Stmt) {
 		if s.Kind == Macro && (s.Name.Text == "end" || s.Name.Text == "else" || s.Name.Text == "macro") {
 			p.fail(s.Name.Span, "a macro cannot be called %s", s.Name.Text)
 		}
-		if p.accept(LParen) && !p.accept(RParen) {
+		if p.acceptTight(LParen) && !p.accept(RParen) {
 			s.Decls = p.decls(s.Kind)
 			p.expect(RParen)
 		}
@@ -139,8 +141,9 @@ func (p *parser) dataHead(s *Stmt) func(*parser, *Stmt) {
 	p.expect(Colon)
 	s.Type = p.typeExpr()
 	p.expect(Assign)
-	if !p.failed && p.kindAt(1) != Ident && p.kindAt(1) != EOF {
-		p.accept(Newline)
+	if !p.failed && p.kindAt(0) == Newline && p.kindAt(1) != EOF &&
+		(p.kindAt(1) != Ident || p.indentation(p.tokens[p.next+1].Start) > p.indentation(s.Start)) {
+		p.accept(Newline) // the values start on the next line
 	}
 	s.Args = p.exprs()
 	return nil
@@ -154,7 +157,7 @@ func (p *parser) assetHead(s *Stmt) func(*parser, *Stmt) {
 	}
 	kind := p.word()
 	s.Type = &Expr{Span: kind.Span, Kind: ExprName, Name: kind}
-	if p.accept(LParen) {
+	if p.acceptTight(LParen) {
 		s.Args = p.exprsUntil(RParen)
 	}
 	switch strings.ToLower(kind.Text) {

@@ -24,13 +24,13 @@ func (f *File) scan() []Token {
 		case '\n':
 			if last != Newline && last != Comma && last != LBrace {
 				last = Newline
-				tokens = append(tokens, Token{Span{int32(at), int32(at)}, Newline})
+				tokens = append(tokens, Token{Span: Span{int32(at), int32(at)}, Kind: Newline})
 			}
 			at++
 			f.lineStarts = append(f.lineStarts, int32(at))
 		default:
 			kind, length := nextToken(rest)
-			token := Token{Span{int32(at), int32(at + length)}, kind}
+			token := Token{Span: Span{int32(at), int32(at + length)}, Kind: kind}
 			if kind == Illegal && last != Illegal {
 				f.reportIllegal(token.Span)
 			}
@@ -46,9 +46,9 @@ func (f *File) scan() []Token {
 		end = Span{tokens[len(tokens)-1].End, tokens[len(tokens)-1].End}
 	}
 	if last != Newline {
-		tokens = append(tokens, Token{end, Newline})
+		tokens = append(tokens, Token{Span: end, Kind: Newline})
 	}
-	return append(tokens, Token{end, EOF})
+	return append(tokens, Token{Span: end, Kind: EOF})
 }
 
 func lineLength(text string) int {

@@ -90,4 +90,7 @@ func (k TokenKind) precedence() int {
 type Token struct {
 	Span
 	Kind TokenKind
+	// The parser marks, for the formatter, a token that takes no space before
+	// it, and one that it read as a keyword or a register.
+	tight, keyword bool
 }

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"kocka/asm"
+	"kocka/internal/files"
+	"kocka/internal/plain"
+)
+
+func fmtCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "fmt",
+		Usage:       "format sources in the one style",
+		ArgsUsage:   "[PATH...]",
+		Description: "A folder stands for every .kasm file in it. Without a path, standard input is formatted.",
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "w", Usage: "rewrite the files instead of printing them"},
+			&cli.BoolFlag{Name: "l", Usage: "list the files whose formatting differs"},
+		},
+		Action: format,
+	}
+}
+
+func format(ctx *cli.Context) error {
+	if ctx.NArg() == 0 || ctx.NArg() == 1 && ctx.Args().First() == "-" {
+		if ctx.Bool("w") {
+			return usageError(ctx, "-w needs a file to rewrite")
+		}
+		source, err := io.ReadAll(io.LimitReader(os.Stdin, asm.MaxSourceSize+1))
+		if err != nil {
+			return err
+		}
+		return formatSource(ctx, "<standard input>", source)
+	}
+	var failures []string
+	note := func(err error) {
+		if _, worded := errors.AsType[*exitError](err); worded {
+			failures = append(failures, err.Error())
+		} else if err != nil {
+			failures = append(failures, "kocka: "+err.Error())
+		}
+	}
+	for _, argument := range ctx.Args().Slice() {
+		paths, err := sourcesAt(argument)
+		note(err)
+		for _, path := range paths {
+			note(formatFile(ctx, path))
+		}
+	}
+	if failures != nil {
+		return &exitError{statusBadFile, strings.Join(failures, "\n")}
+	}
+	return nil
+}
+
+// sourcesAt returns a file itself, or the sources within a folder.
+func sourcesAt(path string) (paths []string, err error) {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return []string{path}, nil
+	}
+	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() && strings.EqualFold(filepath.Ext(name), ".kasm") {
+			paths = append(paths, filepath.Join(path, name))
+		}
+		return err
+	})
+	return paths, err
+}
+
+func formatFile(ctx *cli.Context, path string) error {
+	source, err := files.Read(path, asm.MaxSourceSize)
+	if err != nil {
+		return err
+	}
+	return formatSource(ctx, path, source)
+}
+
+func formatSource(ctx *cli.Context, path string, source []byte) (err error) {
+	formatted, diagnostics := asm.Format(path, source)
+	if diagnostics != nil {
+		return &exitError{statusBadFile, strings.TrimSuffix(diagnostics.String(), "\n")}
+	}
+	differs := !bytes.Equal(source, formatted)
+	if differs && ctx.Bool("l") {
+		fmt.Fprintln(ctx.App.Writer, plain.Line(path))
+	}
+	if differs && ctx.Bool("w") {
+		return files.Write(path, formatted)
+	}
+	if !ctx.Bool("l") && !ctx.Bool("w") {
+		_, err = ctx.App.Writer.Write(formatted)
+	}
+	return err
+}

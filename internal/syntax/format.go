@@ -1,0 +1,212 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+
+	"kocka/vm/isa"
+)
+
+const indentWidth = 4
+
+// role is the kind of line that a statement makes, as far as its layout cares.
+type role uint8
+
+const (
+	plainLine role = iota
+	closingLine
+	labelLine
+	instructionLine
+	fieldLine
+	rowLine  // of data
+	listLine // a one-line data or an enum, which may run over several lines
+)
+
+// start says how a statement's line begins.
+type start struct {
+	depth int
+	role  role
+	// word is set for an instruction that should be in lower case.
+	word string
+	// values is where its operands begin in the source.
+	values int32
+}
+
+type formatter struct {
+	*parser
+	starts map[int32]start // by offset
+	// hiding holds, in lower case, the names that could hide a mnemonic.
+	hiding                         map[string]bool
+	hasInclude, hasMain, usesLower bool
+}
+
+// Format returns a source in the one style, or its file if that has errors.
+func Format(source string) (formatted string, bad *File) {
+	f := formatter{parser: parse(source), starts: map[int32]start{}, hiding: map[string]bool{}}
+	if len(f.Errors) > 0 {
+		return "", f.File
+	}
+	f.topLevel(f.Stmts, 0)
+	lines := f.lines()
+	alignFields(lines)
+	alignTables(lines)
+	return render(lines), nil
+}
+
+// topLevel lays out lines outside any proc, where code hangs under its label.
+func (f *formatter) topLevel(stmts []*Stmt, depth int) {
+	inCode := false
+	for _, s := range stmts {
+		word := strings.ToLower(s.Word.Text)
+		switch {
+		case s.Kind == Label:
+			inCode = true
+		case s.Kind == Op && (word == "title" || word == "id"):
+			inCode = false
+		case s.Kind == Op && isa.Lookup(word) != nil, s.Kind == If, s.Kind == While, s.Kind == Loop:
+			inCode = inCode || depth == 0
+		case s.Kind != Op && s.Kind != When && s.Kind != Repeat:
+			inCode = false
+		}
+		if f.hasMain = f.hasMain || s.Name.Text == "main"; inCode {
+			f.statement(s, depth+1, f.code)
+		} else {
+			f.statement(s, depth, f.topLevel)
+		}
+	}
+}
+
+func (f *formatter) code(stmts []*Stmt, depth int) {
+	for _, s := range stmts {
+		f.statement(s, depth, f.code)
+	}
+}
+
+func (f *formatter) dataRows(stmts []*Stmt, depth int) {
+	for _, s := range stmts {
+		if f.statement(s, depth, f.dataRows); s.Kind == Op && !strings.EqualFold(s.Word.Text, "assert") {
+			f.starts[s.Start] = start{depth: depth, role: rowLine, values: f.starts[s.Start].values}
+		}
+	}
+}
+
+// statement lays out s, and with same the lines of a when or a repeat.
+func (f *formatter) statement(s *Stmt, depth int, same func([]*Stmt, int)) {
+	begin, inside := start{depth: depth}, f.code
+	if len(s.Args) > 0 {
+		begin.values = s.Args[0].Start
+	} else if len(s.Decls) > 0 && s.Kind != Struct {
+		begin.values = s.Decls[0].Name.Start
+	}
+	switch s.Kind {
+	case Label:
+		begin = start{depth: max(depth-1, 0), role: labelLine}
+	case Op:
+		begin.role, begin.word = f.operation(s)
+	case Enum:
+		begin.role = listLine
+	case Data, Asset:
+		if inside = f.dataRows; s.Kind == Data {
+			begin.role = listLine
+		}
+	case When, Repeat:
+		inside = same
+	case Include:
+		f.hasInclude = true
+	case Macro:
+		f.hiding[strings.ToLower(s.Name.Text)] = true
+		for _, param := range s.Decls {
+			f.hiding[strings.ToLower(param.Name.Text)] = true
+		}
+	case Struct:
+		for _, field := range s.Decls {
+			f.starts[field.Name.Start] = start{depth: depth + 1, role: fieldLine}
+		}
+	}
+	inside(s.Body, depth+1)
+	for _, arm := range s.Arms {
+		f.starts[arm.Start] = start{depth: depth, role: closingLine}
+		inside(arm.Body, depth+1)
+	}
+	if s.End != (Span{}) {
+		f.starts[s.End.Start] = start{depth: depth, role: closingLine}
+	}
+	f.starts[s.Start] = begin
+}
+
+func (f *formatter) operation(s *Stmt) (role, string) {
+	word := strings.ToLower(s.Word.Text)
+	switch {
+	case len(s.Args) > 0 && s.Args[0].Kind == ExprList, slices.Contains([]string{"byte", "sbyte", "word", "sword", "long"}, word):
+		return rowLine, ""
+	case isa.Lookup(word) != nil:
+		f.usesLower = f.usesLower || word == s.Word.Text
+		return instructionLine, word
+	case slices.Contains([]string{"title", "id", "assert", "hold", "frames"}, word):
+		return plainLine, word
+	}
+	return plainLine, ""
+}
+
+// mayLower reports whether a mnemonic in capitals is surely not a macro. In a
+// file that mixes the cases, it could be one from another file.
+func (f *formatter) mayLower(word string) bool {
+	return word != "" && !f.hiding[word] && (f.hasMain && !f.hasInclude || !f.usesLower)
+}
+
+// lines cuts the tokens and comments into the lines to print.
+func (f *formatter) lines() (lines []*line) {
+	var current *line
+	comments, lastLine, parens := f.Comments, 0, 0
+	begin := func(offset int32, l *line) {
+		l.blankBefore = len(lines) > 0 && f.Line(offset) > lastLine+1
+		lines, lastLine = append(lines, l), f.Line(offset)
+	}
+	for i, token := range f.tokens {
+		for ; len(comments) > 0 && (comments[0].Start < token.Start || token.Kind == EOF); comments = comments[1:] {
+			at := comments[0].Start
+			if f.Line(at) != lastLine {
+				begin(at, &line{})
+			}
+			last := lines[len(lines)-1]
+			last.comment = strings.TrimRight(f.Source(comments[0]), " \t")
+			last.commentColumn = width(f.Text[f.LineSpan(lastLine).Start:at])
+		}
+		if token.Kind <= Newline {
+			continue
+		}
+		text, head := f.Source(token.Span), current
+		if first, isStart := f.starts[token.Start]; isStart && (i == 0 || f.tokens[i-1].Kind == Newline || current.role == labelLine) {
+			if current = (&line{start: first}); f.mayLower(first.word) {
+				text = first.word
+			}
+			begin(token.Start, current)
+		} else if f.Line(token.Start) != lastLine {
+			current = head.continuation(f.tokens[i-1].Kind, token.Kind)
+			begin(token.Start, current)
+		}
+		if token.keyword {
+			text = strings.ToLower(text)
+		}
+		if token.Kind == LParen {
+			parens++
+		} else if token.Kind == RParen {
+			parens--
+		}
+		spaced := i > 0 && needsSpace(f.tokens[i-1].Kind, token)
+		current.add(text, token, spaced, parens == 0)
+	}
+	return lines
+}
+
+func needsSpace(before TokenKind, token Token) bool {
+	switch before {
+	case Dot, LParen, LBracket, LBrace:
+		return false
+	}
+	switch token.Kind {
+	case Comma, Colon, RParen, RBracket, RBrace:
+		return false
+	}
+	return !token.tight
+}
