@@ -18,6 +18,8 @@ const (
 	labelLine
 	instructionLine
 	fieldLine
+	constLine
+	varLine
 	rowLine  // of data
 	listLine // a one-line data or an enum, which may run over several lines
 )
@@ -48,7 +50,7 @@ func Format(source string) (formatted string, bad *File) {
 	}
 	f.topLevel(f.Stmts, 0)
 	lines := f.lines()
-	alignFields(lines)
+	alignDeclarations(lines)
 	alignTables(lines)
 	return render(lines), nil
 }
@@ -103,6 +105,13 @@ func (f *formatter) statement(s *Stmt, depth int, same func([]*Stmt, int)) {
 		begin = start{depth: max(depth-1, 0), role: labelLine}
 	case Op:
 		begin.role, begin.word = f.operation(s)
+	case Const, Var, Save:
+		if len(s.Decls) == 1 && f.Line(s.Start) == f.Line(s.Span.End) {
+			begin = start{depth: depth, role: varLine}
+			if s.Kind == Const {
+				begin.role = constLine
+			}
+		}
 	case Enum:
 		begin.role = listLine
 	case Data, Asset:
@@ -158,6 +167,7 @@ func (f *formatter) mayLower(word string) bool {
 func (f *formatter) lines() (lines []*line) {
 	var current *line
 	comments, lastLine, parens := f.Comments, 0, 0
+	measured, column := int32(0), 0 // an offset in this line, and its column
 	begin := func(offset int32, l *line) {
 		l.blankBefore = len(lines) > 0 && f.Line(offset) > lastLine+1
 		lines, lastLine = append(lines, l), f.Line(offset)
@@ -194,7 +204,11 @@ func (f *formatter) lines() (lines []*line) {
 			parens--
 		}
 		spaced := i > 0 && needsSpace(f.tokens[i-1].Kind, token)
-		current.add(text, token, spaced, parens == 0)
+		if lineStart := f.LineSpan(lastLine).Start; measured < lineStart {
+			measured, column = lineStart, 0
+		}
+		measured, column = token.Start, column+width(f.Text[measured:token.Start])
+		current.add(text, token, column, spaced, parens == 0)
 	}
 	return lines
 }

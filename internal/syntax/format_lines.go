@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -23,6 +22,8 @@ type line struct {
 	head    string
 	cells   []string
 	cellEnd bool
+	// columns holds where each cell starts and ends in its line of the source, in characters.
+	columns [][2]int
 	// first is the statement's first line, if this one continues it.
 	first *line
 	// hang counts the braces, and the =, that ended a line and so indent this one.
@@ -61,7 +62,7 @@ func (l *line) continuation(before, next TokenKind) *line {
 }
 
 // add appends a token. Commas outside round brackets end cells.
-func (l *line) add(text string, token Token, spaced, outsideParens bool) {
+func (l *line) add(text string, token Token, column int, spaced, outsideParens bool) {
 	switch token.Kind {
 	case LParen, LBrace:
 		l.openAtEnd++
@@ -83,11 +84,12 @@ func (l *line) add(text string, token Token, spaced, outsideParens bool) {
 		}
 		fallthrough
 	case l.cellEnd:
-		l.cells, l.cellEnd = append(l.cells, ""), false
+		l.cells, l.columns = append(l.cells, ""), append(l.columns, [2]int{column})
 		text = strings.TrimPrefix(text, " ")
 		fallthrough
 	default:
 		l.cells[len(l.cells)-1] += text
+		l.columns[len(l.cells)-1][1] = column + width(strings.TrimPrefix(text, " "))
 		l.cellEnd = token.Kind == Comma && outsideParens
 	}
 }
@@ -98,10 +100,9 @@ func (l *line) indent() int {
 	switch {
 	case l.first == nil:
 		return base
-	case l.hang > 0 || l.role == closingLine:
-		if l.role == closingLine {
-			return base + max(l.hang, 0)*indentWidth
-		}
+	case l.role == closingLine:
+		return base + max(l.hang, 0)*indentWidth
+	case l.hang > 0:
 		return base + l.hang*indentWidth + l.open
 	case l.first.cells == nil || base+width(l.first.head) > deepestHang:
 		return base + indentWidth
@@ -111,111 +112,6 @@ func (l *line) indent() int {
 
 func (l *line) code() string {
 	return strings.TrimRight(strings.Repeat(" ", l.indent())+l.head+strings.Join(l.cells, " "), " ")
-}
-
-// runs visits each run of lines of code that belong together. A blank line ends
-// a run, and a comment does not.
-func runs(lines []*line, together func(before, next *line) bool, visit func([]*line)) {
-	var run []*line
-	for _, l := range lines {
-		if len(run) > 0 && (l.blankBefore || !l.isComment() && !together(run[len(run)-1], l)) {
-			visit(run)
-			run = nil
-		}
-		if !l.isComment() {
-			run = append(run, l)
-		}
-	}
-	if len(run) > 0 {
-		visit(run)
-	}
-}
-
-// alignFields lines up the types of a struct's fields.
-func alignFields(lines []*line) {
-	runs(lines, func(before, next *line) bool { return before.role == fieldLine && next.role == fieldLine }, func(run []*line) {
-		widest := 0
-		for _, l := range run {
-			widest = max(widest, width(l.head[:strings.Index(l.head, ":")+1]))
-		}
-		for _, l := range run {
-			if name, typ, found := strings.Cut(l.head, ": "); found && l.role == fieldLine {
-				l.head = pad(name+":", widest) + " " + typ
-			}
-		}
-	})
-}
-
-// sameTable reports whether two lines are rows of one shape, or parts of one list.
-func sameTable(before, next *line) bool {
-	switch {
-	case before.role != next.role || next.role != rowLine && next.role != listLine || before.cells == nil:
-		return false
-	case next.first != nil:
-		return next.open == before.open && (before.first == nil && next.indent() == before.indent()+width(before.head) ||
-			before.first != nil && next.indent() == before.indent())
-	}
-	return next.role == rowLine && before.first == nil && before.depth == next.depth && len(before.cells) == len(next.cells) &&
-		(before.head == next.head || len(next.cells) > 2)
-}
-
-var numberCell = regexp.MustCompile(`^(\{*)(-?[0-9]\w*)(\}*,?)$`)
-
-// alignTables lines up columns of data: numbers to the right, all else to the left.
-func alignTables(lines []*line) {
-	runs(lines, sameTable, func(run []*line) {
-		if len(run) < 2 {
-			return
-		}
-		var columns [][]*line // the lines that reach each column
-		headWidth := 0
-		for _, l := range run {
-			for len(columns) < len(l.cells) {
-				columns = append(columns, nil)
-			}
-			for i := range l.cells {
-				columns[i] = append(columns[i], l)
-			}
-			headWidth = max(headWidth, width(l.head))
-		}
-		aligned, total := make([][]string, len(columns)), headWidth
-		for i, column := range columns {
-			aligned[i] = alignColumn(column, i)
-			total += width(aligned[i][0]) + 1
-		}
-		if total > widestTable {
-			return
-		}
-		for i, column := range columns {
-			for j, l := range column {
-				if l.cells[i] = aligned[i][j]; l.first == nil {
-					l.head = pad(l.head, headWidth)
-				}
-			}
-		}
-	})
-}
-
-func alignColumn(lines []*line, index int) []string {
-	cells, parts := make([]string, len(lines)), make([][]string, len(lines))
-	numeric, widest := true, 0
-	for i, l := range lines {
-		cells[i], parts[i] = l.cells[index], numberCell.FindStringSubmatch(l.cells[index])
-		if numeric = numeric && parts[i] != nil; numeric {
-			widest = max(widest, len(parts[i][1]+parts[i][2]))
-		}
-	}
-	for i := 0; numeric && i < len(cells); i++ {
-		cells[i] = pad(parts[i][1], widest-len(parts[i][2])) + parts[i][2] + parts[i][3]
-	}
-	widest = 0
-	for _, cell := range cells {
-		widest = max(widest, width(cell))
-	}
-	for i := range cells {
-		cells[i] = pad(cells[i], widest)
-	}
-	return cells
 }
 
 // render places the comments, and joins the lines.

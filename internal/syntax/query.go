@@ -46,7 +46,7 @@ func (p *parser) requirements() *Expr { return p.joined("and", AndAnd, p.test) }
 func (p *parser) joined(word string, op TokenKind, part func() *Expr) *Expr {
 	chain := &Expr{Kind: ExprChain, Args: []*Expr{part()}}
 	for p.atWord(word) {
-		chain.Ops = append(chain.Ops, Token{p.take().Span, op})
+		chain.Ops = append(chain.Ops, Token{Span: p.take().Span, Kind: op})
 		chain.Args = append(chain.Args, part())
 	}
 	if len(chain.Ops) == 0 {
@@ -70,7 +70,7 @@ func (p *parser) test() *Expr {
 
 func pair(left *Expr, op TokenKind, right *Expr) *Expr {
 	span := left.To(right.Span)
-	return &Expr{Span: span, Kind: ExprChain, Args: []*Expr{left, right}, Ops: []Token{{span, op}}}
+	return &Expr{Span: span, Kind: ExprChain, Args: []*Expr{left, right}, Ops: []Token{{Span: span, Kind: op}}}
 }
 
 func withNumber(left *Expr, op TokenKind, n int64) *Expr {
