@@ -20,11 +20,14 @@ type Recorder interface {
 
 // Screenshot writes the console's picture as a PNG of 320×180.
 func Screenshot(m *vm.Machine, path string) error {
-	var (
-		picture vm.Picture
-		file    bytes.Buffer
-	)
+	var picture vm.Picture
 	m.Draw(&picture)
+	return PNG(&picture, path)
+}
+
+// PNG writes a picture.
+func PNG(picture *vm.Picture, path string) error {
+	var file bytes.Buffer
 	if err := png.Encode(&file, picture.Image()); err != nil {
 		return err
 	}

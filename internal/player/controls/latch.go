@@ -1,0 +1,41 @@
+package controls
+
+import "kocka/vm/isa"
+
+// maxOwed bounds how many frames a button can lag behind a burst of taps.
+const maxOwed = 4
+
+// Latch stands between a pad, which changes at any time, and the console, which
+// looks once a frame. The console gets to see each press and each release, however short.
+type Latch struct {
+	held, shown isa.Buttons
+	// owed counts, for each button, the changes that Take has yet to show.
+	owed [NumButtons]uint8
+}
+
+// Set takes the buttons that are down now.
+func (l *Latch) Set(held isa.Buttons) {
+	for button := range l.owed {
+		if (held^l.held)>>button&1 == 0 {
+			continue
+		}
+		if l.owed[button]++; l.owed[button] > maxOwed {
+			l.owed[button] -= 2
+		}
+	}
+	l.held = held
+}
+
+// Take returns the buttons for the next frame.
+func (l *Latch) Take() isa.Buttons {
+	for button, owed := range l.owed {
+		if owed > 0 {
+			l.shown ^= 1 << button
+			l.owed[button]--
+		}
+	}
+	return l.shown
+}
+
+// Drop forgets the taps that have not been shown.
+func (l *Latch) Drop() { *l = Latch{held: l.held, shown: l.held} }
