@@ -2,18 +2,23 @@
 
 PREFIX ?= /usr/local
 COMMIT := $(shell git describe --always --dirty --abbrev=12 2>/dev/null)
+# Packages count commits, so that a later one always upgrades an earlier.
+VERSION := 0.$(shell git rev-list --count HEAD 2>/dev/null || echo 0)
 LDFLAGS := -X main.commit=$(COMMIT)
 
 # scripts/need puts Go here if the machine's own is too old.
 export PATH := $(CURDIR)/.tools/go/bin:$(PATH)
+# With -trimpath, every job and every clone shares one build cache.
+export GOFLAGS := -trimpath
 
+.PHONY: install uninstall dist deb tarball windows
 .PHONY: build play test lint prove bench clean tools
 
 build: bin/kocka
 
 bin/kocka: tools
 	@test -e $@ || echo "Building. The first time takes a minute or two, as it compiles the SDL bindings."
-	go build -trimpath -ldflags '$(LDFLAGS)' -o $@ ./cmd/kocka
+	go build -ldflags '$(LDFLAGS)' -o $@ ./cmd/kocka
 
 tools:
 	@scripts/need build
@@ -40,6 +45,22 @@ prove:
 bench: bin/kocka
 	@scripts/need bench
 	go run ./internal/bench $(SECTIONS)
+
+install: bin/kocka
+	packaging/install '$(DESTDIR)$(PREFIX)'
+
+uninstall:
+	packaging/install --remove '$(DESTDIR)$(PREFIX)'
+
+dist: deb tarball windows
+
+deb tarball: bin/kocka
+	@scripts/need $@
+	packaging/$@ $(VERSION)
+
+windows: bin/kocka
+	@scripts/need windows
+	LDFLAGS='$(LDFLAGS)' packaging/windows $(VERSION)
 
 clean:
 	rm -rf bin dist

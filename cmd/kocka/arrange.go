@@ -10,16 +10,12 @@ import (
 	"kocka/internal/spelling"
 )
 
-const completionFlag = "--generate-bash-completion"
-
 // arrange rewrites a command line as "kocka COMMAND FLAGS -- ARGUMENTS", since
 // the library takes a flag after an argument for one more argument. A line
 // without a command plays Tetris.
 func arrange(app *cli.App, args []string) ([]string, error) {
 	program, rest := args[0], args[1:]
 	switch {
-	case slices.Contains(rest, completionFlag):
-		return args, nil
 	case len(rest) > 0 && slices.Contains([]string{"-h", "-help", "--help", "help"}, rest[0]):
 		if len(rest) == 1 {
 			return []string{program, "--help"}, nil
@@ -77,17 +73,22 @@ func separate(command *cli.Command, words []string) (flags, arguments []string, 
 
 func flagNames(command *cli.Command) (names []string) {
 	for _, flag := range command.Flags {
-		names = append(names, "--"+flag.Names()[0])
+		for _, name := range flag.Names() {
+			names = append(names, "--"[:min(len(name), 2)]+name)
+		}
+	}
+	return names
+}
+
+func commandNames(app *cli.App) (names []string) {
+	for _, command := range app.VisibleCommands() {
+		names = append(names, command.Name)
 	}
 	return names
 }
 
 func unknownCommand(app *cli.App, word string) error {
-	var names []string
-	for _, command := range app.VisibleCommands() {
-		names = append(names, command.Name)
-	}
-	hint := spelling.Hint(word, names)
+	hint := spelling.Hint(word, commandNames(app))
 	if hint == "" {
 		hint = fmt.Sprintf("; to play a cartridge, use `kocka run %s`", word)
 	}

@@ -18,6 +18,8 @@ func commands() []*cli.Command {
 		testCommand(),
 		fmtCommand(),
 		driveCommand(),
+		completionCommand(),
+		manualCommand(),
 	}
 }
 
@@ -53,7 +55,6 @@ func newApp() *cli.App {
 		Version:                   version(),
 		Commands:                  commands(),
 		HideHelpCommand:           true,
-		EnableBashCompletion:      true,
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {},
 		OnUsageError:              onUsageError,
