@@ -67,3 +67,57 @@ func TestPlayGoesOnWhileThinking(t *testing.T) {
 		t.Fatal("a move does not drop the hint")
 	}
 }
+
+// solutionOf returns the shape, x and y of each piece in a solution of a form.
+func solutionOf(t *testing.T, form int) [][]byte {
+	c := powerOn(t, vm.Boot{})
+	c.choose(form)
+	c.tap(isa.BtnA)
+	c.solveWithHints()
+	pieces := int(c.field("puzzle", "placed")[0])
+	return slices.Collect(slices.Chunk(c.field("puzzle", "places"), 3))[:pieces]
+}
+
+func (c *console) put(places [][]byte) {
+	c.t.Helper()
+	for _, place := range places {
+		c.field("hand", "shape")[0], c.field("hand", "x")[0], c.field("hand", "y")[0] = place[0], place[1], place[2]
+		c.tap(isa.BtnA)
+	}
+}
+
+func TestPartOfASolutionIsNoDeadEnd(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 7))
+	sides := map[byte]bool{}
+	perSet := powerOn(t, vm.Boot{}).value("FORMS_PER_SET")
+	for form := range 2 * perSet {
+		solution := solutionOf(t, form)
+		for range 4 {
+			random.Shuffle(len(solution), func(i, j int) { solution[i], solution[j] = solution[j], solution[i] })
+			c := powerOn(t, vm.Boot{})
+			c.choose(form)
+			c.tap(isa.BtnA)
+			c.put(solution[:len(solution)/4])
+			c.solveWithHints()
+			c.checkTiling(form >= perSet)
+			sides[c.field("hint", "turns")[0]] = true
+		}
+	}
+	if len(sides) != 4 {
+		t.Errorf("the solutions came only from sides %v", sides)
+	}
+}
+
+func TestSolvingAloneEarnsTheHigherRank(t *testing.T) {
+	c := powerOn(t, vm.Boot{})
+	c.choose(0)
+	c.tap(isa.BtnA)
+	c.put(solutionOf(t, 0))
+	if !c.shows("your best time") {
+		t.Fatal("the game did not end")
+	}
+	c.tap(isa.BtnA)
+	if !c.shows("Solved in 0:00") {
+		t.Error("the menu does not show the record")
+	}
+}
