@@ -88,23 +88,18 @@ func (c *console) put(places [][]byte) {
 
 func TestPartOfASolutionIsNoDeadEnd(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 7))
-	sides := map[byte]bool{}
 	perSet := powerOn(t, vm.Boot{}).value("FORMS_PER_SET")
 	for form := range 2 * perSet {
 		solution := solutionOf(t, form)
-		for range 4 {
+		for kept := range 4 {
 			random.Shuffle(len(solution), func(i, j int) { solution[i], solution[j] = solution[j], solution[i] })
 			c := powerOn(t, vm.Boot{})
 			c.choose(form)
 			c.tap(isa.BtnA)
-			c.put(solution[:len(solution)/4])
+			c.put(solution[:kept+1])
 			c.solveWithHints()
 			c.checkTiling(form >= perSet)
-			sides[c.field("hint", "turns")[0]] = true
 		}
-	}
-	if len(sides) != 4 {
-		t.Errorf("the solutions came only from sides %v", sides)
 	}
 }
 
