@@ -150,12 +150,8 @@ func (g *generator) shuffle(moves []move) {
 		}
 		m := &moves[slices.IndexFunc(moves, func(m move) bool { return m.from.reads()&busy != 0 })]
 		if spare := firstRegs(maxArguments) &^ busy &^ read; spare != 0 {
-			aside := isa.FirstArg
-			for !spare.Has(aside) {
-				aside++
-			}
-			g.move(aside, m.from)
-			m.from = register(aside)
+			g.move(lowest(spare), m.from)
+			m.from = register(lowest(spare))
 		} else {
 			parked++
 			m.from = g.park(*m, parked)

@@ -18,6 +18,8 @@ type evaluation struct {
 	evalDepth int
 	// user is the symbol that needs whichever addresses are now taken.
 	user *symbol
+	// brancher is the routine whose branch is being given its target.
+	brancher *symbol
 	// provisional holds the constants to work out again once addresses are known.
 	provisional []*symbol
 }
@@ -209,6 +211,7 @@ func (a *assembler) localValue(s *symbol, at place) value {
 func (a *assembler) addressOf(s *symbol) value {
 	a.use(s)
 	v := value{kind: sum, placed: true, symbol: s, n: int64(s.address)}
+	s.entered = s.entered || a.phase == emitting && s.owner != a.brancher
 	sized := s
 	if s.kind == symbolDataLabel {
 		sized = s.owner

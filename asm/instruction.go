@@ -92,9 +92,13 @@ func (g *generator) operands(n *node, op isa.Op, args []*syntax.Expr) {
 		case kind == isa.OperandMem:
 			in.Mem = g.address(e, n.scope, op)
 		case kind == isa.OperandTarget:
+			g.brancher = g.owner
 			v := g.codeAddress(g.numberOf(e, n.scope), n.place(e.Span))
 			in.Target = isa.CodeAddr(v.n)
 		case info.Class == isa.ClassJump:
+			if op == isa.Jmp {
+				g.brancher = g.owner
+			}
 			v := g.codeAddress(g.simple(e, n.scope, wordBounds), n.place(e.Span))
 			in.X = v.operand()
 		case op == isa.Mov:
@@ -106,6 +110,7 @@ func (g *generator) operands(n *node, op isa.Op, args []*syntax.Expr) {
 			*[...]*isa.Value{&in.X, &in.Y, &in.N}[kind-isa.OperandX] = v.operand()
 		}
 	}
+	g.brancher = nil
 	if info.Class == isa.ClassArithmetic && in.X.IsConst && in.Y.IsConst {
 		g.errorf(n.place(args[1].Span), "%s takes at most one constant; mov can load the result of an expression", op)
 	}
@@ -184,6 +189,8 @@ func (g *generator) simple(e *syntax.Expr, sc *scope, b bounds) value {
 
 func (g *generator) checkSimple(v value, b bounds, at place) value {
 	switch {
+	case v.anyWord && !v.derived:
+		return v
 	case v.kind == invalid || v.isRegister() || v.isNumber():
 		g.fit(&v, b, at)
 		return v

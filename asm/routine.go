@@ -25,6 +25,12 @@ type routine struct {
 
 	body   isa.CodeAddr
 	locals []localRange
+
+	// entered is set if control may come in at its start.
+	entered bool
+	checked progress
+	// leaves holds the registers that it may return with a value that it has not read.
+	leaves isa.RegSet
 }
 
 // localRange says in which instructions a local has its register.
@@ -216,10 +222,7 @@ func (g *generator) leave(results isa.RegSet, generated bool) {
 // allocate gives a local the lowest free register.
 func (g *generator) allocate(s *symbol, param bool) {
 	g.resolve(s, s.at)
-	for s.reg = isa.FirstNamed; s.reg <= isa.LastNamed && g.taken.Has(s.reg); {
-		s.reg++
-	}
-	if s.reg > isa.LastNamed {
+	if s.reg = lowest(namedRegs &^ g.taken); s.reg > isa.LastNamed {
 		g.errorf(s.at, "no register is left for %s: a proc has ten, r5-r14, for its parameters, its locals and its own use", s.name)
 		s.reg = isa.LastArg
 	}

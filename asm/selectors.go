@@ -139,7 +139,7 @@ func (a *assembler) evalIndex(e *syntax.Expr, sc *scope) value {
 }
 
 // functions gives the number of arguments of each built-in function.
-var functions = map[string]int{"sizeof": 1, "len": 1, "defined": 1, "rgb": 3, "sin": 2}
+var functions = map[string]int{"sizeof": 1, "len": 1, "defined": 1, "bits": 1, "rgb": 3, "sin": 2}
 
 // evalApply works out a built-in function, or Type(address).
 func (a *assembler) evalApply(e *syntax.Expr, sc *scope) value {
@@ -159,11 +159,14 @@ func (a *assembler) evalApply(e *syntax.Expr, sc *scope) value {
 	case callee.Kind != syntax.ExprName || !exists && a.find(callee.Name.Text, sc) != nil:
 		a.errorf(at, "%s is not a built-in function; only a call line runs a proc", at.quote())
 	case !exists:
-		a.undefined(callee.Name, sc, "there is no function %s%s", "sizeof", "len", "defined", "rgb", "sin")
+		a.undefined(callee.Name, sc, "there is no function %s%s", "sizeof", "len", "defined", "bits", "rgb", "sin")
 	case len(args) != wanted:
 		a.errorf(at, "%s takes %s, not %d", name, count(wanted, "argument"), len(args))
 	case name == "sizeof" || name == "len":
 		return a.extent(args[0], sc, name == "len")
+	case name == "bits":
+		v := a.numberOf(args[0], sc)
+		return value{kind: v.kind, n: v.n & math.MaxUint16, placed: v.placed, anyWord: true}
 	case name == "defined":
 		if args[0].Kind == syntax.ExprName {
 			return number(truth(a.findAnywhere(args[0].Name.Text, sc) != nil))

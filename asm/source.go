@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -19,10 +20,11 @@ type sources struct {
 	project    fs.FS
 	files      []*sourceFile
 	filesByKey map[fileKey]*sourceFile
-	sourceSize int
-	inputs     []string
-	pictures   map[fileKey]*picture.Picture
-	maps       map[fileKey]*tiled.Map
+	// sourceSize leaves out embeddedSize.
+	sourceSize, embeddedSize int
+	inputs                   []string
+	pictures                 map[fileKey]*picture.Picture
+	maps                     map[fileKey]*tiled.Map
 }
 
 // fileKey names a file of the project or of the library.
@@ -112,15 +114,39 @@ func readRegular(fsys fs.FS, name string, limit int64) ([]byte, error) {
 
 var errSourceSize = fmt.Errorf("the source is larger than the limit of %d MiB", MaxSourceSize>>20)
 
+// maxEmbeddedSize is room, beyond [MaxSourceSize], for all of a cartridge's assets in base64.
+const maxEmbeddedSize = 12 << 20
+
+// embeddedSize returns how many bytes of a source are base64 assets, as the disassembler writes them.
+func embeddedSize(source []byte) (size int) {
+	if !bytes.Contains(source, []byte(" = base64")) {
+		return 0
+	}
+	inside := false
+	for line := range bytes.Lines(source) {
+		text := bytes.TrimSpace(line)
+		opens := bytes.HasPrefix(text, []byte("asset ")) && bytes.HasSuffix(text, []byte(" = base64"))
+		if opens || inside {
+			size += len(line)
+		}
+		inside = opens || inside && bytes.HasPrefix(text, []byte(`"`))
+	}
+	return size
+}
+
 // open reads and parses a source file.
 func (a *assembler) open(key fileKey) (*sourceFile, error) {
-	data, err := a.read(key, MaxSourceSize-a.sourceSize)
+	data, err := a.read(key, MaxSourceSize+maxEmbeddedSize-a.sourceSize-a.embeddedSize)
 	if errors.Is(err, errTooLarge) {
 		return nil, errSourceSize
 	} else if err != nil {
 		return nil, err
 	}
-	a.sourceSize += len(data)
+	embedded := embeddedSize(data)
+	if a.sourceSize += len(data) - embedded; a.sourceSize > MaxSourceSize {
+		return nil, errSourceSize
+	}
+	a.embeddedSize += embedded
 	return a.addFile(key, syntax.Parse(string(data))), nil
 }
 

@@ -49,6 +49,7 @@ type symbol struct {
 	state   progress
 	private bool // to a proc, a macro's use or a repeat
 	kept    bool // reached, and so in the cartridge
+	entered bool // a label that more than its own routine's branches go to
 	reg     isa.Reg
 	// at is where the name is written, and has no scope for a built-in name.
 	at place

@@ -1,5 +1,3 @@
 package asm
 
 func (a *assembler) refer(at place, s *symbol) {}
-
-func (a *assembler) checkFlow() {}

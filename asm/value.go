@@ -33,7 +33,9 @@ type value struct {
 	// offset is set for a field's offset, which gives its type to a sum.
 	offset bool
 	// derived is set for all but a bare register or name.
-	derived  bool
+	derived bool
+	// anyWord is set for bits(x), which an instruction takes whatever range it asks for.
+	anyWord  bool
 	regCount uint8
 	regs     [2]isa.Reg
 	// op, x and y are the instruction of a computed value.
@@ -98,7 +100,7 @@ func (a *assembler) fit(v *value, b bounds, at place) {
 	if b == signedBounds && v.n > 0 && v.n <= wordBounds.most {
 		hint = "; compare unsigned instead, as u< and bltu do"
 	} else if b == wordBounds && v.n < 0 && ^v.n <= wordBounds.most && at.quote()[0] == '^' {
-		hint = "; write 0xFFFF &^ x for a word's complement"
+		hint = "; write bits(^x) for a word's complement"
 	}
 	a.errorf(at, "%d does not fit %s, which takes %d..%d%s", v.n, b.what, b.least, b.most, hint)
 }

@@ -15,6 +15,8 @@ func commands() []*cli.Command {
 	return []*cli.Command{
 		runCommand(),
 		buildCommand(),
+		infoCommand(),
+		disasmCommand(),
 		testCommand(),
 		fmtCommand(),
 		driveCommand(),

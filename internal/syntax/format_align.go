@@ -148,8 +148,10 @@ func alignColumn(lines []*line, index int, endsGroup bool) []string {
 		cells[i] = pad(parts[i][1], widest-len(parts[i][2])) + parts[i][2] + parts[i][3]
 	}
 	widest = 0
-	for _, cell := range cells {
-		widest = min(max(widest, width(cell)), widestCell)
+	for i, cell := range cells {
+		if index+1 < len(lines[i].cells) {
+			widest = min(max(widest, width(cell)), widestCell)
+		}
 	}
 	if endsGroup {
 		widest++
