@@ -1,12 +1,83 @@
 package vm
 
-import "kocka/vm/isa"
+import (
+	"math"
+
+	"kocka/vm/isa"
+)
 
 // A broken console traps the instructions that its defects can touch, and
 // forces the stuck bits after each. That looks the same from inside as forcing
 // them on every read, and a healthy console has no traps to pay for.
+//
+// With an address line stuck, Mem holds what each address reads as, so all the
+// aliases of a byte hold the same value.
 
-func (d *Defect) force(word uint16) uint16 { return word&^(1<<d.Bit) | flag(d.High)<<d.Bit }
+// stuck holds the bits of a word that are stuck at 0 and at 1.
+type stuck struct{ low, high uint16 }
+
+func (s stuck) force(word uint16) uint16 { return word&^s.low | s.high }
+
+// add sticks one more bit. Of two defects of one bit, the later wins.
+func (s *stuck) add(d Defect) {
+	bit := uint16(1) << d.Bit
+	s.low, s.high = s.low|bit, s.high&^bit|flag(d.High)*bit
+}
+
+type stuckByte struct {
+	addr isa.Addr
+	stuck
+}
+
+// damage is the sum of the defects that are in force from frame since to just before until.
+type damage struct {
+	since, until uint64
+
+	bytes   []stuckByte
+	lines   stuck
+	regs    [isa.NumRegs]stuck
+	results [isa.NumOps]stuck
+	colors  stuck
+	dead    [isa.NumVoices]bool
+}
+
+// damage returns what is broken now. Between frames, the console is still as the last frame left it.
+func (m *Machine) damage() *damage {
+	frame := m.Frame
+	if m.Phase == BetweenFrames && frame > 0 {
+		frame--
+	}
+	if frame < m.broken.since || frame >= m.broken.until {
+		m.broken.assess(m.boot.Defects, frame)
+	}
+	return &m.broken
+}
+
+func (b *damage) assess(defects []Defect, frame uint64) {
+	*b = damage{until: math.MaxUint64, bytes: b.bytes[:0]}
+	for _, d := range defects {
+		if d.From > frame {
+			b.until = min(b.until, d.From)
+			continue
+		}
+		b.since = max(b.since, d.From)
+		switch d.Part {
+		case PartRAM:
+			b.bytes = append(b.bytes, stuckByte{addr: d.Addr})
+			b.bytes[len(b.bytes)-1].add(d)
+		case PartAddr:
+			b.lines.add(d)
+		case PartReg:
+			b.regs[d.Reg].add(d)
+		case PartALU:
+			b.results[d.Op].add(d)
+		case PartVideo:
+			b.colors.add(d)
+		case PartAudio:
+			b.dead[d.Voice] = true
+		}
+	}
+}
 
 // span returns the memory in which writes must be put wrong.
 func (d *Defect) span() Span {
@@ -19,22 +90,6 @@ func (d *Defect) span() Span {
 	return Span{}
 }
 
-// defects yields the defects of one part that have begun. Between frames, the
-// console is still as the last frame left it.
-func (m *Machine) defects(part Part) func(yield func(*Defect) bool) {
-	return func(yield func(*Defect) bool) {
-		frame := m.Frame
-		if m.Phase == BetweenFrames && frame > 0 {
-			frame--
-		}
-		for i := range m.boot.Defects {
-			if d := &m.boot.Defects[i]; d.Part == part && d.From <= frame && !yield(d) {
-				return
-			}
-		}
-	}
-}
-
 func (m *Machine) isDefective(in *isa.Instr) bool {
 	for _, d := range m.boot.Defects {
 		if d.Part == PartALU && d.Op == in.Op || d.Part == PartReg && in.Writes().Has(d.Reg) {
@@ -44,47 +99,69 @@ func (m *Machine) isDefective(in *isa.Instr) bool {
 	return false
 }
 
-// startDefects breaks the parts whose frame has come. With an address line
-// stuck, Mem holds what each address reads as, so aliases hold equal bytes.
+// startDefects breaks the parts whose frame has come.
 func (m *Machine) startDefects() {
-	for d := range m.defects(PartAddr) {
-		if d.From == m.Frame {
-			for addr := range uint16(isa.Tiles) {
-				m.Mem[addr] = m.Mem[d.force(addr)]
-			}
+	if len(m.boot.Defects) == 0 {
+		return
+	}
+	if broken := m.damage(); broken.since == m.Frame && broken.lines.low != 0 {
+		for addr := range uint16(isa.Tiles) {
+			m.Mem[addr] = m.Mem[broken.lines.force(addr)]
 		}
 	}
 	m.spoilState(Span{})
 }
 
+// computeBroken is a short cut for the commonest trap of a broken console. If
+// the next instruction only sets a register and needs no checks, it runs it.
+func (m *Machine) computeBroken() (ran bool) {
+	if !m.cart.HasCode(m.PC) {
+		return false
+	}
+	in := m.next()
+	if op := m.plain[m.PC].op; op < uAdd || op > uLdsb || in.Reg == isa.Zero || m.interpret(m.plain, 1) == 0 {
+		return false
+	}
+	m.spoilResult(in)
+	return true
+}
+
 func (m *Machine) spoilResult(in *isa.Instr) {
-	for d := range m.defects(PartALU) {
-		if d.Op == in.Op && in.Reg != isa.Zero {
-			m.Regs[in.Reg] = d.force(m.Regs[in.Reg])
-		}
+	if broken := m.damage(); in.Reg != isa.Zero {
+		m.Regs[in.Reg] = broken.regs[in.Reg].force(broken.results[in.Op].force(m.Regs[in.Reg]))
 	}
 }
 
 // spoilState copies what was just written to its aliases, and forces every stuck bit.
 func (m *Machine) spoilState(written Span) {
-	lines := 0
-	for d := range m.defects(PartAddr) {
-		lines |= 1 << d.Bit
-	}
+	broken := m.damage()
+	lines := int(broken.lines.low)
 	// Going down lets the byte written last win where a block covers two aliases.
 	for addr := min(written.end(), int(isa.Tiles)) - 1; lines != 0 && addr >= int(written.Addr); addr-- {
-		if aliasWrittenLater(addr, lines, written) {
-			continue
-		}
-		for flipped := lines; flipped != 0; flipped = (flipped - 1) & lines {
-			m.Mem[addr^flipped] = m.Mem[addr]
+		if !aliasWrittenLater(addr, lines, written) {
+			m.mirror(addr, lines)
 		}
 	}
-	for d := range m.defects(PartRAM) {
-		m.Mem[d.Addr] = byte(d.force(uint16(m.Mem[d.Addr])))
+	for _, cell := range broken.bytes {
+		forced := byte(cell.force(uint16(m.Mem[cell.addr])))
+		switch {
+		case forced == m.Mem[cell.addr]:
+		case cell.addr >= isa.Tiles:
+			m.Mem[cell.addr] = forced
+		case broken.lines.force(uint16(cell.addr)) == uint16(cell.addr): // else no address reaches this byte
+			m.Mem[cell.addr] = forced
+			m.mirror(int(cell.addr), lines)
+		}
 	}
-	for d := range m.defects(PartReg) {
-		m.Regs[d.Reg] = d.force(m.Regs[d.Reg])
+	for reg, bits := range &broken.regs {
+		m.Regs[reg] = bits.force(m.Regs[reg])
+	}
+}
+
+// mirror copies a byte to each address that differs from its own only in these lines.
+func (m *Machine) mirror(addr, lines int) {
+	for flipped := lines; flipped != 0; flipped = (flipped - 1) & lines {
+		m.Mem[addr^flipped] = m.Mem[addr]
 	}
 }
 

@@ -80,30 +80,54 @@ type specParser struct {
 }
 
 func (p *specParser) defect() (d Defect) {
-	lastBit := uint64(15)
+	bit, lastBit := "the bit", uint64(15)
 	switch d.Part = Part(slices.Index(partNames[:], p.next("the part"))); d.Part {
 	case PartRAM:
 		d.Addr, lastBit = isa.Addr(p.number("the address", uint64(isa.DataStart), uint64(isa.PortsStart-1))), 7
-	case PartAddr, PartVideo:
+	case PartAddr:
+		bit, lastBit = "the line", 14
+	case PartVideo:
 		lastBit = 14
 	case PartReg:
-		d.Reg = isa.Reg(p.number("the register", 1, isa.NumRegs-1))
+		d.Reg = p.register()
 	case PartALU:
-		name := p.next("the instruction")
-		if ops := isa.Lookup(name); ops != nil && ops[0].Info().Class == isa.ClassArithmetic {
-			d.Op = ops[0]
-		} else {
-			p.fail("%q is not an arithmetic instruction", name)
-		}
+		d.Op = p.instruction()
 	case PartAudio:
 		d.Voice = uint8(p.number("the voice", 0, isa.NumVoices-1))
 		return d
 	default:
 		p.fail("there is no such part")
 	}
-	d.Bit = uint8(p.number("the bit", 0, lastBit))
+	d.Bit = uint8(p.number(bit, 0, lastBit))
 	d.High = p.number("the stuck value", 0, 1) == 1
 	return d
+}
+
+// register also takes a register by its name, as the self-test prints it.
+func (p *specParser) register() isa.Reg {
+	if len(p.fields) > 0 {
+		p.fields[0] = strings.TrimPrefix(p.fields[0], "r")
+		if p.fields[0] == "sp" {
+			p.fields[0] = "15"
+		}
+	}
+	return isa.Reg(p.number("the register", 1, isa.NumRegs-1))
+}
+
+func (p *specParser) instruction() isa.Op {
+	name := p.next("the instruction")
+	var names []string
+	for op := range isa.NumOps {
+		if op.Info().Class != isa.ClassArithmetic {
+			continue
+		}
+		if op.String() == name {
+			return op
+		}
+		names = append(names, op.String())
+	}
+	p.fail("%q is not an arithmetic instruction: %s", name, strings.Join(names, " "))
+	return 0
 }
 
 func (p *specParser) next(what string) (field string) {
@@ -122,7 +146,11 @@ func (p *specParser) number(what string, least, greatest uint64) uint64 {
 	}
 	n, err := strconv.ParseUint(field, base, 64)
 	if err != nil || n < least || n > greatest {
-		p.fail("%s is %q, not a number from %d to %d", what, field, least, greatest)
+		limits := fmt.Sprintf("%d to %d", least, greatest)
+		if least == uint64(isa.DataStart) {
+			limits = fmt.Sprintf("0x%04X to 0x%04X", least, greatest)
+		}
+		p.fail("%s is %q, not a number from %s", what, field, limits)
 	}
 	return n
 }

@@ -6,6 +6,10 @@ import "kocka/vm/isa"
 // is a brk to stop at. It does what the interpreter leaves to it: faults,
 // ports, blocks, watched memory, broken parts and the end of a frame.
 func (m *Machine) execute() (brk bool) {
+	broken := len(m.boot.Defects) > 0
+	if broken && m.computeBroken() {
+		return false
+	}
 	if m.Cause = m.check(); m.Cause != 0 {
 		m.Phase = HasFaulted
 		return false
@@ -18,7 +22,7 @@ func (m *Machine) execute() (brk bool) {
 		m.PC, m.Cycles, m.Left = site, m.Cycles-1, m.Left+1
 		m.Cause, m.Phase = OutsideCode, HasFaulted
 	}
-	if m.boot.Defects != nil {
+	if broken {
 		m.spoilResult(in)
 		m.spoilState(written)
 	}

@@ -89,6 +89,8 @@ type Machine struct {
 	boot Boot
 	program
 	guards
+	// broken is what [Machine.damage] worked out last.
+	broken  damage
 	scratch [4 * isa.SamplesPerFrame]byte
 }
 

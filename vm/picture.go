@@ -89,12 +89,9 @@ type sprite struct {
 
 func (p *painter) prepare(m *Machine) {
 	p.State = &m.State
+	stuck := m.damage().colors
 	for i := range isa.NumPalettes * 16 {
-		color := m.Word(isa.Palette+isa.Addr(2*i)) & 0x7FFF
-		for d := range m.defects(PartVideo) {
-			color = d.force(color)
-		}
-		p.colors[i] = Color(color)
+		p.colors[i] = Color(stuck.force(m.Word(isa.Palette+isa.Addr(2*i)) & 0x7FFF))
 	}
 	for n := isa.NumSprites - 1; n >= 0; n-- {
 		addr := isa.Sprites + isa.Addr(n*isa.SpriteSize)

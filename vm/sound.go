@@ -72,10 +72,7 @@ func (s *State) advanceVoices() {
 // Sound computes the frame of sound that the present state gives.
 func (m *Machine) Sound(samples *Samples) {
 	clear(samples[:])
-	var dead [isa.NumVoices]bool
-	for d := range m.defects(PartAudio) {
-		dead[d.Voice] = true
-	}
+	dead := m.damage().dead
 	for n, voice := range m.Voices {
 		if voice.Envelope != 0 && !dead[n] {
 			m.mixVoice(n, samples)
