@@ -9,9 +9,11 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
+	"kocka/cart"
 	"kocka/internal/plain"
 	"kocka/internal/savefile"
 	"kocka/internal/timeline"
+	"kocka/vm"
 )
 
 // console is a console that a command line has powered on.
@@ -44,6 +46,11 @@ func powerOn(ctx *cli.Context, windowed bool) (*console, error) {
 	if err != nil {
 		return nil, err
 	}
+	return powerOnWith(ctx, c, builtin, boot, windowed)
+}
+
+// powerOnWith starts a console with a cartridge that is already loaded, and finds its save.
+func powerOnWith(ctx *cli.Context, c *cart.Cartridge, builtin bool, boot vm.Boot, windowed bool) (_ *console, err error) {
 	path := ctx.String("save")
 	if path == "" && windowed && c.ID != "" {
 		if path, err = savefile.DefaultPath(c.ID, builtin); err != nil {

@@ -28,6 +28,8 @@ func runCommand() *cli.Command {
 			&cli.StringFlag{Name: "frames", Usage: "stop after `N` frames"},
 			&cli.StringFlag{Name: "screenshot", Usage: "write the last frame to the PNG `FILE`", TakesFile: true},
 			&cli.StringFlag{Name: "wav", Usage: "write the sound to the WAV `FILE`", TakesFile: true},
+			&cli.StringFlag{Name: "gif", Usage: "write the run to the animated GIF `FILE`", TakesFile: true},
+			&cli.BoolFlag{Name: "watch", Usage: "rebuild when a source or an asset is saved, and go on with the game", DisableDefaultText: true},
 			recordFlag(),
 			replayFlag(),
 		}, bootFlags(), sourceFlags()),
@@ -38,37 +40,46 @@ func runCommand() *cli.Command {
 // run is what a window and a headless run have in common.
 type run struct {
 	*console
-	// last is where the run stops by itself.
-	last      timeline.Position
+	// frames is nil without --frames.
+	frames    *uint64
 	output    *bufio.Writer
 	recorders []capture.Recorder
+	watch
+	// interrupted ends at a signal to stop, and at stopListening.
+	interrupted   context.Context
+	stopListening func()
+	// debugged is set once the debugger has had the console.
+	debugged bool
 }
 
 func runCartridge(ctx *cli.Context) error {
+	r := &run{output: cartridgeOutput()}
 	frames, err := numberFlag(ctx, "frames", 0, 0, math.MaxInt64)
 	if err != nil {
 		return err
+	} else if ctx.IsSet("frames") {
+		r.frames = &frames
 	}
+	r.interrupted, r.stopListening = signal.NotifyContext(ctx.Context, os.Interrupt, syscall.SIGTERM)
+	defer r.stopListening()
+
 	headless := ctx.Bool("headless")
-	console, err := powerOn(ctx, !headless)
+	if ctx.Bool("watch") {
+		r.console, err = r.watch.start(ctx, r.interrupted, !headless)
+	} else {
+		r.console, err = powerOn(ctx, !headless)
+	}
 	if err != nil {
 		return err
 	}
-	r := &run{console: console, last: timeline.Forever, output: cartridgeOutput()}
 	r.Output = r.output
-	if ctx.IsSet("frames") {
-		r.last = timeline.FrameStart(r.Start().Frame + frames)
-	} else if headless && r.replay != nil {
-		r.last = r.replay.End
-	}
-	interrupted, stopListening := signal.NotifyContext(ctx.Context, os.Interrupt, syscall.SIGTERM)
-	defer stopListening()
 
 	defer r.discardRecorders()
-	if err = r.startRecorders(ctx); err == nil && headless {
-		err = r.playHeadless(interrupted)
+	live := !headless || ctx.Bool("watch")
+	if err = r.startRecorders(ctx); err == nil && live {
+		err = r.playLive(ctx)
 	} else if err == nil {
-		err = errors.New("this build has no window; use --headless")
+		err = r.playHeadless()
 	}
 	if err == nil {
 		err = r.writeFiles(ctx)
@@ -76,17 +87,29 @@ func runCartridge(ctx *cli.Context) error {
 	if err = errors.Join(err, r.output.Flush(), r.keeper.Close()); err != nil {
 		return err
 	}
-	if interrupted.Err() != nil {
+	switch {
+	case r.debugged:
+		return nil
+	case r.interrupted.Err() != nil:
 		return &exitError{status: statusInterrupted}
+	case live && r.Machine.Phase == vm.HasFaulted:
+		return &exitError{status: statusFault} // it was reported as it happened
 	}
 	return outcome(r.Machine)
 }
 
-func (r *run) playHeadless(interrupted context.Context) error {
+func (r *run) playHeadless() error {
+	last := timeline.Forever
+	if r.frames != nil {
+		last = timeline.FrameStart(r.Start().Frame + *r.frames)
+	} else if r.replay != nil {
+		last = r.replay.End
+	}
 	r.Keep = timeline.KeepNone
-	for interrupted.Err() == nil && !r.Machine.Ended() && r.Now().Before(r.last) {
-		if stop := r.RunUntil(vm.Pads{}, r.last); stop != vm.Stepped {
-			if err := r.frameEnded(); err != nil {
+	for r.interrupted.Err() == nil && !r.Machine.Ended() && r.Now().Before(last) {
+		if stop := r.RunUntil(vm.Pads{}, last); stop != vm.Stepped {
+			r.keeper.Update(r.Machine.SaveData())
+			if err := r.frameEnded(r.Machine); err != nil {
 				return err
 			}
 		}
@@ -98,10 +121,9 @@ func (r *run) playHeadless(interrupted context.Context) error {
 }
 
 // frameEnded passes a frame on to everything that keeps a part of it.
-func (r *run) frameEnded() error {
-	r.keeper.Update(r.Machine.SaveData())
+func (r *run) frameEnded(m *vm.Machine) error {
 	for _, recorder := range r.recorders {
-		if err := recorder.Add(r.Machine); err != nil {
+		if err := recorder.Add(m); err != nil {
 			return err
 		}
 	}
@@ -117,6 +139,7 @@ func (r *run) startRecorders(ctx *cli.Context) error {
 		start func(path string) (capture.Recorder, error)
 	}{
 		{"wav", capture.WAV},
+		{"gif", capture.GIF},
 	} {
 		if ctx.IsSet(kind.flag) {
 			recorder, err := kind.start(ctx.String(kind.flag))

@@ -1,0 +1,153 @@
+package reload
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"kocka/cart"
+	"kocka/vm"
+	"kocka/vm/isa"
+)
+
+// source is a console at a wait, with all that is known of it.
+type source struct {
+	*vm.Machine
+	// twin is nil if it is not known which words are addresses.
+	twin      *vm.Machine
+	transfers []transfer
+}
+
+// carried is a state for a new build.
+type carried struct {
+	vm.State
+	transfers []transfer
+}
+
+// carrier moves one console into one new build.
+type carrier struct {
+	carried
+	from source
+	places
+	// fresh is the new build at its first wait. It has the values for what is new.
+	fresh *vm.Machine
+	// moved is the old memory with its addresses made new, but for those in lost.
+	moved vm.State
+	lost  map[isa.Addr]error
+}
+
+// carry returns the reason if the game cannot go on in the new build.
+func carry(from source, to *cart.Cartridge) (*carried, error) {
+	if from.Cartridge().Debug == nil || to.Debug == nil {
+		return nil, errors.New("a stripped cartridge has no names to go by")
+	}
+	boot := from.Boot()
+	boot.Save = carrySave(from.Machine, to)
+	fresh, err := runToFirstWait(to, boot)
+	if err != nil {
+		return nil, err
+	}
+	c := &carrier{from: from, places: newPlaces(from.Cartridge(), to), fresh: fresh, lost: map[isa.Addr]error{}}
+	if from.twin == nil && c.anyMoved() {
+		return nil, errors.New("data or procs have moved, and it is not known which variables point to them")
+	}
+	c.moveAddresses()
+	c.State = c.moved
+	copy(c.SaveData(), boot.Save)
+	if err := c.carryVariables(); err != nil {
+		return nil, err
+	}
+	if err := c.carryStack(); err != nil {
+		return nil, err
+	}
+	return &c.carried, c.carryArt()
+}
+
+// runToFirstWait gives up after as many cycles as a second has at the usual clock.
+func runToFirstWait(c *cart.Cartridge, boot vm.Boot) (*vm.Machine, error) {
+	boot.Clock = isa.MaxClock
+	m, err := vm.New(c, boot)
+	if err == nil {
+		m.RunUntil(vm.Pads{}, isa.DefaultClock)
+	}
+	return m, err
+}
+
+func variablesEnd(c *cart.Cartridge) isa.Addr { return c.ConstEnd() + isa.Addr(c.VarSize) }
+
+// moveAddresses looks at every byte, as words need no alignment and arrays may hold anything.
+func (c *carrier) moveAddresses() {
+	c.moved = c.from.State
+	if c.from.twin == nil {
+		return
+	}
+	for _, span := range []struct{ first, end, shift isa.Addr }{
+		{c.old.ConstEnd(), variablesEnd(c.old), dataShift},
+		{isa.Addr(c.from.Regs[isa.SP]), isa.StackTop, 0},
+		{isa.PortsStart, isa.BootArg, 0},
+	} {
+		for addr := span.first; addr < span.end; addr++ {
+			word, twinWord := c.from.Word(addr), c.from.twin.Word(addr+span.shift)
+			switch shift := twinWord - word; {
+			case uint8(shift) == assetShift && int(word) >= len(c.old.Assets):
+				// An asset's number also fits a byte.
+				number, err := c.asset(int(uint8(word)))
+				c.moved.Mem[addr], c.lost[addr] = uint8(number), err
+			case shift == dataShift || shift == codeShift || shift == assetShift:
+				word, c.lost[addr] = c.moveWord(word, twinWord)
+				c.moved.SetWord(addr, word)
+				addr++
+			}
+		}
+	}
+}
+
+// moveWord returns what a word becomes in the new build, given what the twin has in its place.
+func (c *carrier) moveWord(word, twinWord uint16) (uint16, error) {
+	switch twinWord - word {
+	case dataShift:
+		addr, err := c.address(isa.Addr(word))
+		return uint16(addr), err
+	case codeShift:
+		addr, err := c.code(isa.CodeAddr(word))
+		return uint16(addr), err
+	case assetShift:
+		number, err := c.asset(int(word))
+		return uint16(number), err
+	}
+	return word, nil
+}
+
+// carryVariables leaves alone the memory above the variables of both builds.
+func (c *carrier) carryVariables() (err error) {
+	clear(c.Mem[isa.DataStart:variablesEnd(c.old)])
+	copy(c.Mem[isa.DataStart:], c.fresh.Mem[isa.DataStart:variablesEnd(c.new)])
+	c.eachShared(cart.SymbolVar, func(name string, from, to value) {
+		if lost := errors.Join(c.lost[from.addr], c.lost[from.addr+1]); lost != nil && err == nil {
+			err = fmt.Errorf("%s points to %w", name, lost)
+		}
+		copyNumber(&c.moved, from, &c.State, to)
+	})
+	return err
+}
+
+// carrySave returns a console's SAVE, laid out for a new build.
+func carrySave(m *vm.Machine, to *cart.Cartridge) []byte {
+	from := m.Cartridge()
+	if from.Debug == nil || to.Debug == nil {
+		return slices.Clone(m.SaveData())
+	}
+	// What lies past the declared variables may be those of a build to come back to.
+	state, p := m.State, newPlaces(from, to)
+	clear(state.SaveData()[:from.SaveSize])
+	p.eachShared(cart.SymbolSave, func(_ string, from, to value) { copyNumber(&m.State, from, &state, to) })
+	return state.SaveData()
+}
+
+// copyNumber widens a number as its old type says, and cuts it as a store would.
+func copyNumber(fromState *vm.State, from value, toState *vm.State, to value) {
+	number := from.Get(fromState.Mem[from.addr:])
+	for i := range to.Size {
+		toState.Mem[int(to.addr)+i] = byte(number >> (8 * i))
+	}
+}
