@@ -12,13 +12,19 @@ export PATH := $(CURDIR)/.tools/go/bin:$(PATH)
 export GOFLAGS := -trimpath
 
 .PHONY: install uninstall dist deb tarball windows
-.PHONY: build play test lint prove bench clean tools
+.PHONY: build play test lint prove bench clean tools web
 
 build: bin/kocka
 
-bin/kocka: tools
+bin/kocka: tools web
 	@test -e $@ || echo "Building. The first time takes a minute or two, as it compiles the SDL bindings."
 	go build -ldflags '$(LDFLAGS)' -o $@ ./cmd/kocka
+
+# The web player's engine, which `go build` then embeds. Its glue must come from the same Go.
+web: tools
+	GOOS=js GOARCH=wasm CGO_ENABLED=0 go build -buildvcs=false -ldflags '-s -w' -o bin/engine.wasm ./internal/web/engine
+	gzip -nc bin/engine.wasm >bin/engine.wasm.gz
+	install -m 644 bin/engine.wasm.gz "$$(go env GOROOT)/lib/wasm/wasm_exec.js" internal/web/built
 
 tools:
 	@scripts/need build
@@ -34,6 +40,7 @@ lint: tools
 	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); test -z "$$unformatted" || { echo "gofmt: $$unformatted"; exit 1; }
 	go vet ./...
 	CGO_ENABLED=0 go vet ./...
+	GOOS=js GOARCH=wasm go vet ./internal/web/engine
 	go tool staticcheck ./...
 
 # The long campaigns and proofs, whole. `make test` runs samples of them.
@@ -63,4 +70,4 @@ windows: bin/kocka
 	LDFLAGS='$(LDFLAGS)' packaging/windows $(VERSION)
 
 clean:
-	rm -rf bin dist
+	rm -rf bin dist internal/web/built/*

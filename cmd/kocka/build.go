@@ -2,8 +2,8 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -73,14 +73,5 @@ func defaultOutput(source string) string {
 }
 
 func isSourceOf(result *load.Result, path string) bool {
-	target, err := os.Stat(path)
-	if err != nil || result.Root == "" {
-		return false
-	}
-	for _, file := range result.Files {
-		if source, err := os.Stat(file); err == nil && os.SameFile(source, target) {
-			return true
-		}
-	}
-	return false
+	return result.Root != "" && slices.ContainsFunc(result.Files, func(file string) bool { return files.Same(file, path) })
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 
@@ -27,6 +28,21 @@ type exitError struct {
 }
 
 func (e *exitError) Error() string { return e.message }
+
+// tellExit prints the message of a command's result, if it has one, and returns how that ends the command.
+func tellExit(err error) exitError {
+	if err == nil {
+		return exitError{}
+	}
+	exit, ok := errors.AsType[*exitError](err)
+	if !ok {
+		exit = &exitError{statusBadFile, "kocka: " + err.Error()}
+	}
+	if exit.message != "" {
+		fmt.Fprintln(os.Stderr, plain.Text(exit.message))
+	}
+	return *exit
+}
 
 // usageError reports a bad command line.
 func usageError(ctx *cli.Context, format string, args ...any) error {

@@ -2,13 +2,9 @@
 package main
 
 import (
-	"errors"
-	"fmt"
 	"os"
 
 	"github.com/urfave/cli/v2"
-
-	"kocka/internal/plain"
 )
 
 func commands() []*cli.Command {
@@ -20,6 +16,9 @@ func commands() []*cli.Command {
 		testCommand(),
 		fmtCommand(),
 		driveCommand(),
+		exportCommand(),
+		hostCommand(),
+		joinCommand(),
 		completionCommand(),
 		manualCommand(),
 	}
@@ -34,17 +33,7 @@ func kocka(args []string) int {
 	if err == nil {
 		err = app.Run(args)
 	}
-	if err == nil {
-		return 0
-	}
-	exit, ok := errors.AsType[*exitError](err)
-	if !ok {
-		exit = &exitError{statusBadFile, "kocka: " + err.Error()}
-	}
-	if exit.message != "" {
-		fmt.Fprintln(os.Stderr, plain.Text(exit.message))
-	}
-	return exit.status
+	return tellExit(err).status
 }
 
 func newApp() *cli.App {

@@ -163,11 +163,17 @@ func (r *run) writeFiles(ctx *cli.Context) error {
 	for _, recorder := range r.recorders {
 		errs = append(errs, recorder.Close())
 	}
+	return errors.Join(append(errs, writeLastFiles(ctx, r.Timeline))...)
+}
+
+// writeLastFiles writes the --screenshot and the --record of a run that has ended.
+func writeLastFiles(ctx *cli.Context, t *timeline.Timeline) error {
+	var errs []error
 	if ctx.IsSet("screenshot") {
-		errs = append(errs, capture.Screenshot(r.Machine, ctx.String("screenshot")))
+		errs = append(errs, capture.Screenshot(t.Machine, ctx.String("screenshot")))
 	}
 	if ctx.IsSet("record") {
-		errs = append(errs, r.Recording().WriteFile(ctx.String("record")))
+		errs = append(errs, t.Recording().WriteFile(ctx.String("record")))
 	}
 	return errors.Join(errs...)
 }

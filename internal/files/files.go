@@ -36,6 +36,13 @@ func sizeText(size int64) string {
 	return fmt.Sprint(size)
 }
 
+// Same reports whether two paths lead to one file that exists.
+func Same(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
+
 // Write replaces the file at path with data, or leaves it as it was.
 func Write(path string, data []byte) error {
 	draft, err := Create(path)

@@ -57,7 +57,7 @@ func (k *Keeper) Differs(save []byte) bool { return k != nil && string(save) != 
 // It is for when a loaded state is about to take records away.
 func (k *Keeper) Backup() (string, error) {
 	name := unusedName(k.path + ".backup")
-	return name, files.Write(name, encode(&k.latest))
+	return name, files.Write(name, Encode(&k.latest))
 }
 
 // Close writes what is not yet written, and reports if that fails.
@@ -77,7 +77,7 @@ func (k *Keeper) writeChanges(onDisk Data) {
 		if data == onDisk {
 			return nil
 		}
-		err := files.Write(k.path, encode(&data))
+		err := files.Write(k.path, Encode(&data))
 		if err == nil {
 			onDisk = data
 		}

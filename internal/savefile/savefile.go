@@ -27,25 +27,28 @@ const (
 	maxFileSize = 1 << 20
 )
 
-var errNewer = errors.New("the save is from a newer version of Kocka-16")
+// ErrNewer marks a save that must be left alone.
+var ErrNewer = errors.New("the save is from a newer version of Kocka-16")
 
-func encode(data *Data) []byte {
+// Encode returns the save as a file.
+func Encode(data *Data) []byte {
 	file := append(binary.LittleEndian.AppendUint16([]byte(magic), version), data[:]...)
 	return binary.LittleEndian.AppendUint32(file, crc32.ChecksumIEEE(file))
 }
 
-func decode(file []byte) (Data, error) {
+// Decode reads what Encode wrote.
+func Decode(file []byte) (Data, error) {
 	switch start := min(len(file), len(magic)); {
 	case string(file[:start]) != magic[:start]:
 		return Data{}, errors.New("the file is damaged, or is not a save")
 	case len(file) >= headerSize && binary.LittleEndian.Uint16(file[len(magic):]) > version:
 		return Data{}, fmt.Errorf("%w: its format is version %d, and this program reads up to %d",
-			errNewer, binary.LittleEndian.Uint16(file[len(magic):]), version)
+			ErrNewer, binary.LittleEndian.Uint16(file[len(magic):]), version)
 	case len(file) < fileSize:
 		return Data{}, fmt.Errorf("the save is cut short: it has %d of its %d bytes", len(file), fileSize)
 	}
 	data := Data(file[headerSize:])
-	if string(encode(&data)) != string(file) {
+	if string(Encode(&data)) != string(file) {
 		return Data{}, errors.New("the save is damaged: it does not match its checksum")
 	}
 	return data, nil
@@ -93,7 +96,7 @@ func read(path string) (data Data, damage, err error) {
 	} else if err != nil {
 		return Data{}, nil, err
 	}
-	if data, err = decode(file); errors.Is(err, errNewer) {
+	if data, err = Decode(file); errors.Is(err, ErrNewer) {
 		return Data{}, nil, fmt.Errorf("%s: %w", path, err)
 	} else if err != nil {
 		return Data{}, fmt.Errorf("%s: %w", path, err), nil

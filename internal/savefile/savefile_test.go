@@ -19,13 +19,13 @@ func TestVersion1Opens(t *testing.T) {
 }
 
 func TestADamagedSaveIsSetAside(t *testing.T) {
-	path, flipped := filepath.Join(t.TempDir(), "x.sav"), encode(&sample)
+	path, flipped := filepath.Join(t.TempDir(), "x.sav"), Encode(&sample)
 	flipped[100] ^= 1
 	for _, test := range []struct {
 		file        []byte
 		want, aside string
 	}{
-		{encode(&sample)[:1000], "cut short", ".damaged"},
+		{Encode(&sample)[:1000], "cut short", ".damaged"},
 		{flipped, "checksum", ".damaged-2"},
 		{[]byte("some text"), "not a save", ".damaged-3"},
 	} {

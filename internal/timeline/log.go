@@ -55,12 +55,8 @@ func (l *Log) WritesBefore(p Position) int {
 
 // upTo returns the log of a run that has come to p, sharing memory with l.
 func (l *Log) upTo(p Position) Log {
-	started := p.Frame
-	if p.Phase != vm.BetweenFrames {
-		started++
-	}
 	writes := sort.Search(len(l.Writes), func(i int) bool { return p.Before(l.Writes[i].At) })
-	return Log{l.Inputs[:l.inputsBefore(started)], l.Writes[:writes]}
+	return Log{l.Inputs[:l.inputsBefore(p.FramesStarted())], l.Writes[:writes]}
 }
 
 func (l Log) clone() Log { return Log{slices.Clone(l.Inputs), slices.Clone(l.Writes)} }

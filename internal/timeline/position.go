@@ -29,6 +29,14 @@ func PositionOf(core *vm.Core) Position {
 	return Position{core.Frame, core.Cycles, core.Phase}
 }
 
+// FramesStarted counts the frames that have read their pads.
+func (p Position) FramesStarted() uint64 {
+	if p.Phase == vm.BetweenFrames {
+		return p.Frame
+	}
+	return p.Frame + 1
+}
+
 // Compare orders positions in time.
 func (p Position) Compare(other Position) int {
 	return cmp.Or(cmp.Compare(p.Frame, other.Frame), cmp.Compare(p.Cycles, other.Cycles), cmp.Compare(p.Phase, other.Phase))

@@ -1,0 +1,109 @@
+package netplay
+
+import (
+	"errors"
+	"time"
+
+	"kocka/internal/timeline"
+	"kocka/vm"
+)
+
+const (
+	// A paced watcher that is more than mostBehind frames behind hurries, with up to hurry frames in a step.
+	mostBehind, hurry = 12, 30
+	// maxBacklog is nearly five hours of frames.
+	maxBacklog = 1 << 20
+)
+
+// watch is a watcher's game: it runs the host's confirmed frames.
+type watch struct {
+	console *timeline.Timeline
+	host    *peer
+	options Options
+	// backlog and checks have come, but the console has not got to them.
+	backlog []vm.Pads
+	checks  []checkMessage
+	// final is the host's last word.
+	final *checkMessage
+
+	over bool
+	err  error
+}
+
+func (w *watch) poll(now time.Time) {
+	if w.over {
+		return
+	}
+	if w.final == nil {
+		if err := w.host.poll(now, w.handle); err != nil {
+			w.end(err)
+			return
+		}
+	}
+	w.compare()
+}
+
+func (w *watch) handle(received message) error {
+	switch received := received.(type) {
+	case framesMessage:
+		w.backlog = append(w.backlog, received...)
+	case checkMessage:
+		w.checks = append(w.checks, received)
+	case endMessage:
+		w.final = new(checkMessage(received))
+		w.host.link.Close()
+		return errEnough
+	default:
+		return errUnexpected
+	}
+	if len(w.backlog)+len(w.checks) > maxBacklog {
+		return errors.New("the game runs too fast for this console to follow")
+	}
+	return nil
+}
+
+func (w *watch) step() (ran bool) {
+	frames := 1
+	if w.options.Paced && len(w.backlog) > mostBehind {
+		frames = min(len(w.backlog)-mostBehind/2, hurry)
+	}
+	for ; frames > 0 && len(w.backlog) > 0 && !w.over; frames-- {
+		w.console.RunFrame(w.backlog[0])
+		w.backlog, ran = w.backlog[1:], true
+		w.compare()
+	}
+	return ran
+}
+
+// compare makes the check that the console has come to, and ends the game at its last frame.
+func (w *watch) compare() {
+	m := w.console.Machine
+	if len(w.checks) > 0 && w.checks[0].Frame <= m.Frame {
+		if own := checkOf(w.console); own != w.checks[0] {
+			w.end(mismatchAt(w.console, own))
+			return
+		}
+		w.checks = w.checks[1:]
+	}
+	if w.final != nil && len(w.backlog) == 0 {
+		if own := checkOf(w.console); own != *w.final {
+			w.end(mismatchAt(w.console, own))
+			return
+		}
+		w.end(nil)
+	} else if m.Frame >= w.options.Last {
+		w.leave()
+	}
+}
+
+func (w *watch) leave() {
+	if !w.over {
+		w.host.send(byeMessage("it has seen enough"))
+		w.end(nil)
+	}
+}
+
+func (w *watch) end(err error) {
+	w.over, w.err = true, err
+	w.host.link.Close()
+}

@@ -1,0 +1,73 @@
+// Save keeps one cartridge's save file in the browser's storage, in base64.
+class Save {
+  // REST spares the storage a cartridge that changes its save in every frame.
+  static REST = 250;
+
+  // name is empty if nothing is to be kept.
+  #name;
+  #say;
+  #unwritten = null;
+  #resting = false;
+  #failing = false;
+
+  constructor(name, say) {
+    this.#name = name && `kocka/saves/${name}`;
+    this.#say = say;
+    addEventListener("pagehide", () => this.#write());
+    document.addEventListener("visibilitychange", () => this.#write());
+  }
+
+  // read returns the stored file, or null. One that is damaged is set aside, and a newer one is left alone.
+  read(engine) {
+    const text = this.#name ? storage.get(this.#name) : null;
+    if (text === null) {
+      return null;
+    }
+    let file;
+    try {
+      file = fromBase64(text);
+    } catch {
+      file = new TextEncoder().encode(text);
+    }
+    const trouble = engine.checkSave(file);
+    if (!trouble) {
+      return file;
+    }
+    if (!trouble.newer && storage.set(`${this.#name}.damaged-${Date.now()}`, text)) {
+      storage.remove(this.#name);
+      this.#say(`Starting afresh, as ${trouble.problem}. It is set aside.`);
+    } else {
+      this.#name = "";
+      this.#say(`Nothing will be saved, as ${trouble.problem}.`);
+    }
+    return null;
+  }
+
+  keep(file) {
+    this.#unwritten = file;
+    if (!this.#resting) {
+      this.#writeAndRest();
+    }
+  }
+
+  #writeAndRest() {
+    this.#resting = this.#unwritten !== null && this.#name !== "";
+    if (this.#resting) {
+      this.#write();
+      setTimeout(() => this.#writeAndRest(), Save.REST);
+    }
+  }
+
+  #write() {
+    if (this.#unwritten === null || !this.#name) {
+      return;
+    }
+    const written = storage.set(this.#name, btoa(String.fromCharCode(...this.#unwritten)));
+    if (written) {
+      this.#unwritten = null;
+    } else if (!this.#failing) {
+      this.#say("The browser does not let this page save. The last save stays.");
+    }
+    this.#failing = !written;
+  }
+}

@@ -1,0 +1,111 @@
+const SAMPLE_RATE = 48000;
+const FRAME_SAMPLES = SAMPLE_RATE / 60;
+
+// SoundQueue plays frames of sound end to end, each as a buffer that starts on
+// an exact sample. An AudioWorklet would not do: a host's page on plain http has none.
+class SoundQueue {
+  // Each frame is followed by a fade to silence, which the next one cancels. So no gap can click.
+  static FADE = 96;
+  // A frame is stretched by at most this many samples, half a per cent, to follow the sound card's clock.
+  static MOST_STRETCH = 4;
+  static LATENCY = 0.045;
+
+  #context;
+  // The sample at which the queued sound ends, and its last value in each channel.
+  #end = 0;
+  #last = [0, 0];
+  // How many samples more than the aim are queued, averaged over the frames.
+  #excess = 0;
+
+  constructor(context) {
+    this.#context = context;
+  }
+
+  // add takes a frame's samples, left and right by turns, and the context's time.
+  add(samples, time) {
+    const now = Math.ceil(time * SAMPLE_RATE);
+    const block = Math.round((this.#context.baseLatency ?? 0) * SAMPLE_RATE);
+    const aim = SoundQueue.LATENCY * SAMPLE_RATE + block;
+    if (this.#end < now + block) {
+      this.#end = now + aim;
+      this.#last = [samples[0], samples[1]];
+      this.#excess = 0;
+    } else if (this.#end > now + aim + FrameClock.MOST_DUE * FRAME_SAMPLES) {
+      return;
+    }
+    this.#excess += (this.#end - now - aim - this.#excess) / 32;
+    const stretch = Math.max(-SoundQueue.MOST_STRETCH, Math.min(SoundQueue.MOST_STRETCH, Math.trunc(-this.#excess / 160)));
+    const length = FRAME_SAMPLES + stretch;
+
+    const buffer = this.#context.createBuffer(2, length + SoundQueue.FADE, SAMPLE_RATE);
+    this.#last = this.#last.map((last, channel) => SoundQueue.#fill(buffer.getChannelData(channel), samples, channel, last));
+    const source = new AudioBufferSourceNode(this.#context, { buffer });
+    source.connect(this.#context.destination);
+    source.start(this.#end / SAMPLE_RATE);
+    this.#end += length;
+  }
+
+  // fill resamples one channel, which follows a frame that ended at the level before, and returns its own last level.
+  static #fill(out, samples, channel, before) {
+    const length = out.length - SoundQueue.FADE;
+    const level = (i) => (i < 0 ? before : samples[2 * i + channel]);
+    const fade = (i) => Math.max(0, 1 - (i + 1) / SoundQueue.FADE);
+    const last = level(FRAME_SAMPLES - 1);
+    for (let i = 0; i < length; i++) {
+      const at = ((i + 1) * FRAME_SAMPLES) / length - 1;
+      const next = Math.ceil(at);
+      out[i] = (level(next) + (level(next - 1) - level(next)) * (next - at) - before * fade(i)) / 32768;
+    }
+    for (let i = 0; i < SoundQueue.FADE; i++) {
+      out[length + i] = (last * fade(i)) / 32768;
+    }
+    return last;
+  }
+}
+
+// Speaker plays the console's sound, from the first key or tap on: a browser allows none before.
+class Speaker {
+  muted = false;
+
+  #say;
+  #context = null;
+  #queue = null;
+  #silenced = false;
+  #samples = new Int16Array(2 * FRAME_SAMPLES);
+  #bytes = new Uint8Array(this.#samples.buffer);
+
+  constructor(say) {
+    this.#say = say;
+    for (const gesture of ["keydown", "pointerup", "touchend", "click"]) {
+      addEventListener(gesture, () => this.#wake(), { capture: true });
+    }
+  }
+
+  play(engine) {
+    if (!this.muted && this.#context?.state === "running") {
+      engine.sound(this.#bytes);
+      this.#queue.add(this.#samples, this.#context.currentTime);
+    }
+  }
+
+  #wake() {
+    try {
+      this.#context ??= new AudioContext({ sampleRate: SAMPLE_RATE, latencyHint: "interactive" });
+    } catch {
+      this.#fail();
+      return;
+    }
+    this.#queue ??= new SoundQueue(this.#context);
+    this.#context.onerror = () => this.#fail();
+    if (this.#context.state !== "running") {
+      this.#context.resume().catch(() => this.#fail());
+    }
+  }
+
+  #fail() {
+    if (!this.#silenced) {
+      this.#say("There is no sound device, so the game is silent");
+    }
+    this.#silenced = true;
+  }
+}
