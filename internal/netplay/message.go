@@ -41,7 +41,7 @@ type message interface{ kind() kind }
 
 type (
 	keepaliveMessage struct{}
-	// byeMessage says, in UTF-8, why the sender is closing the connection.
+	// byeMessage may say, in UTF-8, why the sender is closing the connection.
 	byeMessage []byte
 	// welcomeMessage is followed by parts that hold a recording of power-on, then the present state.
 	welcomeMessage struct {

@@ -102,6 +102,9 @@ func (p *peer) take(now time.Time, arrival Arrival, handle func(message) error) 
 	}
 	switch m := m.(type) {
 	case byeMessage:
+		if len(m) == 0 {
+			return fmt.Errorf("%s has left", p.name)
+		}
 		return fmt.Errorf("%s has closed the connection: %s", p.name, plain.Line(fmt.Sprintf("%.200s", m)))
 	case keepaliveMessage:
 		return p.countChatter(now)

@@ -98,7 +98,7 @@ func (w *watch) compare() {
 
 func (w *watch) leave() {
 	if !w.over {
-		w.host.send(byeMessage("it has seen enough"))
+		w.host.send(byeMessage{})
 		w.end(nil)
 	}
 }
