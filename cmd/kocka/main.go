@@ -19,6 +19,7 @@ func commands() []*cli.Command {
 		exportCommand(),
 		hostCommand(),
 		joinCommand(),
+		debugCommand(),
 		completionCommand(),
 		manualCommand(),
 	}

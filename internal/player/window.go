@@ -46,6 +46,7 @@ type Window struct {
 	options  Options
 	settings settings.Settings
 	closed   chan struct{}
+	released bool // by Close, which may be called twice
 	// jobs are the goroutines that write files. Close waits for them.
 	jobs sync.WaitGroup
 
@@ -88,6 +89,10 @@ func windowTitle(cartridge string) string {
 
 // Close closes the window, once the files that it is writing are whole.
 func (w *Window) Close() {
+	if w.released {
+		return
+	}
+	w.released = true
 	w.device.Close()
 	w.jobs.Wait()
 	if err := w.settings.Remember(w.options.Settings); err != nil {

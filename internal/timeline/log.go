@@ -36,6 +36,11 @@ func (w *Write) Apply(m *vm.Machine) {
 	m.Poke(w.Addr, w.Data)
 }
 
+func (w *Write) undoing(m *vm.Machine) Write {
+	replaced := m.Mem[w.Addr:min(int(w.Addr)+len(w.Data), isa.MemorySize)]
+	return Write{w.At, w.Reg, m.Regs[w.Reg%isa.NumRegs], w.Addr, slices.Clone(replaced)}
+}
+
 // PadsAt returns the buttons held in a frame.
 func (l *Log) PadsAt(frame uint64) vm.Pads {
 	if n := l.inputsBefore(frame + 1); n > 0 {

@@ -28,6 +28,8 @@ type Timeline struct {
 	origin *vm.State
 	// applied counts the log's writes that the present state includes.
 	applied int
+	// undoings holds, for each write that has ever been made, what it replaced.
+	undoings []Write
 	// printed is the cycle count up to which Output has had the cartridge's text.
 	printed   uint64
 	snapshots snapshots
@@ -84,6 +86,9 @@ func (t *Timeline) InPast() bool { return t.Now().Before(t.end) }
 // Log returns the history's inputs and writes, for reading only.
 func (t *Timeline) Log() *Log { return &t.log }
 
+// Undoings returns a write for each in the log up to the present position, which holds what that one replaced.
+func (t *Timeline) Undoings() []Write { return t.undoings[:t.applied] }
+
 // RunFrame is [vm.Machine.RunFrame] on the timeline.
 func (t *Timeline) RunFrame(live vm.Pads) vm.Stop { return t.RunUntil(live, Forever) }
 
@@ -121,6 +126,15 @@ func (t *Timeline) step(live vm.Pads, keep Keep) vm.Stop {
 	return stop
 }
 
+// StepAndLook is like Step, but calls look once the instruction has run, before
+// the writes from outside that followed it.
+func (t *Timeline) StepAndLook(live vm.Pads, look func()) {
+	t.StartFrame(live)
+	t.Machine.Step(vm.Pads{})
+	look()
+	t.arrive(t.Keep)
+}
+
 // StartFrame is [vm.Machine.StartFrame] on the timeline.
 func (t *Timeline) StartFrame(live vm.Pads) {
 	m := t.Machine
@@ -140,7 +154,11 @@ func (t *Timeline) StartFrame(live vm.Pads) {
 func (t *Timeline) arrive(keep Keep) {
 	now := t.Now()
 	for ; t.applied < len(t.log.Writes) && !now.Before(t.log.Writes[t.applied].At); t.applied++ {
-		t.log.Writes[t.applied].Apply(t.Machine)
+		w := &t.log.Writes[t.applied]
+		if t.applied == len(t.undoings) {
+			t.undoings = append(t.undoings, w.undoing(t.Machine))
+		}
+		w.Apply(t.Machine)
 	}
 	if t.end.Before(now) {
 		t.end = now
@@ -192,6 +210,7 @@ func (t *Timeline) SnapshotBefore(p Position) Position {
 func (t *Timeline) Branch() {
 	now := t.Now()
 	t.log, t.end = t.log.upTo(now), now
+	t.undoings = t.undoings[:len(t.log.Writes)]
 	t.printed = min(t.printed, t.Machine.Cycles)
 	t.snapshots.dropAfter(now)
 }

@@ -1,0 +1,168 @@
+// Package graphics shows what a console's video memory holds, as pictures and as text.
+package graphics
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+
+	"kocka/vm"
+	"kocka/vm/isa"
+)
+
+// Kind is a part of video memory, or the picture that they all make.
+type Kind string
+
+// The kinds of view.
+const (
+	Screen   Kind = "screen"
+	Tiles    Kind = "tiles"
+	Back     Kind = "back"
+	Front    Kind = "front"
+	Sprites  Kind = "sprites"
+	Palettes Kind = "palettes"
+)
+
+// Kinds lists the views.
+var Kinds = []Kind{Screen, Tiles, Back, Front, Sprites, Palettes}
+
+// View is a choice of what to show.
+type View struct {
+	Kind Kind
+	// Palette colours the tiles.
+	Palette int
+}
+
+const (
+	tileSide    = 8
+	tilesAcross = 16
+	// spriteCell has room for the largest sprite, and a gap.
+	spriteCell    = 4*tileSide + 1
+	spritesAcross = 8
+	swatchSide    = 4
+)
+
+// Legend says how the picture is laid out.
+func (v View) Legend() string {
+	switch v.Kind {
+	case Tiles:
+		return fmt.Sprintf("tiles 0-511, %d a row, in palette %d", tilesAcross, v.Palette)
+	case Back:
+		return "MAP_BACK"
+	case Front:
+		return "MAP_FRONT"
+	case Sprites:
+		return fmt.Sprintf("the visible sprites in order, %d a row", spritesAcross)
+	case Palettes:
+		return "palettes 0-7, one a row"
+	}
+	return "screen"
+}
+
+// Image draws the view. What is transparent is chequered by the tile.
+func (v View) Image(m *vm.Machine) *image.RGBA {
+	switch v.Kind {
+	case Tiles:
+		return sheet(m, tilesAcross, isa.NumTiles/tilesAcross, func(i int) uint16 { return uint16(i | v.Palette<<isa.PaletteShift) })
+	case Back, Front:
+		return sheet(m, isa.MapWidth, isa.MapHeight, func(i int) uint16 { return m.Word(v.mapAddr() + isa.Addr(2*i)) })
+	case Sprites:
+		return spriteSheet(m)
+	case Palettes:
+		img := image.NewRGBA(image.Rect(0, 0, 16*swatchSide, isa.NumPalettes*swatchSide))
+		for i := range isa.NumPalettes * 16 {
+			fill(img, image.Pt(i%16, i/16).Mul(swatchSide), swatchSide, swatchSide, colorOf(m, i))
+		}
+		return img
+	}
+	var picture vm.Picture
+	m.Draw(&picture)
+	return picture.Image()
+}
+
+func (v View) mapAddr() isa.Addr {
+	if v.Kind == Front {
+		return isa.MapFront
+	}
+	return isa.MapBack
+}
+
+var chequers = [2]color.RGBA{{24, 24, 30, 255}, {38, 38, 46, 255}}
+
+func fill(img *image.RGBA, at image.Point, width, height int, c color.RGBA) {
+	draw.Draw(img, image.Rect(0, 0, width, height).Add(at), image.NewUniform(c), image.Point{}, draw.Src)
+}
+
+func colorOf(m *vm.Machine, index int) color.RGBA {
+	r, g, b := vm.Color(m.Word(isa.Palette + isa.Addr(2*index))).RGB()
+	return color.RGBA{r, g, b, 255}
+}
+
+func sheet(m *vm.Machine, across, down int, wordAt func(index int) uint16) *image.RGBA {
+	img := image.NewRGBA(image.Rect(0, 0, across*tileSide, down*tileSide))
+	for i := range across * down {
+		cell := image.Pt(i%across, i/across)
+		fill(img, cell.Mul(tileSide), tileSide, tileSide, chequers[(cell.X+cell.Y)%2])
+		paint(img, m, cell.Mul(tileSide), wordAt(i), tileSide, tileSide)
+	}
+	return img
+}
+
+func spriteSheet(m *vm.Machine) *image.RGBA {
+	sprites := visibleSprites(m)
+	rows := max(1, (len(sprites)+spritesAcross-1)/spritesAcross)
+	img := image.NewRGBA(image.Rect(0, 0, max(1, min(len(sprites), spritesAcross))*spriteCell, rows*spriteCell))
+	fill(img, image.Point{}, img.Rect.Dx(), img.Rect.Dy(), chequers[0])
+	for i, s := range sprites {
+		at := image.Pt(i%spritesAcross, i/spritesAcross).Mul(spriteCell)
+		fill(img, at, s.width, s.height, chequers[1])
+		paint(img, m, at, s.word, s.width, s.height)
+	}
+	return img
+}
+
+// paint draws the run of tiles that a map word starts, in its palette and with its flips.
+func paint(img *image.RGBA, m *vm.Machine, at image.Point, word uint16, width, height int) {
+	for y := range height {
+		for x := range width {
+			fromX, fromY := x, y
+			if word&isa.FlipX != 0 {
+				fromX = width - 1 - x
+			}
+			if word&isa.FlipY != 0 {
+				fromY = height - 1 - y
+			}
+			tile := int(word) + fromY/tileSide*(width/tileSide) + fromX/tileSide
+			pair := tileBytes(m, tile)[fromY%tileSide*4+fromX%tileSide/2]
+			if ink := int(pair>>(4-fromX%2*4)) & 15; ink != 0 {
+				img.SetRGBA(at.X+x, at.Y+y, colorOf(m, paletteOf(word)*16+ink))
+			}
+		}
+	}
+}
+
+func paletteOf(word uint16) int { return int(word >> isa.PaletteShift % isa.NumPalettes) }
+
+func tileBytes(m *vm.Machine, tile int) []byte {
+	return m.Mem[int(isa.Tiles)+tile&isa.TileMask*isa.TileSize:][:isa.TileSize]
+}
+
+type sprite struct {
+	number, width, height int
+	x, y                  int16
+	word, flags           uint16
+}
+
+func visibleSprites(m *vm.Machine) (sprites []sprite) {
+	for n := range isa.NumSprites {
+		addr := isa.Sprites + isa.Addr(n*isa.SpriteSize)
+		s := sprite{number: n, x: int16(m.Word(addr)), y: int16(m.Word(addr + 2)), word: m.Word(addr + 4), flags: m.Word(addr + 6)}
+		s.width = tileSide * (int(s.flags>>isa.SpriteWidthShift&3) + 1)
+		s.height = tileSide * (int(s.flags>>isa.SpriteHeightShift&3) + 1)
+		if s.flags&isa.SpriteVisible != 0 {
+			sprites = append(sprites, s)
+		}
+	}
+	return sprites
+}
