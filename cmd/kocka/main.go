@@ -20,6 +20,7 @@ func commands() []*cli.Command {
 		hostCommand(),
 		joinCommand(),
 		debugCommand(),
+		burninCommand(),
 		completionCommand(),
 		manualCommand(),
 	}
