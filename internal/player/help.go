@@ -1,6 +1,7 @@
 package player
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -14,7 +15,12 @@ func (w *Window) listKeys() *overlay.Help {
 	help := &overlay.Help{
 		Buttons: [][]string{{"", "PAD 1", "PAD 2"}},
 		Hotkeys: [][]string{{"CONSOLE", ""}},
-		Footer:  "Ctrl+Q quits. Change keys in kocka/settings.toml.",
+	}
+	if path := w.settings.Path; path != "" {
+		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, home+"/") {
+			path = "~" + path[len(home):]
+		}
+		help.Footer = "Edit " + path
 	}
 	for button, name := range isa.ButtonNames {
 		row := []string{name}
@@ -28,6 +34,7 @@ func (w *Window) listKeys() *overlay.Help {
 			help.Hotkeys = append(help.Hotkeys, []string{action.Meaning(), key})
 		}
 	}
+	help.Hotkeys = append(help.Hotkeys, []string{"quit", "Ctrl+Q"})
 	return help
 }
 

@@ -1,7 +1,9 @@
 package player
 
 import (
+	"errors"
 	"fmt"
+	"time"
 
 	"kocka/internal/player/device"
 	"kocka/internal/player/settings"
@@ -11,8 +13,9 @@ import (
 
 // Amounts of sound are in stereo samples, of which a frame has 800.
 const (
-	// leastCushion is what the queue should hold as a frame's sound arrives: 25 ms.
-	leastCushion = 1200
+	// leastCushion is what the queue should hold as a frame's sound arrives: 30 ms.
+	// That lets a frame come a whole tick late.
+	leastCushion = isa.SamplesPerFrame + device.SoundBuffer + fadeLength
 	// mostCushion is as far as the cushion grows on a computer that keeps running dry.
 	mostCushion = 3600
 	// mostExcess is how far the queue may rise above the cushion before sound is dropped.
@@ -31,6 +34,7 @@ type speaker struct {
 	report func(message string)
 
 	working, reported bool
+	onTrialUntil      time.Duration
 	// playing is set while each frame joins on to the last.
 	playing   bool
 	idleTicks int
@@ -58,10 +62,15 @@ func (s *speaker) open() {
 	s.out = make([]int16, 0, 2*(mostCushion+2*isa.SamplesPerFrame))
 }
 
-// lose moves on to another loudspeaker, if the computer has one.
+// lose moves on to another loudspeaker, if the computer has one that does not go at once too.
 func (s *speaker) lose() {
-	s.working = false
-	s.open()
+	const trial = 10 * time.Second
+	if now := s.device.Now(); now < s.onTrialUntil {
+		s.fail(errors.New("the sound device has gone"))
+	} else {
+		s.working, s.onTrialUntil = false, now+trial
+		s.open()
+	}
 }
 
 func (s *speaker) fail(err error) {
@@ -79,7 +88,7 @@ func (s *speaker) tick(frames []vm.Samples) {
 	}
 	// One tick without sound may be jitter, if the queue lasts until the next.
 	if len(frames) == 0 && s.working && s.playing {
-		if s.idleTicks++; s.idleTicks > 1 || s.device.QueuedSound() < isa.SamplesPerFrame {
+		if s.idleTicks++; s.idleTicks > 1 || s.device.QueuedSound() < leastCushion {
 			s.fadeOut()
 		}
 	}

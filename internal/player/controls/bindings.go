@@ -24,7 +24,7 @@ type Bindings struct {
 func Default() Bindings {
 	keyboard := [NumPlayers][NumButtons]string{
 		{"Up", "Down", "Left", "Right", "X", "Z", "Space", "A", "C", "ShiftLeft ShiftRight", "Enter", "Backspace"},
-		{"I", "K", "J", "L", "O", "U", "N", "Y", "H", "M", "P", "0"},
+		{"I", "K", "J", "L", "O", "U", "N", "Y", "H", "M", "P", "Semicolon"},
 	}
 	b := Bindings{Gamepad: [NumButtons][]PadInput{
 		{DpadUp, LeftStickUp}, {DpadDown, LeftStickDown}, {DpadLeft, LeftStickLeft}, {DpadRight, LeftStickRight},

@@ -7,14 +7,11 @@ import (
 
 	"github.com/veandco/go-sdl2/sdl"
 
+	"kocka/internal/player/device"
 	"kocka/vm/isa"
 )
 
-const (
-	// bufferSamples is how much the loudspeaker takes from the queue at once: 11 ms.
-	bufferSamples  = 512
-	bytesPerSample = 4
-)
+const bytesPerSample = 4
 
 func (d *desktop) OpenSound() (err error) {
 	d.closeSound()
@@ -23,7 +20,7 @@ func (d *desktop) OpenSound() (err error) {
 			return err
 		}
 	}
-	spec := sdl.AudioSpec{Freq: isa.SampleRate, Format: sdl.AUDIO_S16SYS, Channels: 2, Samples: bufferSamples}
+	spec := sdl.AudioSpec{Freq: isa.SampleRate, Format: sdl.AUDIO_S16SYS, Channels: 2, Samples: device.SoundBuffer}
 	if d.speaker, err = sdl.OpenAudioDevice("", false, &spec, nil, 0); err != nil {
 		return err
 	}

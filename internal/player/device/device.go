@@ -13,6 +13,9 @@ import (
 // MinScale keeps a window large enough for the overlay's text.
 const MinScale = 2
 
+// SoundBuffer is how many stereo samples a loudspeaker takes from its queue at once: 11 ms.
+const SoundBuffer = 512
+
 // Config describes the window to open.
 type Config struct {
 	// Scale is the size of a console's pixel. It shrinks to fit the display.

@@ -98,3 +98,14 @@ func (c *canvas) text(x, y int, text string, ink color.NRGBA) int {
 	}
 	return x
 }
+
+// line draws text in at most this many columns, leaving out its middle if need be.
+func (c *canvas) line(x, y int, text string, columns int, ink color.NRGBA) {
+	const gap = "..."
+	if excess := len(text) - columns; columnsOf(text) > columns {
+		head := columns / 3
+		x = c.text(c.text(x, y, text[:head], ink), y, gap, ink)
+		text = text[head+excess+len(gap):]
+	}
+	c.text(x, y, text, ink)
+}

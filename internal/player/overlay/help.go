@@ -9,7 +9,7 @@ type Help struct {
 	Footer           string
 }
 
-// maxCell keeps the tables inside the smallest overlay, whatever keys are bound.
+// maxCell cuts a long list of keys short.
 const maxCell = 15
 
 func (c *canvas) help(help *Help) {
@@ -45,8 +45,7 @@ func (c *canvas) table(at image.Point, rows [][]string) {
 			ink = white
 		}
 		for i, row := range rows[1:] {
-			cell, _ := cutRow(row[column], maxCell)
-			c.text(at.X, at.Y+(i+1)*lineHeight+2, cell, ink)
+			c.line(at.X, at.Y+(i+1)*lineHeight+2, row[column], maxCell, ink)
 		}
 		at.X += columnWidth(rows, column)
 	}

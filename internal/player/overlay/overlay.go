@@ -56,8 +56,7 @@ func (p *Painter) Paint(content *Content, size image.Point) *image.NRGBA {
 	}
 	if content.Panel != (Panel{}) {
 		p.panel(content.Panel)
-	}
-	if content.Meter.Budget > 0 {
+	} else if content.Meter.Budget > 0 {
 		p.meter(&content.Meter)
 	}
 	if content.Status != "" {
@@ -95,16 +94,14 @@ func (c *canvas) note(at image.Point, text string, ink color.NRGBA) {
 // dialog dims the picture, draws a box with a title and a footer round a body
 // of this size, and returns the body's corner.
 func (c *canvas) dialog(body image.Point, title, footer string, accent color.NRGBA) image.Point {
-	title, _ = cutRow(title, c.columns())
-	footer, _ = cutRow(footer, c.columns())
-	width := max(body.X, charSize*max(columnsOf(title), columnsOf(footer)))
+	width := max(body.X, charSize*min(max(columnsOf(title), columnsOf(footer)), c.columns()))
 	box := c.centred(width+2*padding, body.Y+dialogTrim)
 	c.fill(c.Rect, shade)
 	c.box(box, accent)
 	left := box.Min.X + padding
-	c.text(left, box.Min.Y+8, title, accent)
+	c.line(left, box.Min.Y+8, title, c.columns(), accent)
 	c.fill(image.Rect(left, box.Min.Y+20, left+width, box.Min.Y+21), slate)
-	c.text(left, box.Max.Y-15, footer, grey)
+	c.line(left, box.Max.Y-15, footer, c.columns(), grey)
 	return image.Pt(left, box.Min.Y+27)
 }
 
