@@ -5,6 +5,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -24,8 +26,18 @@ func TestScripts(t *testing.T) {
 			env.Setenv("XDG_CONFIG_HOME", filepath.Join(env.WorkDir, "config"))
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus, "truncate": truncate},
+		Condition: condition,
+		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus, "truncate": truncate},
 	})
+}
+
+// condition answers [window], which holds in a build that has one.
+func condition(name string) (bool, error) {
+	if name != "window" {
+		return false, fmt.Errorf("there is no condition %q", name)
+	}
+	info, _ := debug.ReadBuildInfo()
+	return slices.Contains(info.Settings, debug.BuildSetting{Key: "CGO_ENABLED", Value: "1"}), nil
 }
 
 // expectStatus is "status N PROGRAM ARGS...": it runs the program, which must exit with N.

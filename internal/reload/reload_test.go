@@ -37,13 +37,18 @@ func (p *project) build(source string) Build {
 func start(t *testing.T, source string) *project {
 	t.Helper()
 	p := &project{t: t, main: filepath.Join(t.TempDir(), "main.kasm")}
+	p.start(source)
+	return p
+}
+
+func (p *project) start(source string) {
+	p.t.Helper()
 	build := p.build(source)
 	var err error
 	if p.Timeline, err = timeline.New(build.Cartridge, vm.Boot{}); err != nil {
-		t.Fatal(err)
+		p.t.Fatal(err)
 	}
 	p.Output, p.session = &p.output, Start(build, p.Timeline)
-	return p
 }
 
 func (p *project) play(frames int, pads vm.Pads) {

@@ -1,0 +1,177 @@
+//go:build cgo && linux
+
+package main
+
+import (
+	"bufio"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"kocka/internal/timeline"
+	"kocka/vm/isa"
+)
+
+// desktopKocka is a kocka with an X server of its own.
+type desktopKocka struct {
+	*liveKocka
+	window string
+}
+
+func newDesktopKocka(t *testing.T) *desktopKocka {
+	for _, tool := range []string{"Xvfb", "xdotool"} {
+		if _, err := exec.LookPath(tool); err != nil {
+			t.Skipf("%s is missing; `make test` installs it", tool)
+		}
+	}
+	t.Parallel()
+	k := &desktopKocka{liveKocka: newLiveKocka(t)}
+	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "640x360x24", "-nolisten", "tcp", "-noreset")
+	numbers, err := server.StdoutPipe()
+	k.check(err)
+	k.check(server.Start())
+	t.Cleanup(func() {
+		_ = server.Process.Signal(syscall.SIGTERM) // so that it removes its socket
+		_ = server.Wait()
+	})
+	display, err := bufio.NewReader(numbers).ReadString('\n')
+	k.check(err)
+	k.env = append(k.env, "DISPLAY=:"+strings.TrimSpace(display), "SDL_VIDEODRIVER=x11", "SDL_AUDIODRIVER=dummy")
+	return k
+}
+
+func (k *desktopKocka) tool(name string, args ...string) (string, error) {
+	cmd := exec.Command(name, args...)
+	cmd.Env = k.env
+	output, err := cmd.Output()
+	return strings.TrimSpace(string(output)), err
+}
+
+func (k *desktopKocka) xdotool(args ...string) {
+	k.t.Helper()
+	_, err := k.tool("xdotool", args...)
+	k.check(err)
+}
+
+// open starts kocka, and gives its window the focus, as no window manager will.
+func (k *desktopKocka) open(args ...string) {
+	k.start(args...)
+	k.await("the window", func() bool {
+		k.window, _ = k.tool("xdotool", "search", "--onlyvisible", "--name", "Kocka-16") // it fails until there is one
+		return k.window != ""
+	})
+	k.xdotool("windowfocus", "--sync", k.window)
+}
+
+// playerField reads a field of Tetris's p1 from a recording's first state.
+func playerField(state *timeline.Recording, name string) uint16 {
+	debug := state.Cartridge.Debug
+	p1, _ := debug.Symbol("p1")
+	field, _ := debug.Type(p1.Type).Field(name)
+	return state.Start.Word(isa.Addr(int(p1.Value) + field.Offset))
+}
+
+func TestRealKeysLockTetrisPieces(t *testing.T) {
+	k := newDesktopKocka(t)
+	k.open("run", "tetris", "--arg", "steady", "--record", "game.krec")
+	// The key that saves a state is the test's way to look inside.
+	awaitField := func(name string, wanted func(uint16) bool) {
+		k.await("p1."+name, func() bool {
+			k.xdotool("key", "F5")
+			state, err := timeline.ReadFile(filepath.Join(k.folder, "kocka", "states", "builtin", "tetris-1.kstate"))
+			return err == nil && wanted(playerField(state, name))
+		})
+	}
+	awaitField("piece", func(piece uint16) bool { return piece != 0 })
+	for locked := range uint16(3) {
+		k.xdotool("key", "Left", "x", "space")
+		awaitField("pieces", func(pieces uint16) bool { return pieces == locked+1 })
+	}
+	awaitField("score", func(score uint16) bool { return score > 3*2*5 }) // only hard drops score
+	k.xdotool("key", "ctrl+q")
+	k.awaitExit(0)
+
+	k.start("run", "--headless", "--replay", "game.krec")
+	k.awaitExit(0) // a replay checks its last state
+}
+
+// echoPads prints each change of pad 1, and faults at START.
+const echoPads = `
+proc main
+    local before, now
+    mov  before, -1
+    loop
+        ld   now, [PAD1]
+        if now != before
+            st   [OUT_NUM], now
+            st   [OUT_CHAR], ' '
+        end
+        mov  before, now
+        if now & BTN_START
+            ld   r1, [r0]
+        end
+        wait
+    end
+end
+`
+
+func TestRealKeysGoByPositionAndAreReleasedWithTheFocus(t *testing.T) {
+	k := newDesktopKocka(t)
+	// The first key makes the server take up xdotool's keyboard, whose layout is then set.
+	k.xdotool("key", "shift")
+	_, err := k.tool("setxkbmap", "fr")
+	k.check(err)
+	k.save("main.kasm", echoPads)
+	k.open("run", ".")
+	k.awaitOutput("0 ")
+	k.xdotool("key", "--delay", "0", "w") // AZERTY has it in the place of Z, which is B
+	k.awaitOutput("0 32 0 ")
+
+	k.xdotool("keydown", "Left")
+	k.awaitOutput("0 32 0 4 ")
+	k.xdotool("windowunmap", "--sync", k.window, "keyup", "Left", "windowmap", "--sync", k.window, "windowfocus", "--sync", k.window)
+	k.awaitOutput("0 32 0 4 0 ")
+}
+
+func TestAFaultInAWindowLeadsToTheDebugger(t *testing.T) {
+	k := newDesktopKocka(t)
+	k.save("main.kasm", echoPads)
+	k.open("run", ".")
+	k.awaitOutput("0 ")
+	k.xdotool("key", "Return")
+	k.awaitOutput(".krec")
+	k.xdotool("key", "Escape")
+	k.awaitExit(statusFault)
+	if output := k.output(); strings.Count(output, "main.kasm:13: fault: bad address") != 1 {
+		t.Errorf("the output is:\n%s", output)
+	}
+
+	_, command, _ := strings.Cut(k.output(), "    kocka ")
+	k.check(os.Remove(filepath.Join(k.folder, "main.kasm")))
+	k.start(append(strings.Fields(command), "--headless")...)
+	k.awaitOutput("main.kasm:13")
+}
+
+func TestAKeyBreaksIntoTheDebugger(t *testing.T) {
+	k := newDesktopKocka(t)
+	k.save("main.kasm", echoPads)
+	k.open("run", ".")
+	k.awaitOutput("0 ")
+	k.xdotool("key", "F8")
+	_, err := k.stdin.Write([]byte("print before\nquit\n"))
+	k.check(err)
+	k.awaitOutput("before = 0")
+	k.awaitExit(0)
+}
+
+func TestAWindowWhoseCartridgeNeverWaitsCloses(t *testing.T) {
+	k := newDesktopKocka(t)
+	k.save("main.kasm", "proc main\nst [OUT_CHAR], '!'\nloop\nend\nend")
+	k.open("run", ".", "--clock", "1200000000")
+	k.awaitOutput("!")
+	k.xdotool("key", "ctrl+q")
+	k.awaitExit(0)
+}
