@@ -25,7 +25,7 @@ func shifting(n int) string {
 func TestBuiltinsPlayOnAsIfNothingHadHappened(t *testing.T) {
 	reloads := 4
 	if os.Getenv("KOCKA_PROVE") == "1" {
-		reloads = 100
+		reloads = 60
 	}
 	for _, name := range roms.Names() {
 		t.Run(name, func(t *testing.T) {

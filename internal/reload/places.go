@@ -105,9 +105,9 @@ func (p *places) anyMoved() bool {
 	})
 }
 
-// numbered returns the new number of a proc, a label or an asset.
-func (p *places) numbered(kind cart.SymbolKind, number int) (int, error) {
-	err := errors.New("something without a name")
+// numbered returns the new number of a proc, a label or an asset. A number
+// that names none was only computed from one, as a hash or a flag may be, and stays.
+func (p *places) numbered(kind cart.SymbolKind, number int) (_ int, err error) {
 	for _, symbol := range p.old.Debug.Symbols {
 		if symbol.Kind != kind || symbol.Value != int64(number) {
 			continue
@@ -125,6 +125,12 @@ func gone(symbol cart.Symbol) error { return fmt.Errorf("%s, which is gone", sym
 func (p *places) asset(number int) (int, error) { return p.numbered(cart.SymbolAsset, number) }
 
 func (p *places) code(addr isa.CodeAddr) (isa.CodeAddr, error) {
+	named := slices.ContainsFunc(p.old.Debug.Symbols, func(s cart.Symbol) bool { return s.Kind == cart.SymbolCode && s.Value == int64(addr) })
+	if !named && slices.ContainsFunc(p.old.Code, func(in isa.Instr) bool {
+		return (in.Op == isa.Mov || in.Op == isa.St) && in.X == isa.K(uint16(addr))
+	}) {
+		return addr, errors.New("a label inside a macro")
+	}
 	number, err := p.numbered(cart.SymbolCode, int(addr))
 	return isa.CodeAddr(number), err
 }
