@@ -1,7 +1,7 @@
 // Package asm turns Kocka assembly into cartridges, and cartridges back into
 // assembly. It reads sources through an [fs.FS], and keeps no state between calls.
 //
-// The stages, in order: parse each file (internal/syntax); declare its names;
+// The stages, in order: parse each file; declare its names;
 // expand when, repeat and macros; measure code and data, with addresses still
 // unknown; leave out what is unreached of the library and place the rest; emit;
 // and follow the flow of the code for warnings.
@@ -83,6 +83,8 @@ type assembler struct {
 	evaluation
 	contents
 	program Program
+	// onMember, if set, hears of each field or label that follows a dot.
+	onMember func(at place, member *symbol)
 }
 
 func newAssembler(fsys fs.FS, options Options) *assembler {
@@ -103,10 +105,10 @@ func newAssembler(fsys fs.FS, options Options) *assembler {
 
 func (a *assembler) build(main string) *Program {
 	if file := a.openMain(main); file != nil {
-		nodes := a.declareFile(file)
-		a.expand(nodes)
+		a.nodes = a.declareFile(file)
+		a.expand(a.nodes)
 		a.phase = measuring
-		a.collect(nodes)
+		a.collect(a.nodes)
 		a.measure()
 		if entry := a.findMain(file); a.place() {
 			a.phase = emitting

@@ -76,7 +76,7 @@ func (a *assembler) allowed(n *node) bool {
 	if problem != "" {
 		a.errorf(n.place(n.Word.Span), "%s %s", n.keyword(), problem)
 	}
-	return problem == "" && (n.Kind != syntax.Test || a.options.Tests && a.runsTestsOf(n.at().outermost().scope.file))
+	return a.muted || problem == "" && (n.Kind != syntax.Test || a.options.Tests && a.runsTestsOf(n.at().outermost().scope.file))
 }
 
 var declaredKinds = map[syntax.StmtKind]symbolKind{
@@ -89,7 +89,7 @@ func (a *assembler) declareNode(n *node) {
 	case syntax.Op, syntax.When, syntax.Repeat:
 		a.postpone(n)
 	case syntax.Include:
-		if n.spliced, n.state = true, done; !n.Bad {
+		if n.spliced, n.state = true, done; !n.Bad && !a.muted {
 			n.body = a.include(n.Args[0], n.scope)
 		}
 	case syntax.Const, syntax.Var, syntax.Save, syntax.Local:

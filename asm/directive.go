@@ -105,9 +105,6 @@ func (g *generator) directiveOperand(e *syntax.Expr, sc *scope, b bounds) Operan
 	operand := Operand{at.quote(), isa.Mov, v.mem()}
 	if v.kind == memory {
 		operand.Op = loadOp(&v)
-		if v.regCount == 0 && g.known(&v) && isa.PortAt(isa.Addr(v.n)) != nil {
-			g.errorf(place{sc, e.Span}, "%s is a port; load it into a register first", at.quote())
-		}
 	} else if v.kind == computed {
 		g.checkSimple(v, b, place{sc, e.Span})
 	}

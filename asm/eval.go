@@ -150,7 +150,6 @@ func (a *assembler) evalCompound(e *syntax.Expr, at place) value {
 }
 
 func (a *assembler) evalName(name syntax.Name, sc *scope) value {
-	at := place{sc, name.Span}
 	if isLocalLabel(name.Text) && a.phase == expanding {
 		return value{kind: sum, placed: true}
 	}
@@ -158,8 +157,7 @@ func (a *assembler) evalName(name syntax.Name, sc *scope) value {
 	if s == nil {
 		return value{}
 	}
-	a.refer(at, s)
-	return a.valueOf(s, at)
+	return a.valueOf(s, place{sc, name.Span})
 }
 
 func (a *assembler) valueOf(s *symbol, at place) value {
@@ -191,7 +189,7 @@ func (a *assembler) valueOf(s *symbol, at place) value {
 }
 
 func (a *assembler) localValue(s *symbol, at place) value {
-	if s.reg == 0 && a.phase != expanding {
+	if s.reg == 0 && a.phase != expanding && !a.muted {
 		a.report(Error, at, []Note{{s.at.location(), "it is declared here"}}, "local %s is used before it is declared", s.name)
 		return value{}
 	}

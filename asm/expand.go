@@ -7,6 +7,7 @@ import (
 
 // expansion tracks the work of unfolding when, repeat and macros.
 type expansion struct {
+	nodes     []node // of the main file
 	nodeCount int
 }
 
@@ -157,12 +158,17 @@ func (a *assembler) unfoldRepeat(n *node) {
 	for i := range n.body {
 		round := n.scope.seal()
 		if n.Name.Text != "" {
-			counter := constant(n.Name.Text, int64(i))
-			counter.at, counter.private = place{round, n.Name.Span}, true
-			round.table.add(counter)
+			addCounter(n, round, i)
 		}
 		n.body[i] = node{Stmt: n.Stmt, scope: n.scope, spliced: true, state: done, body: a.declare(n.Body, round)}
 	}
+}
+
+func addCounter(repeat *node, round *scope, i int) *symbol {
+	counter := constant(repeat.Name.Text, int64(i))
+	counter.at, counter.private = place{round, repeat.Name.Span}, true
+	round.table.add(counter)
+	return counter
 }
 
 // findMacro returns the macro that a line uses, or nil.
@@ -175,11 +181,8 @@ func (a *assembler) findMacro(n *node) *symbol {
 		s = a.findAnywhere(n.Word.Text, n.scope)
 	}
 	if s != nil && s.kind == symbolArgument && isa.Lookup(n.keyword()) == nil {
-		a.refer(n.place(n.Word.Span), s)
 		s = a.namedSymbol(s.expr, s.scope)
-	} else if s != nil && s.kind == symbolMacro {
-		a.refer(n.place(n.Word.Span), s)
-	} else if s != nil && s.private {
+	} else if s != nil && s.kind != symbolMacro && s.private {
 		// A local hides no macro, as a local cannot start a line.
 		s = a.find(n.Word.Text, n.scope.file.scope)
 	}
@@ -243,7 +246,6 @@ func (a *assembler) follow(e *syntax.Expr, sc *scope) (*syntax.Expr, *scope) {
 		if s == nil || s.kind != symbolArgument && (s.kind != symbolConst || s.expr == nil || s.node.Kind == syntax.Enum || s.node.Bad) {
 			break
 		}
-		a.refer(place{sc, e.Name.Span}, s)
 		e, sc = s.expr, s.scope
 	}
 	return e, sc
@@ -254,9 +256,5 @@ func (a *assembler) namedSymbol(e *syntax.Expr, sc *scope) *symbol {
 	if e, sc = a.follow(e, sc); e.Kind != syntax.ExprName {
 		return nil
 	}
-	s := a.findAnywhere(e.Name.Text, sc)
-	if s != nil {
-		a.refer(place{sc, e.Name.Span}, s)
-	}
-	return s
+	return a.findAnywhere(e.Name.Text, sc)
 }

@@ -17,6 +17,8 @@ type flowState struct {
 	spoiler int
 	// unread may hold a value that nothing has read, and given one that this routine put there.
 	unread, given isa.RegSet
+	// answered is set if r1 may have been written since the start, or since a call that gave nothing.
+	answered bool
 	// pushed is the latest push that is still on the stack, unless lost is set.
 	pushed *push
 	lost   bool
@@ -47,6 +49,7 @@ func (s *flowState) merge(other flowState) bool {
 		s.spoiler = other.spoiler
 	}
 	s.spoilt, s.unread, s.given = s.spoilt|other.spoilt, s.unread|other.unread, s.given|other.given
+	s.answered = s.answered || other.answered
 	s.lost = s.lost || other.lost || s.pushed.words() != other.pushed.words()
 	before.spoiler = s.spoiler
 	return *s != before
@@ -89,6 +92,7 @@ func (a *assembler) followFlow(s *symbol) {
 	for i := range f.code {
 		if f.code[i].Op == isa.Ret {
 			r.leaves |= f.states[i].unread
+			r.answers = r.answers || f.states[i].answered
 		}
 	}
 	r.checked = done
@@ -163,10 +167,14 @@ func (f *flow) after(i int) flowState {
 	// One warning for a spoilt register is enough.
 	s.spoilt &^= written | in.needs()
 	s.unread, s.given = s.unread&^read|written, s.given&^read|written
+	s.answered = s.answered || written.Has(isa.FirstArg)
 	switch {
 	case in.Op == isa.Call:
 		results, spoils := f.effect(in, s.given)
 		s.spoilt, s.spoiler, s.unread, s.given = spoils&scratchRegs, i, results, 0
+		if s.answered = !givesNothing(in.callee); !s.answered && in.uses != 0 {
+			s.spoilt = s.spoilt.With(isa.FirstArg)
+		}
 	case in.frame:
 	case in.Op == isa.Push:
 		s.pushed = &push{i, s.pushed.words() + in.Regs.Len(), s.pushed}
@@ -182,6 +190,11 @@ func (f *flow) after(i int) flowState {
 		s.lost = true
 	}
 	return s
+}
+
+// givesNothing reports whether a callee surely has no result, even in r1.
+func givesNothing(callee *symbol) bool {
+	return callee != nil && callee.kind == symbolProc && callee.routine.checked == done && callee.routine.results == 0 && !callee.routine.answers
 }
 
 // effect returns the registers in which a call leaves results, and those that

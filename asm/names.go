@@ -123,7 +123,7 @@ func (a *assembler) lookup(name syntax.Name, sc *scope) *symbol {
 // undefined reports an unknown name once, however often its macro is used.
 func (a *assembler) undefined(name syntax.Name, sc *scope, format string, others ...string) {
 	at, anyUse := place{sc, name.Span}, place{sc.file.scope, name.Span}
-	if a.isNews(at) && a.isNews(anyUse) {
+	if a.isNews(at) && a.isNews(anyUse) && !a.incomplete {
 		a.errorf(at, format, at.quote(), a.hint(name.Text, sc, others))
 		a.reported[anyUse.reportKey()] = true
 	}

@@ -33,6 +33,8 @@ type reporter struct {
 	errors   int
 	// stopped is set once a limit is passed, after which nothing more is worth doing.
 	stopped bool
+	// muted is set once the build is over, while an index looks at what it left out.
+	muted bool
 }
 
 type report struct {
@@ -68,7 +70,9 @@ func (p place) reportKey() reportKey {
 }
 
 // isNews reports whether a diagnostic at this place would be shown.
-func (a *assembler) isNews(at place) bool { return !a.stopped && !a.reported[at.reportKey()] }
+func (a *assembler) isNews(at place) bool {
+	return !a.stopped && !a.muted && !a.reported[at.reportKey()]
+}
 
 func (a *assembler) report(severity Severity, at place, notes []Note, format string, args ...any) {
 	if !a.isNews(at) {

@@ -51,6 +51,12 @@ func labelsOf(s *symbol) *table {
 	return s.labels
 }
 
+func (a *assembler) refer(at place, member *symbol) {
+	if a.onMember != nil {
+		a.onMember(at, member)
+	}
+}
+
 // part returns the address of something that lies within what v points to.
 func (a *assembler) part(v value, offset int64, t *dataType, at place) value {
 	whole := v

@@ -22,9 +22,11 @@ type sources struct {
 	filesByKey map[fileKey]*sourceFile
 	// sourceSize leaves out embeddedSize.
 	sourceSize, embeddedSize int
-	inputs                   []string
-	pictures                 map[fileKey]*picture.Picture
-	maps                     map[fileKey]*tiled.Map
+	// incomplete is set if an include failed, which would explain any unknown name.
+	incomplete bool
+	inputs     []string
+	pictures   map[fileKey]*picture.Picture
+	maps       map[fileKey]*tiled.Map
 }
 
 // fileKey names a file of the project or of the library.
@@ -194,9 +196,12 @@ func (a *assembler) include(name *syntax.Expr, sc *scope) []node {
 	}
 	switch {
 	case errors.Is(err, errMissing) && candidates[0] == sc.file.fileKey:
+	case errors.Is(err, errSourceSize):
+		a.stopf(at, "cannot include %.200q: %v", written, err)
+	case err != nil && a.isNews(at):
+		a.errorf(at, "cannot include %.200q: %v%s", written, err, a.suggestFile(err, candidates...))
+		a.incomplete = true
 	case err != nil:
-		// Without the file, most other errors would be about its names.
-		a.stopf(at, "cannot include %q: %v%s", written, err, a.suggestFile(err, candidates...))
 	case len(a.files) > MaxFiles:
 		a.stopf(at, "the source has more files than the limit of %d", MaxFiles)
 	case sc.file.depth == MaxIncludeDepth:

@@ -30,7 +30,7 @@ var (
 	wordType  = &dataType{kind: cart.KindUnsigned, name: "word", size: 2, id: cart.Word}
 	swordType = &dataType{kind: cart.KindSigned, name: "sword", size: 2, id: cart.SWord}
 	longType  = &dataType{kind: cart.KindUnsigned, name: "long", size: 4, id: cart.Long, fields: &table{list: []*symbol{
-		{name: "lo", typ: wordType}, {name: "hi", offset: 2, typ: wordType},
+		{name: "lo", kind: symbolField, typ: wordType}, {name: "hi", kind: symbolField, offset: 2, typ: wordType},
 	}}}
 
 	builtinTypes = []*dataType{byteType, sbyteType, wordType, swordType, longType}
@@ -130,11 +130,9 @@ func (a *assembler) namedType(e *syntax.Expr, sc *scope) *dataType {
 	}
 	switch builtin := builtinType(e.Name.Text); {
 	case s != nil && s.kind == symbolStruct:
-		a.refer(at, s)
 		a.resolve(s, at)
 		return s.typ
 	case s != nil && s.kind == symbolArgument && (builtin == nil || a.spellsType(s.expr, s.scope)):
-		a.refer(at, s)
 		return a.typeOf(s.expr, s.scope)
 	case builtin != nil:
 		return builtin

@@ -15,6 +15,7 @@ func commands() []*cli.Command {
 		disasmCommand(),
 		testCommand(),
 		fmtCommand(),
+		lspCommand(),
 		driveCommand(),
 		exportCommand(),
 		hostCommand(),

@@ -72,15 +72,15 @@ func show(word uint16) string {
 func (r *Runner) evaluate(operand asm.Operand) (uint16, error) {
 	sum := r.m.Regs[operand.Sum.Base] + r.m.Regs[operand.Sum.Index] + operand.Sum.Offset
 	addr := isa.Addr(sum)
-	switch {
+	switch port := isa.PortAt(addr); {
 	case operand.Op == isa.Mov:
 		return sum, nil
-	case addr < isa.DataStart || addr >= isa.PortsStart && addr < isa.BootArg:
-		return 0, fmt.Errorf("cannot read 0x%04X, where there is no memory", sum)
+	case addr < isa.DataStart || addr >= isa.PortsStart && addr < isa.BootArg && (port == nil || port.Direction&isa.Readable == 0):
+		return 0, fmt.Errorf("cannot read 0x%04X, where there is neither memory nor a port to read", sum)
 	case operand.Op == isa.Ldb:
-		return uint16(r.m.Mem[addr]), nil
+		return r.m.Peek(addr) & 0xFF, nil
 	case operand.Op == isa.Ldsb:
-		return uint16(int8(r.m.Mem[addr])), nil
+		return uint16(int8(r.m.Peek(addr))), nil
 	}
-	return r.m.Word(addr), nil
+	return r.m.Peek(addr), nil
 }

@@ -1,3 +1,0 @@
-package asm
-
-func (a *assembler) refer(at place, s *symbol) {}

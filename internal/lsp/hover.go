@@ -1,0 +1,76 @@
+package lsp
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"kocka/asm"
+)
+
+const namePattern = `[\pL_][\pL\pM0-9_]*`
+
+var (
+	wordEnd   = regexp.MustCompile(`[\pL\pM0-9_]*$`)
+	wordStart = regexp.MustCompile(`^[\pL\pM0-9_]*`)
+	labels    = regexp.MustCompile(`^\s*(\.?` + namePattern + `:\s*)*`)
+	literals  = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'`)
+	assetHead = regexp.MustCompile(`^(?i:asset)\s+` + namePattern + `\s*=\s*$`)
+)
+
+// statement returns the line up to the cursor, without its labels and with its
+// literals emptied. inCode is false within a comment or a literal.
+func (c cursor) statement() (before string, inCode bool) {
+	before = literals.ReplaceAllString(c.Text[:c.Start], "0")
+	return labels.ReplaceAllString(before, ""), !strings.ContainsAny(before, `;"'`)
+}
+
+func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
+	c := s.cursorAt(params.TextDocumentPositionParams)
+	name, at := c.At(c.Location)
+	var parts []string
+	if name != nil {
+		parts = append(parts, describe(name))
+	} else if before, inCode := c.statement(); inCode {
+		at = c.Location
+		at.Start, at.End = c.Start-len(wordEnd.FindString(before)), c.End+len(wordStart.FindString(c.Text[c.End:]))
+		lists := [][]entry{registers, types, functions}
+		if before = wordEnd.ReplaceAllString(before, ""); before == "" {
+			lists = [][]entry{instructions, statements, types}
+		} else if assetHead.MatchString(before) {
+			lists = [][]entry{assetKinds}
+		}
+		for _, e := range entriesFor(c.Text[at.Start:at.End], lists...) {
+			parts = append(parts, fenced(e.form)+"\n"+e.meaning)
+		}
+	}
+	if parts == nil {
+		return nil, nil
+	}
+	return &protocol.Hover{Contents: markdown(strings.Join(parts, "\n\n")), Range: new(s.rangeOf(c.path, at))}, nil
+}
+
+func markdown(text string) *protocol.MarkupContent {
+	return &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: text}
+}
+
+func fenced(code string) string { return "```kasm\n" + code + "\n```" }
+
+// inert keeps a comment from becoming a link, a picture or HTML. Code in backquotes stays as it is.
+func inert(comment string) string {
+	parts := strings.Split(comment, "`")
+	for i := range parts {
+		if i%2 == 0 || i == len(parts)-1 {
+			parts[i] = markup.Replace(parts[i])
+		}
+	}
+	return strings.Join(parts, "`")
+}
+
+var markup = strings.NewReplacer(`\`, `\\`, "<", `\<`, "[", `\[`, "*", `\*`)
+
+func describe(name *asm.Name) string {
+	return strings.TrimSpace(fenced(name.Signature) + "\n" + strings.TrimSpace(name.Facts+"\n\n"+inert(name.Doc)))
+}

@@ -1,0 +1,163 @@
+// Package lsp is the language server for Kocka assembly.
+//
+// One goroutine reads the messages and answers each before the next, so edits
+// keep their order and nothing needs a lock.
+package lsp
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+)
+
+type server struct {
+	protocol.UnimplementedServer
+	workspace
+	client  protocol.Client
+	version string
+	// published holds the files that have diagnostics on show.
+	published map[string]bool
+
+	initialized, shutDown bool
+	exit                  func()
+}
+
+// Serve answers an editor until it says exit or hangs up.
+func Serve(ctx context.Context, editor io.ReadWriteCloser, version string) error {
+	conn := jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(editor), jsonrpc2.WithCodec(codec{}))
+	exited := make(chan bool, 1)
+	s := &server{client: protocol.ClientDispatcher(conn), version: version, published: map[string]bool{}}
+	s.documents = map[string]*document{}
+	s.exit = func() {
+		select {
+		case exited <- s.shutDown:
+		default:
+		}
+	}
+	conn.Go(ctx, s.guard(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)))
+	var orderly bool
+	select {
+	case orderly = <-exited:
+	case <-conn.Done():
+		if err := conn.Err(); err != nil && !errors.Is(err, io.EOF) && len(exited) == 0 {
+			return err
+		}
+		orderly = len(exited) == 0 || <-exited
+	}
+	if !orderly {
+		return errors.New("the editor said exit without shutdown")
+	}
+	return nil
+}
+
+// codec encodes the protocol's unions, which plain JSON cannot.
+type codec struct{}
+
+func (codec) Marshal(v any) ([]byte, error)      { return protocol.Marshal(v) }
+func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }
+
+// guard refuses requests outside the session, and keeps a notification that
+// fails, or that we do not know, from ending the connection.
+func (s *server) guard(handle jsonrpc2.Handler) jsonrpc2.Handler {
+	return func(ctx context.Context, request *jsonrpc2.Request) (result any, err error) {
+		switch method := request.Method(); {
+		case !s.initialized && method != protocol.MethodInitialize && method != protocol.MethodExit:
+			err = jsonrpc2.NewError(jsonrpc2.ServerNotInitialized, "the first request must be initialize")
+		case s.shutDown && method != protocol.MethodExit:
+			err = jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server has been shut down")
+		default:
+			result, err = handle(ctx, request)
+		}
+		if !request.IsCall() {
+			return nil, nil
+		}
+		return result, err
+	}
+}
+
+func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
+	s.initialized = true
+	//lint:ignore SA1019 Some editors send no workspace folders.
+	if root := params.RootURI; root != nil {
+		s.folders = append(s.folders, pathOf(*root))
+	}
+	folders, _ := params.WorkspaceFolders.Get()
+	for _, folder := range folders {
+		s.folders = append(s.folders, pathOf(folder.URI))
+	}
+	yes := protocol.Boolean(true)
+	return &protocol.InitializeResult{
+		ServerInfo: protocol.ServerInfo{Name: "kocka", Version: protocol.NewOptional(s.version)},
+		Capabilities: protocol.ServerCapabilities{
+			TextDocumentSync: &protocol.TextDocumentSyncOptions{
+				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: yes,
+			},
+			DefinitionProvider: yes, ReferencesProvider: yes, DocumentHighlightProvider: yes, HoverProvider: yes,
+			DocumentSymbolProvider: yes, WorkspaceSymbolProvider: yes, DocumentFormattingProvider: yes,
+			RenameProvider:        &protocol.RenameOptions{PrepareProvider: new(true)},
+			CompletionProvider:    &protocol.CompletionOptions{TriggerCharacters: []string{".", `"`}},
+			SignatureHelpProvider: &protocol.SignatureHelpOptions{TriggerCharacters: []string{"(", ",", " "}},
+		},
+	}, nil
+}
+
+func (s *server) Initialized(context.Context, *protocol.InitializedParams) error { return nil }
+
+func (s *server) Shutdown(context.Context) error {
+	s.shutDown = true
+	return nil
+}
+
+func (s *server) Exit(context.Context) error {
+	s.exit()
+	return nil
+}
+
+func (s *server) DidOpen(ctx context.Context, params *protocol.DidOpenTextDocumentParams) error {
+	item := params.TextDocument
+	s.documents[pathOf(item.URI)] = &document{item.URI, item.Text, item.Version}
+	return s.refresh(ctx)
+}
+
+func (s *server) DidChange(ctx context.Context, params *protocol.DidChangeTextDocumentParams) error {
+	doc := s.documents[pathOf(params.TextDocument.URI)]
+	if doc == nil {
+		return nil
+	}
+	doc.version = params.TextDocument.Version
+	for _, change := range params.ContentChanges {
+		switch change := change.(type) {
+		case *protocol.TextDocumentContentChangeWholeDocument:
+			doc.text = change.Text
+		case *protocol.TextDocumentContentChangePartial:
+			start := offsetOf(doc.text, change.Range.Start)
+			doc.text = doc.text[:start] + change.Text + doc.text[max(start, offsetOf(doc.text, change.Range.End)):]
+		}
+	}
+	return s.refresh(ctx)
+}
+
+func (s *server) DidClose(ctx context.Context, params *protocol.DidCloseTextDocumentParams) error {
+	delete(s.documents, pathOf(params.TextDocument.URI))
+	return s.refresh(ctx)
+}
+
+func (s *server) DidSave(ctx context.Context, _ *protocol.DidSaveTextDocumentParams) error {
+	return s.refresh(ctx)
+}
+
+func (s *server) DidChangeWatchedFiles(ctx context.Context, _ *protocol.DidChangeWatchedFilesParams) error {
+	return s.refresh(ctx)
+}
+
+// uriOf returns a file's address, spelt as the editor spells it.
+func (w *workspace) uriOf(path string) uri.URI {
+	if doc := w.documents[path]; doc != nil {
+		return doc.uri
+	}
+	return uri.File(path)
+}

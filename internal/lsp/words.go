@@ -1,0 +1,114 @@
+package lsp
+
+import (
+	"fmt"
+	"strings"
+
+	"kocka/vm/isa"
+)
+
+// entry explains a word of the language.
+type entry struct{ word, form, meaning string }
+
+// statements are the keywords that start a line.
+var statements = []entry{
+	{"title", `title "text"`, "Names the cartridge."},
+	{"id", `id "name"`, "Names its save file: 1 to 32 of a-z, 0-9, _ and -."},
+	{"include", `include "file.kasm"`, "Brings in, once, a file beside this one or else of the library."},
+	{"const", "const NAME = value", "Names a number or a string."},
+	{"enum", "enum A, B, C", "Names the numbers from 0."},
+	{"var", "var name: type", "A variable in RAM, zero at power-on."},
+	{"save", "save name: type", "A variable that survives power-off."},
+	{"data", "data name: type = value, …", "Constant data. Without a type it is a block of rows, up to its end."},
+	{"asset", `asset name = image("f.png")`, "Stays in the cartridge until load brings it in."},
+	{"struct", "struct Name", "A record: one field: type on each line, up to its end."},
+	{"macro", "macro name(a, b)", "Lines that stand in for each use. Their labels are private to it."},
+	{"proc", "proc name(a, b)", "Code to call. It saves the registers of its parameters and locals."},
+	{"local", "local a, b: type", "Names a register, up to the end of the block. It survives every call."},
+	{"return", "return a, b if condition", "Leaves the proc, with results from r1 up."},
+	{"if", "if condition", "Runs its lines if the condition holds."},
+	{"else", "else", "The other branch of an if or a when."},
+	{"end", "end", "Closes a block."},
+	{"while", "while condition", "Repeats its lines while the condition holds."},
+	{"loop", "loop", "Repeats its lines until a break."},
+	{"for", "for i, from, to", "Declares i, which runs from from while below to, signed."},
+	{"break", "break if condition", "Leaves the innermost loop."},
+	{"continue", "continue if condition", "Starts the next round of the innermost loop."},
+	{"repeat", "repeat count, i", "Assembles its lines count times, with the constant i from 0."},
+	{"when", "when constant", "Assembles its lines only if the constant is not 0."},
+	{"assert", `assert constant, "message"`, "Stops the build if the constant is 0."},
+	{"test", `test "name"`, "A proc that kocka test runs on a freshly powered console."},
+	{"expect", "expect condition", "Fails the test unless the condition holds."},
+	{"hold", "hold pad1, pad2", "Sets the buttons, from the next frame on."},
+	{"frames", "frames count", "Lets main run for some frames."},
+}
+
+var types = []entry{
+	{"byte", "byte", "1 byte, 0 to 255."},
+	{"sbyte", "sbyte", "1 byte, -128 to 127."},
+	{"word", "word", "2 bytes, 0 to 65,535."},
+	{"sword", "sword", "2 bytes, -32,768 to 32,767."},
+	{"long", "long", "4 bytes: the words .lo and .hi."},
+}
+
+var functions = []entry{
+	{"sizeof", "sizeof(x)", "The bytes that a type, a variable, data or an asset takes."},
+	{"len", "len(x)", "The number of elements of an array, an asset or a string."},
+	{"rgb", "rgb(red, green, blue)", "A colour word, from parts of 0 to 255."},
+	{"sin", "sin(angle, scale)", "scale × the sine of angle/256 of a turn, rounded."},
+	{"bits", "bits(x)", "The low 16 bits of x, which fit any instruction."},
+	{"defined", "defined(NAME)", "1 if the name exists, and otherwise 0."},
+}
+
+var assetKinds = []entry{
+	{"image", `image("f.png", width, height)`, "The tiles of a PNG, cut first into cells if a size is given."},
+	{"palette", `palette("f.png")`, "The 16 colour words that image uses for a PNG."},
+	{"file", `file("f.bin")`, "The bytes of a file."},
+	{"map", `map("f.tmx", "layer", first_tile)`, "A tile layer from Tiled, as map words."},
+	{"objects", `objects("f.tmx", "layer")`, "An object layer from Tiled: kind, x, y, width and height of each."},
+	{"tiles", "tiles(width, height)", "Tiles drawn as rows of hex digits, up to an end."},
+	{"data", "data", "Rows of data, up to an end."},
+	{"base64", "base64", "Bytes as rows of base64, up to an end."},
+}
+
+// instructions has an entry for each form of each instruction.
+var instructions = func() (list []entry) {
+	for op := range isa.NumOps {
+		info := op.Info()
+		meaning := fmt.Sprintf("%s. Costs %s.", info.Meaning, info.Cost())
+		if info.Class == isa.ClassArithmetic {
+			meaning += fmt.Sprintf(" `%s d, y` is short for `%[1]s d, d, y`.", info.Name)
+		}
+		list = append(list, entry{info.Name, info.Form(), meaning})
+	}
+	return list
+}()
+
+var registers = func() (list []entry) {
+	for r := range isa.Reg(isa.NumRegs) {
+		meaning := "Holds a parameter or a local. A proc that writes it saves and restores it."
+		switch {
+		case r == isa.Zero:
+			meaning = "Reads as 0, and ignores writes."
+		case r <= isa.LastArg:
+			meaning = "Carries arguments and results. Any call may change it."
+		case r == isa.SP:
+			meaning = "The data stack's pointer, r15."
+			list = append(list, entry{"r15", "r15", meaning})
+		}
+		list = append(list, entry{r.String(), r.String(), meaning})
+	}
+	return list
+}()
+
+// entriesFor returns the entries of a word, in any letter case.
+func entriesFor(word string, lists ...[]entry) (found []entry) {
+	for _, list := range lists {
+		for _, e := range list {
+			if strings.EqualFold(e.word, word) {
+				found = append(found, e)
+			}
+		}
+	}
+	return found
+}
