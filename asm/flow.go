@@ -107,9 +107,14 @@ func (f *flow) entries() (indexes []int) {
 	if f.owner.routine.entered {
 		indexes = append(indexes, 0)
 	}
+	tableEnd := 0
 	for _, label := range f.owner.routine.labels {
 		if label.entered || !label.private && f.owner.kind == symbolChunk {
 			indexes = append(indexes, label.offset)
+		}
+		// A run of jumps under a label whose address is taken is a table.
+		for i := label.offset + 1; label.entered && i < len(f.code) && f.code[i-1].Op == isa.Jmp && f.code[i].Op == isa.Jmp && i > tableEnd; i++ {
+			indexes, tableEnd = append(indexes, i), i
 		}
 	}
 	return slices.DeleteFunc(indexes, func(index int) bool { return index >= len(f.code) })

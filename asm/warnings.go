@@ -11,13 +11,12 @@ func lowest(set isa.RegSet) isa.Reg { return isa.Reg(bits.TrailingZeros16(uint16
 
 // warnUnreached warns once for each stretch of code that no path leads to.
 func (f *flow) warnUnreached() {
-	jumpsByTable := slices.ContainsFunc(f.code, func(in instr) bool { return in.Op == isa.Jmp && !in.X.IsConst })
 	warned := false
 	for i := range f.code {
 		switch in := &f.code[i]; {
 		case f.states[i].reached:
 			warned = false
-		case warned || in.generated || in.Op == isa.Jmp && jumpsByTable:
+		case warned || in.generated:
 		case in.at.scope.use != nil && !in.starts:
 			// The rest of a macro may serve its other uses.
 		case i == 0:

@@ -30,6 +30,10 @@ type line struct {
 	hang int
 	// open counts the brackets that were opened within the lines before, and still are.
 	open, openAtEnd int
+	// parens holds the columns, from the indent, just after the round brackets that are open.
+	parens []int
+	// under is the column of the call's arguments that this line continues, or 0.
+	under int
 
 	blankBefore   bool
 	comment       string
@@ -57,7 +61,11 @@ func (l *line) continuation(before, next TokenKind) *line {
 	} else if l.role == closingLine {
 		c.role = c.first.role
 	}
-	c.openAtEnd = c.open
+	if c.openAtEnd = c.open; len(l.parens) > 0 && !l.isTable() {
+		c.under = l.indent() + l.parens[len(l.parens)-1]
+	} else if l.openAtEnd > 0 {
+		c.under = l.under
+	}
 	return c
 }
 
@@ -92,6 +100,11 @@ func (l *line) add(text string, token Token, column int, spaced, outsideParens b
 		l.columns[len(l.cells)-1][1] = column + width(strings.TrimPrefix(text, " "))
 		l.cellEnd = token.Kind == Comma && outsideParens
 	}
+	if token.Kind == RParen && len(l.parens) > 0 {
+		l.parens = l.parens[:len(l.parens)-1]
+	} else if token.Kind == LParen && !l.isTable() && len(l.cells) <= 1 {
+		l.parens = append(l.parens, width(l.head+strings.Join(l.cells, " ")))
+	}
 }
 
 // indent returns the column at which the line starts.
@@ -100,6 +113,8 @@ func (l *line) indent() int {
 	switch {
 	case l.first == nil:
 		return base
+	case l.under > 0 && l.under <= deepestHang:
+		return l.under
 	case l.role == closingLine:
 		return base + max(l.hang, 0)*indentWidth
 	case l.hang > 0:
