@@ -90,7 +90,8 @@ func (a *assembler) followFlow(s *symbol) {
 	f := flow{a, s, a.code[s.address-1:][:r.size], make([]flowState, r.size)}
 	f.solve()
 	for i := range f.code {
-		if f.code[i].Op == isa.Ret {
+		if f.code[i].Op == isa.Ret && f.states[i].reached {
+			r.returns = true
 			r.leaves |= f.states[i].unread
 			r.answers = r.answers || f.states[i].answered
 		}
@@ -199,7 +200,7 @@ func (f *flow) after(i int) flowState {
 
 // givesNothing reports whether a callee surely has no result, even in r1.
 func givesNothing(callee *symbol) bool {
-	return callee != nil && callee.kind == symbolProc && callee.routine.checked == done && callee.routine.results == 0 && !callee.routine.answers
+	return callee != nil && callee.kind == symbolProc && callee.routine.returns && callee.routine.results == 0 && !callee.routine.answers
 }
 
 // effect returns the registers in which a call leaves results, and those that
@@ -213,6 +214,8 @@ func (f *flow) effect(call *instr, given isa.RegSet) (results, spoils isa.RegSet
 		// A proc may also just leave a result in its register.
 		if results = firstRegs(r.results) | r.leaves&^given; r.checked == underWay {
 			results |= scratchRegs &^ given
+		} else if !r.returns {
+			return 0, 0
 		}
 		return results, ^results
 	case callee != nil:

@@ -31,8 +31,8 @@ type routine struct {
 	checked progress
 	// leaves holds the registers that it may return with a value that it has not read.
 	leaves isa.RegSet
-	// answers is set if it may return with a value of its own in r1.
-	answers bool
+	// returns is set if it ever does, and answers if that may be with a value of its own in r1.
+	returns, answers bool
 }
 
 // localRange says in which instructions a local has its register.
