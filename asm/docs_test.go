@@ -1,0 +1,34 @@
+package asm_test
+
+import (
+	"image"
+	"os"
+	"regexp"
+	"testing"
+
+	"kocka/asm"
+)
+
+var example = regexp.MustCompile("(?s)```kasm( wrong)?\n(.*?)```(?:\n\n```text\n(.*?)```)?")
+
+func TestTheManualsExamples(t *testing.T) {
+	manual, manualErr := os.ReadFile("../docs/assembly.md")
+	level, levelErr := os.ReadFile("testdata/tiled/csv.tmx")
+	examples := example.FindAllStringSubmatch(string(manual), -1)
+	if manualErr != nil || levelErr != nil || len(examples) == 0 {
+		t.Fatal(manualErr, levelErr, len(examples))
+	}
+	art := encodePNG(t, image.NewGray(image.Rect(0, 0, 32, 16)))
+	for _, parts := range examples {
+		wrong, source, messages := parts[1] != "", parts[2], parts[3]
+		program := asm.Build(project("main.kasm", source, "art.png", art, "level.tmx", string(level)), "main.kasm", asm.Options{Tests: true})
+		if got := program.Diagnostics.String(); got != messages {
+			t.Errorf("%s\ngives:\n%s", source, got)
+		} else if !wrong {
+			runTestBlocks(t, program)
+		}
+		if formatted := mustFormat(t, source); formatted != source {
+			t.Errorf("an example should be formatted as:\n%s", formatted)
+		}
+	}
+}
