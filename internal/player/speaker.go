@@ -13,15 +13,17 @@ import (
 
 // Amounts of sound are in stereo samples, of which a frame has 800.
 const (
-	// leastCushion is what the queue should hold as a frame's sound arrives: 30 ms.
+	// leastCushion is what the queue should hold as a frame's sound arrives: 29 ms.
 	// That lets a frame come a whole tick late.
 	leastCushion = isa.SamplesPerFrame + device.SoundBuffer + fadeLength
 	// mostCushion is as far as the cushion grows on a computer that keeps running dry.
 	mostCushion = 3600
 	// mostExcess is how far the queue may rise above the cushion before sound is dropped.
 	mostExcess = 2400
-	// mostStretch bounds the change of pitch at a twelfth of a semitone.
-	mostStretch = 0.005
+	// stretchPerSample is how much faster sound plays for each sample too many in the queue.
+	stretchPerSample = 0.01 / isa.SamplesPerFrame
+	// mostStretch bounds the change of pitch at a third of a semitone.
+	mostStretch = 0.02
 	// fadeLength is long enough to take the click out of a start or a stop.
 	fadeLength = 128
 )
@@ -116,8 +118,7 @@ func (s *speaker) play(frame *vm.Samples) {
 	const smoothing, cushionDecay = 0.05, 0.1
 	s.level += (queued - s.level) * smoothing
 	s.cushion = max(leastCushion, s.cushion-cushionDecay)
-	excess := (s.level - s.cushion) / (isa.SamplesPerFrame / 2)
-	s.resample(frame, 1+mostStretch*max(-1, min(excess, 1)))
+	s.resample(frame, 1+max(-mostStretch, min((s.level-s.cushion)*stretchPerSample, mostStretch)))
 	s.queue()
 }
 

@@ -54,7 +54,7 @@ func (r *rig) playTone(t *testing.T) *listener {
 }
 
 func TestSoundNeitherCracklesNorLags(t *testing.T) {
-	for _, c := range []struct{ soundRate, refresh float64 }{{48000, 0}, {47850, 0}, {48150, 0}, {48050, 50}, {47950, 59.94}, {48050, 144}} {
+	for _, c := range []struct{ soundRate, refresh float64 }{{48000, 0}, {47520, 0}, {48240, 0}, {48050, 50}, {47950, 59.94}, {48050, 144}} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
 			r := newRig(t, func(d *devicetest.Device, _ *settings.Settings) { d.SoundRate, d.Refresh = c.soundRate, c.refresh })
 			l := r.playTone(t)

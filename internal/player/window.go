@@ -125,6 +125,7 @@ func (w *Window) Now() time.Duration { return w.device.Now() }
 // Run shows a scene until it ends or the user closes the window.
 func (w *Window) Run(scene Scene) {
 	w.scene, w.help = scene, nil
+	w.present() // the first takes long, and would make the sound run dry
 	for pace := (pacer{start: w.Now()}); ; w.present() {
 		w.device.Sleep(pace.wait(w.Now()))
 		// Ticks that are overdue run back to back, but not for so long that the picture freezes.

@@ -118,6 +118,20 @@ func (c *carrier) moveWord(word, twinWord uint16) (uint16, error) {
 	return word, nil
 }
 
+// code returns the new address of a proc or a label.
+func (c *carrier) code(addr isa.CodeAddr) (isa.CodeAddr, error) {
+	number, err := c.numbered(cart.SymbolCode, int(addr))
+	if slices.ContainsFunc(c.old.Debug.Symbols, func(s cart.Symbol) bool { return s.Kind == cart.SymbolCode && s.Value == int64(addr) }) {
+		return isa.CodeAddr(number), err
+	}
+	for i, twin := range c.from.twin.Cartridge().Code[codeShift:] {
+		if in := c.old.Code[i]; (in.Op == isa.Mov || in.Op == isa.St) && in.X == isa.K(uint16(addr)) && twin.X.Const == in.X.Const+codeShift {
+			return addr, errors.New("a label inside a macro, which has no name to go by")
+		}
+	}
+	return addr, nil
+}
+
 // carryVariables leaves alone the memory above the variables of both builds.
 func (c *carrier) carryVariables() (err error) {
 	clear(c.Mem[isa.DataStart:variablesEnd(c.old)])

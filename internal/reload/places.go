@@ -124,17 +124,6 @@ func gone(symbol cart.Symbol) error { return fmt.Errorf("%s, which is gone", sym
 
 func (p *places) asset(number int) (int, error) { return p.numbered(cart.SymbolAsset, number) }
 
-func (p *places) code(addr isa.CodeAddr) (isa.CodeAddr, error) {
-	named := slices.ContainsFunc(p.old.Debug.Symbols, func(s cart.Symbol) bool { return s.Kind == cart.SymbolCode && s.Value == int64(addr) })
-	if !named && slices.ContainsFunc(p.old.Code, func(in isa.Instr) bool {
-		return (in.Op == isa.Mov || in.Op == isa.St) && in.X == isa.K(uint16(addr))
-	}) {
-		return addr, errors.New("a label inside a macro")
-	}
-	number, err := p.numbered(cart.SymbolCode, int(addr))
-	return isa.CodeAddr(number), err
-}
-
 // address returns the new address of a place in the constant data or the variables.
 func (p *places) address(addr isa.Addr) (isa.Addr, error) {
 	if addr >= variablesEnd(p.old) {

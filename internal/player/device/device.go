@@ -13,8 +13,8 @@ import (
 // MinScale keeps a window large enough for the overlay's text.
 const MinScale = 2
 
-// SoundBuffer is how many stereo samples a loudspeaker takes from its queue at once: 11 ms.
-const SoundBuffer = 512
+// SoundBuffer is how many stereo samples a loudspeaker takes from its queue at once: 10 ms.
+const SoundBuffer = 480
 
 // Config describes the window to open.
 type Config struct {
