@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"kocka/internal/capture"
+	"kocka/internal/files"
 	"kocka/internal/timeline"
 	"kocka/vm"
 )
@@ -133,7 +134,24 @@ func (r *run) frameEnded(m *vm.Machine) error {
 	return nil
 }
 
+// checkFolders finds a mistyped folder now, rather than when an evening's play is to be written there.
+func checkFolders(ctx *cli.Context, flags ...string) error {
+	for _, flag := range flags {
+		if _, err := os.Stat(ctx.String(flag)); err != nil && ctx.IsSet(flag) {
+			draft, err := files.Create(ctx.String(flag))
+			if err != nil {
+				return err
+			}
+			draft.Discard()
+		}
+	}
+	return nil
+}
+
 func (r *run) startRecorders(ctx *cli.Context) error {
+	if err := checkFolders(ctx, "record", "screenshot"); err != nil {
+		return err
+	}
 	for _, kind := range []struct {
 		flag  string
 		start func(path string) (capture.Recorder, error)

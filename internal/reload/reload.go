@@ -18,22 +18,23 @@ const maxFramesBack = 60
 // Session follows a running console, so that it can be moved into a new build.
 type Session struct {
 	build Build
-	// twin is nil where the console has none, as after loading a state.
+	// twin is nil where the console has none, as in a state from an earlier run.
 	twin *twin
+	kept map[int]*keptTwin
 }
 
 // Start begins with a console that has just been powered on with a good build.
 func Start(build Build, t *timeline.Timeline) *Session {
-	s := &Session{build: build}
-	s.Attach(t)
+	s := &Session{build: build, kept: map[int]*keptTwin{}}
+	s.Restarted(t)
 	return s
 }
 
-// Attach takes a console in place of the last one: restarted, or from a saved state.
-func (s *Session) Attach(t *timeline.Timeline) {
+// Restarted takes a console that has just been powered on with the latest build.
+func (s *Session) Restarted(t *timeline.Timeline) {
 	s.twin = nil
-	if m := t.Machine; s.build.twin != nil && m.Cartridge() == s.build.Cartridge && m.Cycles == 0 {
-		s.twin, _ = startTwin(s.build.twin, m.Boot(), nil, nil) // without one, more reloads are restarts
+	if s.build.twin != nil {
+		s.twin, _ = startTwin(s.build.twin, t.Machine.Boot(), nil, nil) // without one, more reloads are restarts
 	}
 }
 
@@ -54,7 +55,7 @@ func (s *Session) Reload(t *timeline.Timeline, build Build) (next *timeline.Time
 		return next, nil, nil
 	}
 	if next, err = timeline.New(build.Cartridge, boot); err == nil {
-		s.Attach(next)
+		s.Restarted(next)
 	}
 	return next, restart, err
 }
@@ -75,7 +76,7 @@ func (s *Session) resume(t *timeline.Timeline) (*timeline.Timeline, error) {
 	}
 	if s.twin = nil; from.twin != nil && s.build.twin != nil {
 		if twinned, err := carry(from, s.build.twin); err == nil {
-			s.twin, _ = startTwin(s.build.twin, from.Boot(), &twinned.State, moved.transfers) // as in Attach
+			s.twin, _ = startTwin(s.build.twin, from.Boot(), &twinned.State, moved.transfers) // as in Restarted
 		}
 	}
 	return openAt(s.build.Cartridge, from.Boot(), &moved.State)

@@ -176,7 +176,7 @@ func TestWithoutATwinNothingIsGuessed(t *testing.T) {
 	second, _ := version(chooser, 2)
 	p := start(t, first)
 	p.play(1, vm.Pads{1})
-	p.session.Attach(p.Timeline) // as after loading a state
+	p.session.twin = nil
 	p.reload(strings.Replace(first, "loop", "loop\nnop", 1))
 	p.play(1, vm.Pads{})
 	p.reload(second)

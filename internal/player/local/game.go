@@ -220,7 +220,7 @@ func (g *game) askToRestart() {
 	g.switchTo(t)
 	g.restartBy, g.paused, g.replaying = 0, false, g.Replay != nil
 	if g.Session != nil {
-		g.Session.Attach(t)
+		g.Session.Restarted(t)
 	}
 }
 

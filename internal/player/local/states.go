@@ -31,6 +31,9 @@ func (g *game) nextSlot() {
 func (g *game) saveState() {
 	g.writing.Wait()
 	state, path, slot := g.Timeline.SavedState(), g.statePath(), g.slot
+	if g.Session != nil {
+		g.Session.Saved(slot, g.Timeline)
+	}
 	g.writing.Go(func() {
 		err := os.MkdirAll(filepath.Dir(path), 0o777)
 		if err == nil {
@@ -58,15 +61,19 @@ func (g *game) loadState() {
 	case err != nil:
 		g.window.Tell(fmt.Sprintf("state %d is not loaded: %v", g.slot, err))
 		return
-	case sameProgram(state.Cartridge, g.cartridge):
+	}
+	because := ""
+	if g.Session != nil {
+		if t, err = g.Session.Loaded(g.slot, t); err != nil {
+			because = ", because " + err.Error()
+		}
+	}
+	if sameProgram(t.Machine.Cartridge(), g.cartridge) {
 		g.window.Say(fmt.Sprintf("State %d loaded", g.slot))
-	default:
-		g.window.Say(fmt.Sprintf("State %d loaded, with the build that it was saved from", g.slot))
+	} else {
+		g.window.Say(fmt.Sprintf("State %d loaded, with the build that it was saved from%s", g.slot, because))
 	}
 	g.switchTo(t)
-	if g.Session != nil {
-		g.Session.Attach(t)
-	}
 }
 
 func sameProgram(a, b *cart.Cartridge) bool {

@@ -1,0 +1,79 @@
+package local
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"kocka/internal/load"
+	"kocka/internal/player/overlay"
+	"kocka/internal/reload"
+	"kocka/internal/timeline"
+	"kocka/vm"
+)
+
+// watchedRig returns a game of counter, and a function that saves a new source and lets a tick pass.
+func watchedRig(t *testing.T, prepare func(*Options)) (r *rig, edit func(source string)) {
+	path := filepath.Join(t.TempDir(), "main.kasm")
+	build := func(source string) reload.Build {
+		if err := os.WriteFile(path, []byte(source), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		return <-reload.Watch(t.Context(), path, load.Options{})
+	}
+	builds := make(chan reload.Build, 1)
+	r = newRig(t, counter, func(o *Options) {
+		first := build(counter)
+		o.Timeline, _ = timeline.New(first.Cartridge, vm.Boot{})
+		o.Builds, o.Session = builds, reload.Start(first, o.Timeline)
+		prepare(o)
+	})
+	return r, func(source string) {
+		builds <- build(source)
+		r.run(1)
+	}
+}
+
+// byTens is counter with other addresses, and another step.
+var byTens = "var first: word\nsave other: word\n" + strings.Replace(counter, "add  r1, 1", "add  r1, 10", 1)
+
+func TestAnErrorShowsOverTheLastGoodBuild(t *testing.T) {
+	r, edit := watchedRig(t, func(*Options) {})
+	r.run(5)
+	edit(counter + "oops")
+	if r.expect("frames", 6); !strings.Contains(r.buildError.Text, "oops") {
+		t.Errorf("the panel is %+v", r.buildError)
+	}
+	edit(byTens)
+	if r.expect("frames", 16); r.buildError != (overlay.Panel{}) {
+		t.Errorf("the panel is still %+v", r.buildError)
+	}
+	r.run(1, "F2")
+	r.run(1, "F2")
+	r.expect("frames", 10)
+}
+
+func TestAStateIsLoadedIntoTheLatestBuild(t *testing.T) {
+	r, edit := watchedRig(t, func(*Options) {})
+	r.run(5)
+	r.run(20, "F5")
+	edit(byTens)
+	r.run(1, "F7")
+	r.expect("frames", 15)
+	edit(counter)
+	r.expect("frames", 16)
+}
+
+func TestSavedVariablesThatMoveDoSoOnTheDisk(t *testing.T) {
+	var path string
+	var firstWord func() uint16
+	r, edit := watchedRig(t, func(o *Options) { path, firstWord = keepSave(t, o) })
+	r.run(4)
+	r.run(1, "X")
+	edit(byTens)
+	r.expect("record", 5)
+	if other, kept := firstWord(), recordIn(t, path+".backup"); other != 0 || kept != 5 {
+		t.Errorf("the save starts with %d, and its backup with %d", other, kept)
+	}
+}
