@@ -21,6 +21,8 @@ func commands() []*cli.Command {
 		hostCommand(),
 		joinCommand(),
 		debugCommand(),
+		dapCommand(),
+		profileCommand(),
 		burninCommand(),
 		completionCommand(),
 		manualCommand(),

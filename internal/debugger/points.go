@@ -1,7 +1,6 @@
 package debugger
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -118,35 +117,19 @@ func (s *Session) CatchUnwrittenReads(condition string) (*Point, error) {
 	return s.add(&Point{Kind: UnwrittenRead, Subject: "reads of variables that nothing has written"}, condition)
 }
 
-// WatchPlace adds a watchpoint on what an expression names now. A local is watched in every call of its proc.
-func (s *Session) WatchPlace(scope inspect.Scope, expression string, ways vm.Access, condition string) (*Point, error) {
-	p, err := s.watcher(scope, expression, ways)
-	if err != nil {
-		return nil, err
-	}
-	return s.add(p, condition)
+// WatchPlace adds a watchpoint on a place that was found in a scope. A local is watched in every call of its proc.
+func (s *Session) WatchPlace(scope inspect.Scope, name string, place inspect.Value, ways vm.Access, condition string) (*Point, error) {
+	return s.add(s.watcher(scope, name, place, ways), condition)
 }
 
-func (s *Session) watcher(scope inspect.Scope, expression string, ways vm.Access) (*Point, error) {
-	place, err := scope.Evaluate(expression)
-	if err == nil && place.Place == inspect.Nowhere && place.Target != nil {
-		place, err = scope.Follow(place)
-	}
-	switch {
-	case err != nil:
-		return nil, err
-	case place.Place == inspect.Nowhere:
-		return nil, fmt.Errorf("%s is a number, not a place; for the word at that address, write [%[1]s]", expression)
-	case place.Place == inspect.InMemory && place.Type.Size == 0:
-		return nil, errors.New(expression + " takes no memory")
-	}
-	p := &Point{Kind: Watch, Subject: expression, Ways: ways, place: place}
+func (s *Session) watcher(scope inspect.Scope, name string, place inspect.Value, ways vm.Access) *Point {
+	p := &Point{Kind: Watch, Subject: name, Ways: ways, place: place}
 	if place.Place == inspect.InRegister {
 		p.sites = s.Find(func(addr isa.CodeAddr, in *isa.Instr) bool {
 			return registerAccess(in, place.Reg)&ways != 0 && (place.Local == nil || isUseOf(place.Local, scope.Proc, addr, in))
 		})
 	}
-	return p, nil
+	return p
 }
 
 func registerAccess(in *isa.Instr, reg isa.Reg) (ways vm.Access) {

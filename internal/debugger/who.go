@@ -17,10 +17,11 @@ var errInterrupted = errors.New("interrupted")
 // Who returns the last write to the place that an expression names, or nil if
 // there was none: for a local, none in its call. The session stays where it is.
 func (s *Session) Who(ctx context.Context, scope inspect.Scope, expression string) (*Access, error) {
-	p, err := s.watcher(scope, expression, vm.Write)
+	place, err := scope.EvaluatePlace(expression)
 	if err != nil {
 		return nil, err
 	}
+	p := s.watcher(scope, expression, place, vm.Write)
 	now, stop, undoings := s.Timeline.Now(), s.stop, s.Timeline.Undoings()
 	defer func() {
 		s.seek(now)

@@ -37,6 +37,19 @@ func (s Scope) Evaluate(text string) (Value, error) {
 	return e.In(s)
 }
 
+// EvaluatePlace is like Evaluate for an expression that must name a register or
+// memory. An address of a known type names what lies there.
+func (s Scope) EvaluatePlace(text string) (Value, error) {
+	v, err := s.Evaluate(text)
+	switch {
+	case err != nil || v.Place != Nowhere:
+		return v, err
+	case v.Target == nil:
+		return v, fmt.Errorf("%.80s is a number, not a place; for the word at that address, write [%.80[1]s]", text)
+	}
+	return s.Follow(v)
+}
+
 // In works the expression out.
 func (e *Expression) In(s Scope) (Value, error) {
 	return (&evaluator{s, e.query.File}).value(e.query.Expr)

@@ -121,6 +121,19 @@ func (sh *Shell) Execute(parent context.Context, line string) error {
 	return c.run(sh, request{ctx, modifier, args})
 }
 
+// Recognize reports whether a line is clearly a command, and whether that one moves. A lone
+// letter or the start of a command's name is more likely a mistyped variable.
+func Recognize(line string) (isCommand, moves bool) {
+	word, args := cutWord(strings.TrimSpace(line))
+	if word == "rev" {
+		return true, true
+	}
+	name, _, _ := strings.Cut(word, "/")
+	c, err := find(name)
+	isAlias := slices.Contains(strings.Fields(c.aliases), name) && (len(name) > 1 || args != "" && c.group != moving)
+	return err == nil && (name == c.name || isAlias), c.group == moving
+}
+
 // Again returns the last line if it was a move, which an empty line repeats at a terminal.
 func (sh *Shell) Again() string { return sh.again }
 

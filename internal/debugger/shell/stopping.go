@@ -18,7 +18,7 @@ func breakAt(temporary bool) func(*Shell, request) error {
 		if err != nil {
 			return err
 		}
-		p, err := sh.addBreakpoint(place, condition)
+		p, err := sh.AddBreakpoint(place, condition)
 		if err == nil {
 			p.Temporary = temporary
 			sh.say("%s", describe(p))
@@ -27,7 +27,8 @@ func breakAt(temporary bool) func(*Shell, request) error {
 	}
 }
 
-func (sh *Shell) addBreakpoint(place, condition string) (*debugger.Point, error) {
+// AddBreakpoint takes a PLACE or "frame N", as the break command does.
+func (sh *Shell) AddBreakpoint(place, condition string) (*debugger.Point, error) {
 	if word, rest := cutWord(place); word == "frame" && rest != "" {
 		frame, err := sh.number(rest, "the frame", 0, math.MaxInt64)
 		if err != nil {
@@ -61,7 +62,11 @@ func watchFor(usual vm.Access) func(*Shell, request) error {
 		} else if flag == "-l" || flag == "-location" { // gdb's name for what every watchpoint here does
 			subject = rest
 		}
-		p, err := sh.WatchPlace(sh.Scope(), subject, ways, condition)
+		place, err := sh.Scope().EvaluatePlace(subject)
+		if err != nil {
+			return err
+		}
+		p, err := sh.WatchPlace(sh.Scope(), subject, place, ways, condition)
 		if err == nil {
 			p.OnChange = onChange
 			sh.say("%s", describe(p))
