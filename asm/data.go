@@ -27,6 +27,9 @@ type block struct {
 	mixed bool
 	// first is the type of the first row.
 	first *dataType
+	bytes []byte
+	// placed is set if a value depends on an address.
+	placed bool
 }
 
 func (a *assembler) newRow(t *dataType, values []*syntax.Expr, sc *scope) row {
@@ -146,94 +149,6 @@ func (a *assembler) typeOfRows(s *symbol, rows []row) *dataType {
 		return elem
 	}
 	return a.arrayOf(elem, size/int64(elem.size), s.at)
-}
-
-// encodeBlock evaluates the values of a block into out, which is nil while measuring.
-func (a *assembler) encodeBlock(b *block, out []byte) {
-	w := dataWriter{a, out}
-	offset := 0
-	for _, r := range b.rows {
-		if a.stopped {
-			return
-		}
-		if r.whole {
-			w.parts(r.typ, r.values, r.scope, offset)
-		} else {
-			w.elements(r.typ, r.count, r.values, r.scope, offset)
-		}
-		offset += r.count * r.typ.size
-	}
-}
-
-type dataWriter struct {
-	*assembler
-	out []byte
-}
-
-// elements writes values into room for some number of t.
-func (w dataWriter) elements(t *dataType, room int, values []*syntax.Expr, sc *scope, offset int) {
-	used := 0
-	for _, e := range values {
-		literal, _ := w.follow(e, sc)
-		spread, size := literal.Kind == syntax.ExprString && t.isByte(), 1
-		if spread {
-			size = len(literal.Name.Text)
-		}
-		switch {
-		case used+size > room:
-			w.errorf(place{sc, e.Span}, "too many values: there is room for %d of %s", room, t)
-			return
-		case !spread:
-			w.value(t, e, sc, offset+used*t.size)
-		case w.out != nil:
-			copy(w.out[offset+used:], literal.Name.Text)
-		}
-		used += size
-	}
-}
-
-// parts writes the elements of an array, or the fields of a struct.
-func (w dataWriter) parts(t *dataType, values []*syntax.Expr, sc *scope, offset int) {
-	if t.isArray() {
-		if t.elem.isArray() && len(values) > 0 && w.isPartOf(t.elem, values[0], sc) {
-			w.elements(t.innermost(), t.size/t.innermost().size, values, sc, offset)
-		} else {
-			w.elements(t.elem, t.length, values, sc, offset)
-		}
-		return
-	}
-	for i, e := range values {
-		if i == len(t.fields.list) {
-			w.errorf(place{sc, e.Span}, "too many values: %s has %s", t, count(i, "field"))
-			return
-		}
-		w.value(t.fields.list[i].typ, e, sc, offset+t.fields.list[i].offset)
-	}
-}
-
-func (w dataWriter) value(t *dataType, e *syntax.Expr, sc *scope, offset int) {
-	at := place{sc, e.Span}
-	literal, literalScope := w.follow(e, sc)
-	if literal != e {
-		w.spend(len(literal.Args), at) // macros can nest lists far beyond their own size
-	}
-	switch {
-	case w.stopped:
-	case t.isByte() && literal.Kind == syntax.ExprString:
-		w.errorf(at, "a string does not fit a single byte; a character takes single quotes, as 'A'")
-	case t.isNumber():
-		v := w.numberOf(e, sc)
-		w.fit(&v, [...]bounds{1: byteBounds, 2: wordBounds, 4: longBounds}[t.size], at)
-		for i := 0; w.out != nil && i < t.size; i++ {
-			w.out[offset+i] = byte(v.n >> (8 * i))
-		}
-	case literal.Kind == syntax.ExprList:
-		w.parts(t, literal.Args, literalScope, offset)
-	case literal.Kind == syntax.ExprString && t.isArray() && t.elem.isByte():
-		w.elements(t.elem, t.length, []*syntax.Expr{e}, sc, offset)
-	default:
-		w.errorf(at, "a value of %s goes in braces, as {1, 2}", t)
-	}
 }
 
 func (n *node) isAssertion() bool {

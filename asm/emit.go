@@ -15,8 +15,7 @@ func (a *assembler) emit(main *symbol) {
 	a.emitConstantData()
 	a.eachKept(symbolAsset, func(s *symbol) {
 		if s.block != nil {
-			s.asset = &asset{bytes: make([]byte, s.typ.size)}
-			a.encodeBlock(s.block, s.asset.bytes)
+			s.asset = &asset{bytes: a.finalBytes(s.block)}
 		}
 		a.cart.Assets = append(a.cart.Assets, s.asset.bytes)
 	})
@@ -25,7 +24,7 @@ func (a *assembler) emit(main *symbol) {
 			a.generate(s)
 		}
 	}
-	for _, s := range a.declared {
+	for _, s := range a.provisional {
 		if s.kind == symbolConst && s.kept {
 			a.resolve(s, s.at)
 		}
@@ -45,7 +44,7 @@ func (a *assembler) setSum(name string, n int) {
 
 func (a *assembler) emitConstantData() {
 	at := func(s *symbol) []byte { return a.cart.Const[s.address-int(isa.DataStart):] }
-	a.eachKept(symbolData, func(s *symbol) { a.encodeBlock(s.block, at(s)) })
+	a.eachKept(symbolData, func(s *symbol) { copy(at(s), a.finalBytes(s.block)) })
 	for _, s := range a.textOrder {
 		if s.kept {
 			copy(at(s), s.name)

@@ -164,12 +164,12 @@ func (in *instr) needs() isa.RegSet {
 	if clears || in.Op == isa.Push {
 		return 0
 	}
-	return in.Reads() | in.uses
+	return in.reads
 }
 
 func (f *flow) after(i int) flowState {
 	s, in := f.states[i], &f.code[i]
-	read, written := in.Reads()|in.uses, in.Writes()
+	read, written := in.reads, in.writes
 	// One warning for a spoilt register is enough.
 	s.spoilt &^= written | in.needs()
 	s.unread, s.given = s.unread&^read|written, s.given&^read|written
@@ -232,8 +232,8 @@ func (f *flow) overwrittenAt(address int) (overwritten isa.RegSet) {
 	var read isa.RegSet
 	for i := address - 1; i >= 0 && i < min(address+horizon, len(f.assembler.code)); i++ {
 		in := &f.assembler.code[i]
-		read |= in.Reads() | in.uses
-		overwritten |= in.Writes() &^ read
+		read |= in.reads
+		overwritten |= in.writes &^ read
 		if class := in.Op.Info().Class; class == isa.ClassBranch || class == isa.ClassJump {
 			break
 		}

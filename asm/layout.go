@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"kocka/cart"
@@ -18,9 +19,10 @@ type contents struct {
 	texts     map[string]*symbol
 	textOrder []*symbol
 	// code has the cartridge's instructions, with what the warnings need to know.
-	code       []instr
-	assetTotal int
-	headers    map[string]place // where title and id were given
+	code []instr
+	// assetTotal and dataTotal stop a source early that would take all memory.
+	assetTotal, dataTotal int
+	headers               map[string]place // where title and id were given
 }
 
 // collect sorts the top-level lines into runs of code, and gathers the declarations.
@@ -52,7 +54,7 @@ func (a *assembler) collect(nodes []node) {
 // gather notes the declarations and assertions of a node, and of those inside it.
 func (a *assembler) gather(n *node) {
 	if n.isAssertion() && !n.Bad {
-		a.asserts = append(a.asserts, &symbol{node: n, at: n.at()})
+		a.asserts = append(a.asserts, &symbol{kind: symbolAssert, node: n, at: n.at()})
 	}
 	for _, s := range n.symbols {
 		if s.kind != symbolLocal && n.Kind != syntax.Label {
@@ -96,25 +98,52 @@ func (a *assembler) header(n *node) bool {
 	return true
 }
 
-// measure checks everything, finding each part's size and the addresses that it needs.
+// measure checks the cartridge's own parts, and all of the library that they
+// need. It finds their sizes, and marks them as kept.
 func (a *assembler) measure() {
-	for _, s := range a.declared {
-		if a.resolve(s, s.at); s.block != nil {
-			a.user = s
-			a.encodeBlock(s.block, nil)
-		}
-	}
+	var waiting []*symbol
 	for i, s := range a.routines {
-		a.generate(s)
-		if s.routine.fallsThrough && i+1 < len(a.routines) {
-			s.uses = append(s.uses, a.routines[i+1])
+		if i+1 < len(a.routines) {
+			s.routine.next = a.routines[i+1]
+		}
+		if s.kind == symbolChunk {
+			a.generate(s) // which tells its labels that they are its own
 		}
 	}
-	for _, s := range a.asserts {
-		a.user = s
-		a.assert(s.node)
+	for _, s := range slices.Concat(a.declared, a.routines, a.asserts) {
+		if !s.inLibrary() {
+			waiting = append(waiting, s)
+		} else if s.kind == symbolAssert {
+			a.measurePart(s)
+		}
+	}
+	for i := 0; i < len(waiting); i++ {
+		if s := waiting[i]; s != nil && !s.kept {
+			s.kept = true
+			a.measurePart(s)
+			waiting = append(append(waiting, s.uses...), s.owner)
+		}
 	}
 	a.user = nil
+}
+
+// measurePart checks one part, and notes the addresses that it needs.
+func (a *assembler) measurePart(s *symbol) {
+	switch a.user = s; s.kind {
+	case symbolAssert:
+		a.assert(s.node)
+	case symbolProc, symbolTest:
+		a.generate(s)
+	case symbolData, symbolAsset:
+		if a.resolve(s, s.at); s.block != nil && s.typ != nil {
+			a.encodeEarly(s)
+		}
+	case symbolConst, symbolStruct, symbolVar, symbolSave:
+		a.resolve(s, s.at)
+	}
+	if s.routine != nil && s.routine.fallsThrough {
+		s.uses = append(s.uses, s.routine.next)
+	}
 }
 
 func (a *assembler) assert(n *node) {
@@ -148,24 +177,6 @@ func (a *assembler) findMain(file *sourceFile) *symbol {
 	return nil
 }
 
-// keepReached marks the cartridge's own parts, and all of the library that they need.
-func (a *assembler) keepReached() {
-	var waiting []*symbol
-	for _, list := range [][]*symbol{a.declared, a.routines, a.asserts} {
-		for _, s := range list {
-			if !s.inLibrary() {
-				waiting = append(waiting, s)
-			}
-		}
-	}
-	for len(waiting) > 0 {
-		s := waiting[len(waiting)-1]
-		if waiting = waiting[:len(waiting)-1]; s != nil && !s.kept {
-			s.kept, waiting = true, append(append(waiting, s.uses...), s.owner)
-		}
-	}
-}
-
 // region hands out the room of one part of the console.
 type region struct {
 	what, unit  string
@@ -182,7 +193,6 @@ func (a *assembler) allot(r *region, s *symbol, size int) {
 
 // place gives an address to all that is kept, and reports whether it fits.
 func (a *assembler) place() bool {
-	a.keepReached()
 	code := region{"the code", "instructions", 1, isa.MaxInstructions, 0}
 	memory := region{"constant data and variables", "bytes", int(isa.DataStart), isa.DataSize, 0}
 	save := region{"saved variables", "bytes", int(isa.Save), isa.SaveSize, 0}

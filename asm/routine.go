@@ -15,10 +15,12 @@ const namedRegs isa.RegSet = 1<<(isa.LastNamed+1) - 1<<isa.FirstNamed
 // routine is the code of a proc, a test or a chunk.
 type routine struct {
 	// nodes is the proc or test itself, or the lines of a chunk.
-	nodes        []*node
-	size         int
-	saved        isa.RegSet
+	nodes []*node
+	size  int
+	saved isa.RegSet
+	// fallsThrough is set if control may run on into next.
 	fallsThrough bool
+	next         *symbol
 	// results is the most values that one of its returns gives.
 	results int
 	labels  []*symbol
@@ -53,6 +55,8 @@ type instr struct {
 	frame bool
 	// uses holds what it reads beyond its operands: arguments, results, a directive's values.
 	uses isa.RegSet
+	// reads holds those too, and writes is what it changes.
+	reads, writes isa.RegSet
 	// callee is what a call goes to, where that is known. passes is set if the call lists its arguments.
 	callee *symbol
 	passes bool
@@ -125,7 +129,10 @@ func (g *generator) begin(at place) {
 func (g *generator) add(in instr) {
 	in.at, in.starts, in.fresh = g.at, g.starts, g.fresh
 	g.starts, g.fresh = false, 0
-	g.written |= in.Writes()
+	if in.writes = in.Writes(); g.phase == emitting {
+		in.reads = in.Reads() | in.uses
+	}
+	g.written |= in.writes
 	g.live = !ends(in.Op)
 	g.code = append(g.code, in)
 	if len(g.code)-g.first > isa.MaxInstructions && !g.stopped {

@@ -107,11 +107,12 @@ func readRegular(fsys fs.FS, name string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, limit+1))
-	if int64(len(data)) > limit {
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	size, err := data.ReadFrom(io.LimitReader(file, limit+1))
+	if size > limit {
 		return nil, errTooLarge
 	}
-	return data, err
+	return data.Bytes(), err
 }
 
 var errSourceSize = fmt.Errorf("the source is larger than the limit of %d MiB", MaxSourceSize>>20)

@@ -13,6 +13,7 @@ const (
 	symbolArgument            // a macro's parameter, in one use
 	symbolLocal
 	symbolMacro
+	symbolAssert
 	symbolStruct
 	symbolField
 	symbolVar
@@ -29,7 +30,7 @@ const (
 
 func (k symbolKind) String() string {
 	return [...]string{
-		"a constant", "a constant", "a macro's parameter", "a local", "a macro", "a struct", "a field", "a variable", "a saved variable",
+		"a constant", "a constant", "a macro's parameter", "a local", "a macro", "an assertion", "a struct", "a field", "a variable", "a saved variable",
 		"constant data", "a string", "an asset", "a label in data", "a label", "a proc", "a test", "code",
 	}[k]
 }

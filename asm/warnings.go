@@ -58,7 +58,7 @@ func (f *flow) warnUnset() {
 		}
 		for _, next := range f.successors(i) {
 			if next > i {
-				unset[next] &= here &^ in.Writes() &^ in.needs()
+				unset[next] &= here &^ in.writes &^ in.needs()
 			}
 		}
 	}
@@ -76,7 +76,7 @@ func (f *flow) warnUnsetLocal(i int, reg isa.Reg) {
 
 func (f *flow) warnUnbalanced() {
 	everPops := slices.ContainsFunc(f.code, func(in instr) bool {
-		return !in.frame && in.Op != isa.Push && in.Op != isa.Restart && in.Writes().Has(isa.SP)
+		return !in.frame && in.Op != isa.Push && in.Op != isa.Restart && in.writes.Has(isa.SP)
 	})
 	for i := range f.code {
 		switch in, state := &f.code[i], &f.states[i]; {

@@ -33,10 +33,9 @@ type Error struct {
 
 // Normalize drops a byte-order mark, and makes every line end in LF alone.
 func Normalize(source string) string {
-	return lineEnds.Replace(strings.TrimPrefix(source, "\uFEFF"))
+	source = strings.ReplaceAll(strings.TrimPrefix(source, "\uFEFF"), "\r\n", "\n")
+	return strings.ReplaceAll(source, "\r", "\n")
 }
-
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // Source returns the text of a span.
 func (f *File) Source(s Span) string { return f.Text[s.Start:s.End] }

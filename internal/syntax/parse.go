@@ -19,6 +19,10 @@ type parser struct {
 	exprDepth int
 	query     bool // see [ParseQuery]
 
+	stmtSlab slab[Stmt]
+	exprSlab slab[Expr]
+	listSlab slab[*Expr]
+
 	macros  map[string]bool // the file's macros, whose names hide keywords
 	open    []*Stmt         // the blocks that enclose this line
 	suspect *Stmt           // the first block whose end was indented less than its head

@@ -13,7 +13,7 @@ var keywords = map[string]StmtKind{
 // statement parses a label, a line, or a block.
 func (p *parser) statement() *Stmt {
 	first := p.next
-	s := &Stmt{Span: p.peek().Span}
+	s := p.stmtSlab.new(Stmt{Span: p.peek().Span})
 	if p.kindAt(0) == Dot && p.kindAt(1) == Ident || p.kindAt(0) == Ident && p.kindAt(1) == Colon {
 		p.label(s)
 		return s

@@ -9,7 +9,7 @@ import (
 // scan cuts the file into tokens, and notes its comments and lines. Each line
 // that has tokens ends in one Newline, unless a comma or a brace continues it.
 func (f *File) scan() []Token {
-	tokens := make([]Token, 0, len(f.Text)/5+2)
+	tokens := make([]Token, 0, len(f.Text)/4+2)
 	f.lineStarts = append(make([]int32, 0, strings.Count(f.Text, "\n")+1), 0)
 	last := Newline
 	for at := 0; at < len(f.Text); {

@@ -47,9 +47,13 @@ func DecodePNG(data []byte) (*Picture, error) {
 func number(source image.Image) (*Picture, error) {
 	size := source.Bounds().Size()
 	p := &Picture{Width: size.X, Height: size.Y, Pixels: make([]uint8, size.X*size.Y), Palette: []uint16{0}}
+	colourAt := func(x, y int) color.NRGBA { return straight(source.At(x, y)) }
+	if plain, isPlain := source.(*image.NRGBA); isPlain {
+		colourAt = plain.NRGBAAt // the usual kind, read without an allocation for each pixel
+	}
 	for i := range p.Pixels {
 		x, y := i%p.Width, i/p.Width
-		c := straight(source.At(x, y))
+		c := colourAt(x, y)
 		if c.A < 0x80 {
 			continue
 		}
