@@ -99,6 +99,13 @@ func TestASelfTestAfterAKilledOneMendsTheSaveFirst(t *testing.T) {
 	}
 }
 
+func TestAStoredNoteIsStillRead(t *testing.T) {
+	r := powerOn(t, vm.Boot{Save: append(make([]byte, isa.SaveSize-undoSize), "Undo\x00\xFE\x34\x12"...)})
+	if r.hold(0, 1); r.Word(0xFE00) != 0x1234 || r.Word(isa.PortsStart-undoSize) != 0 {
+		t.Errorf("the word is %#x, and the note %q", r.Word(0xFE00), r.SaveData()[isa.SaveSize-undoSize:])
+	}
+}
+
 func TestANoteThatPointsOutsideSaveIsIgnored(t *testing.T) {
 	save := append(make([]byte, isa.SaveSize-undoSize), "Undo\x00\x00\xFF\xFF"...)
 	if r := selfTest(t, vm.Boot{Save: save}); !r.passed() || !bytes.Equal(r.SaveData(), save) {

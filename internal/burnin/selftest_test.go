@@ -90,6 +90,20 @@ func TestAHealthyConsolePassesInTime(t *testing.T) {
 	}
 }
 
+func TestNoTrialShowsAtTheUsualClock(t *testing.T) {
+	r := powerOn(t, vm.Boot{Arg: "selftest"})
+	// All of video memory but the text and the well, and the tiles of the test card.
+	scenery := func() string {
+		return string(r.Mem[isa.Tiles:isa.Tiles+192*isa.TileSize]) + string(r.Mem[isa.MapBack:isa.MapFront]) + string(r.Mem[isa.Sprites:isa.StackBottom])
+	}
+	r.hold(0, 1)
+	for first := scenery(); !r.Ended() && r.Frame < 600; r.hold(0, 1) {
+		if scenery() != first || !r.shows("SELF-TEST") {
+			t.Fatalf("frame %d ends with a trial on the screen", r.Frame)
+		}
+	}
+}
+
 func TestEveryFaultOutsideMemoryIsNamed(t *testing.T) {
 	t.Parallel()
 	all, random := map[vm.Defect]bool{}, seeded(0)
