@@ -20,11 +20,9 @@ bin/kocka: tools web
 	@test -e $@ || echo "Building. The first time takes a minute or two, as it compiles the SDL bindings."
 	go build -ldflags '$(LDFLAGS)' -o $@ ./cmd/kocka
 
-# The web player's engine, which `go build` then embeds. Its glue must come from the same Go.
+# The web player's engine, which `go build` then embeds.
 web: tools
-	GOOS=js GOARCH=wasm CGO_ENABLED=0 go build -buildvcs=false -ldflags '-s -w' -o bin/engine.wasm ./internal/web/engine
-	gzip -nc bin/engine.wasm >bin/engine.wasm.gz
-	install -m 644 bin/engine.wasm.gz "$$(go env GOROOT)/lib/wasm/wasm_exec.js" internal/web/built
+	scripts/build-engine internal/web/built
 
 tools:
 	@scripts/need build

@@ -3,13 +3,20 @@ package nettest
 
 import (
 	"embed"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
 
 	"kocka/asm"
 	"kocka/cart"
 	"kocka/internal/timeline"
+	"kocka/roms"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -18,8 +25,16 @@ import (
 var source embed.FS
 
 // Duel returns the cartridge duel.kasm.
-func Duel() *cart.Cartridge {
-	c, diagnostics := asm.Assemble(source, "duel.kasm", asm.Options{})
+func Duel() *cart.Cartridge { return assemble(source, "duel.kasm") }
+
+// Tetris returns the built-in cartridge.
+var Tetris = sync.OnceValue(func() *cart.Cartridge {
+	source, _ := roms.Source("tetris")
+	return assemble(source, "main.kasm")
+})
+
+func assemble(source fs.FS, main string) *cart.Cartridge {
+	c, diagnostics := asm.Assemble(source, main, asm.Options{Library: roms.Library})
 	if c == nil {
 		panic(fmt.Sprint(diagnostics))
 	}
@@ -55,3 +70,17 @@ func PlayAlone(c *cart.Cartridge, boot vm.Boot, script []vm.Pads, output io.Writ
 	}
 	return t
 }
+
+// Files writes a run's cartridge and its recording into a temporary folder.
+func Files(t testing.TB, run *timeline.Timeline) (cartridge, recording string) {
+	folder := t.TempDir()
+	cartridge, recording = filepath.Join(folder, "game.k16"), filepath.Join(folder, "game.krec")
+	file, err := cart.Encode(run.Machine.Cartridge())
+	if err = errors.Join(err, os.WriteFile(cartridge, file, 0o666), run.Recording().WriteFile(recording)); err != nil {
+		t.Fatal(err)
+	}
+	return cartridge, recording
+}
+
+// Checksum returns a run's checksum as the commands print it.
+func Checksum(run *timeline.Timeline) string { return fmt.Sprintf("%016x", run.Machine.Checksum()) }

@@ -26,7 +26,7 @@ class SoundQueue {
     const now = Math.ceil(time * SAMPLE_RATE);
     const block = Math.round((this.#context.baseLatency ?? 0) * SAMPLE_RATE);
     const aim = SoundQueue.LATENCY * SAMPLE_RATE + block;
-    if (this.#end < now + block) {
+    if (this.#end <= now + block) {
       this.#end = now + aim;
       this.#last = [samples[0], samples[1]];
       this.#excess = 0;

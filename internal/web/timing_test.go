@@ -1,0 +1,63 @@
+package web
+
+import (
+	"math"
+	"os"
+	"testing"
+)
+
+// timingTab has the page's classes, and the simulations in testdata/timing.js that try them.
+func timingTab(t *testing.T) *tab {
+	simulations, err := os.ReadFile("testdata/timing.js")
+	if err != nil {
+		t.Fatal(err)
+	}
+	b := newTab(t)
+	b.run("%s", join("clock", "speaker")+string(simulations))
+	return b
+}
+
+func TestSixtyFramesASecondOnAnyDisplay(t *testing.T) {
+	b := timingTab(t)
+	for _, hertz := range []float64{30, 50, 59.94, 60, 60.05, 75, 120, 144, 240} {
+		got := evaluate[struct{ Frames, Uneven float64 }](b, "simulateDisplay(%v, 600)", hertz)
+		if math.Abs(got.Frames-600*60) > 2 {
+			t.Errorf("at %v Hz, ten minutes have %v frames", hertz, got.Frames)
+		}
+		if needed := math.Abs(hertz-60) * 600; needed < 100 && got.Uneven > needed+2 {
+			t.Errorf("at %v Hz, %v refreshes have not one frame, where %.0f must", hertz, got.Uneven, needed)
+		}
+	}
+}
+
+func TestSoundHasNoCrackle(t *testing.T) {
+	b := timingTab(t)
+	for _, test := range []struct {
+		name         string
+		speed, stall float64
+	}{{"in step", 1, 0}, {"a fast picture", 1.003, 0}, {"a slow picture", 0.997, 0}, {"a stall", 1, 0.3}} {
+		got := evaluate[struct{ Jump, Silence, Latency float64 }](b, "simulateSound(%v, %v, 20)", test.speed, test.stall)
+		// The tone's own steepest step is 0.0144, and a fade may add 0.0052.
+		if got.Jump > 0.021 || got.Silence > test.stall+0.001 || got.Latency > 0.085 || (test.stall > 0) != (got.Silence > 0.1) {
+			t.Errorf("%s: %+v", test.name, got)
+		}
+	}
+}
+
+func TestTheGameIsHeard(t *testing.T) {
+	b := newTab(t)
+	b.prepare(`loudest = 0; const start = AudioBufferSourceNode.prototype.start;
+		AudioBufferSourceNode.prototype.start = function (when) { loudest = Math.max(loudest, ...this.buffer.getChannelData(1)); start.call(this, when); };`)
+	b.play(export(t, "tetris", "--arg", "marathon"))
+	b.tap("Space")
+	b.await("loudest > 0.01 && loudest <= 1")
+}
+
+func TestTheGameGoesOnWithoutSound(t *testing.T) {
+	b := newTab(t)
+	b.prepare(`AudioContext = function () { throw new Error("no device"); }`)
+	b.play(export(t, fileOf(t, duel)))
+	b.tap("KeyX")
+	b.awaitText("no sound device")
+	b.await("kocka.word(0xF000) === 1")
+}
