@@ -5,7 +5,7 @@ package cart
 import (
 	"errors"
 	"fmt"
-	"regexp"
+	"strings"
 	"unicode/utf8"
 
 	"kocka/vm/isa"
@@ -40,10 +40,10 @@ type Cartridge struct {
 	Debug *Debug
 }
 
-var validID = regexp.MustCompile(`^[a-z0-9_-]{1,32}$`)
-
 // ValidID reports whether id may name a cartridge.
-func ValidID(id string) bool { return validID.MatchString(id) }
+func ValidID(id string) bool {
+	return len(id) >= 1 && len(id) <= 32 && strings.Trim(id, "abcdefghijklmnopqrstuvwxyz0123456789_-") == ""
+}
 
 // ConstEnd returns the first address after the constant data.
 func (c *Cartridge) ConstEnd() isa.Addr { return isa.DataStart + isa.Addr(len(c.Const)) }

@@ -3,11 +3,11 @@
 package files
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 
@@ -82,7 +82,7 @@ func Create(path string) (*Draft, error) {
 			return nil, named(path, err)
 		}
 	}
-	temporary := filepath.Join(filepath.Dir(target), ".kocka-"+rand.Text()[:10])
+	temporary := filepath.Join(filepath.Dir(target), fmt.Sprintf(".kocka-%016x", rand.Uint64()))
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	return &Draft{file, path, target}, named(path, err)
 }
