@@ -45,7 +45,7 @@ func TestTheShownConsoleIsTheBestGuess(t *testing.T) {
 					guess[frame][1-seat] = script[heard-1][1-seat]
 				}
 			}
-			if r.shown.Machine.State != nettest.PlayAlone(duel, duelBoot, guess, nil).Machine.State {
+			if r.shown.State != nettest.PlayAlone(duel, duelBoot, guess, nil).Machine.State {
 				t.Fatalf("seed %d: with %d pads played and %d heard, the shown console is wrong", seed, played, heard)
 			}
 		}

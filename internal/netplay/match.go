@@ -204,7 +204,7 @@ func (m *match) machine() *vm.Machine {
 	if m.over || m.mismatch != nil {
 		return m.confirmed.Machine
 	}
-	return m.shown.Machine
+	return m.shown
 }
 
 func (m *match) statistics() Stats {

@@ -18,7 +18,6 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
-	"kocka/cart"
 	"kocka/internal/netplay/nettest"
 )
 
@@ -212,20 +211,4 @@ func (b *tab) photograph(name string) {
 		picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
 		b.check(errors.Join(err, os.WriteFile(filepath.Join(folder, name+".png"), picture, 0o666)))
 	}
-}
-
-// addressOf returns where a variable, or a field of one, lies.
-func addressOf(t *testing.T, c *cart.Cartridge, path string) int {
-	name, fieldName, hasField := strings.Cut(path, ".")
-	symbol, found := c.Debug.Symbol(name)
-	if found && !hasField {
-		return int(symbol.Value)
-	}
-	for _, field := range c.Debug.Type(symbol.Type).Fields {
-		if field.Name == fieldName {
-			return int(symbol.Value) + field.Offset
-		}
-	}
-	t.Fatalf("the cartridge has no %s", path)
-	return 0
 }

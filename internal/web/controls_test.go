@@ -15,7 +15,7 @@ import (
 // awaitPads waits until duel.kasm sees these buttons.
 func (b *tab) awaitPads(one, two isa.Buttons) {
 	b.Helper()
-	pads := addressOf(b.T, duel, "pads")
+	pads := nettest.AddressOf(duel, "pads")
 	b.await("kocka.word(%d) === %d && kocka.word(%d) === %d", pads, one, pads+2, two)
 }
 

@@ -50,9 +50,9 @@ func TestTetrisPlaysFromOneSmallPage(t *testing.T) {
 	b, tetris := newTab(t), nettest.Tetris()
 	b.do(chromedp.Navigate(server.URL + "/game.html"))
 	for locked := 1; locked <= 4; locked++ {
-		b.await("kocka.word(%d)", addressOf(t, tetris, "p1.piece"))
+		b.await("kocka.word(%d)", nettest.AddressOf(tetris, "p1.piece"))
 		b.tap("KeyX", "ArrowLeft", "Space")
-		b.await("kocka.word(%d) === %d", addressOf(t, tetris, "p1.pieces"), locked)
+		b.await("kocka.word(%d) === %d", nettest.AddressOf(tetris, "p1.pieces"), locked)
 	}
 	if served.String() != "/game.html\n" || b.requests.String() != server.URL+"/game.html\n" {
 		t.Errorf("the page has asked for\n%s\nand the server has served\n%s", &b.requests, &served)

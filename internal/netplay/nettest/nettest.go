@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
@@ -84,3 +85,18 @@ func Files(t testing.TB, run *timeline.Timeline) (cartridge, recording string) {
 
 // Checksum returns a run's checksum as the commands print it.
 func Checksum(run *timeline.Timeline) string { return fmt.Sprintf("%016x", run.Machine.Checksum()) }
+
+// AddressOf returns where a variable, or a field of one, lies.
+func AddressOf(c *cart.Cartridge, path string) isa.Addr {
+	name, fieldName, hasField := strings.Cut(path, ".")
+	symbol, found := c.Debug.Symbol(name)
+	if found && !hasField {
+		return isa.Addr(symbol.Value)
+	}
+	for _, field := range c.Debug.Type(symbol.Type).Fields {
+		if field.Name == fieldName {
+			return isa.Addr(int(symbol.Value) + field.Offset)
+		}
+	}
+	panic("the cartridge has no " + path)
+}
