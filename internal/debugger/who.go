@@ -71,7 +71,10 @@ func (s *Session) narrowToCall(p *Point, scope inspect.Scope, motion *Motion) {
 		return
 	}
 	own := p.sites
-	p.sites = s.Find(func(_ isa.CodeAddr, in *isa.Instr) bool { return in.Writes().Has(reg) })
+	p.sites = s.Find(func(addr isa.CodeAddr, in *isa.Instr) bool {
+		proc := s.Debug.ProcAt(addr)
+		return in.Writes().Has(reg) && (proc == nil || proc == scope.Proc || !proc.Saved.Has(reg))
+	})
 	p.heeds = func() bool {
 		if calls := s.Backtrace(); calls[0].Depth > scope.Depth {
 			v, err := calls[min(calls[0].Depth-scope.Depth, len(calls)-1)].Register(reg)

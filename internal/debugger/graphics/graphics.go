@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"math/bits"
 
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -35,40 +36,41 @@ type View struct {
 }
 
 const (
-	tileSide    = 8
-	tilesAcross = 16
-	// spriteCell has room for the largest sprite, and a gap.
-	spriteCell    = 4*tileSide + 1
-	spritesAcross = 8
-	swatchSide    = 4
+	tileSide   = 8
+	swatchSide = 4
+	// FileWidth is a good width for a picture that goes to a file.
+	FileWidth = 32 * tileSide
 )
+
+// TilesAcross returns how many tiles a row has in a picture of at most this width: a power of two.
+func TilesAcross(width int) int { return 1 << (bits.Len(uint(min(max(1, width/tileSide), 32))) - 1) }
 
 // Legend says how the picture is laid out.
 func (v View) Legend() string {
 	switch v.Kind {
 	case Tiles:
-		return fmt.Sprintf("tiles 0-511, %d a row, in palette %d", tilesAcross, v.Palette)
+		return fmt.Sprint("tiles 0-511, in palette ", v.Palette)
 	case Back:
 		return "MAP_BACK"
 	case Front:
 		return "MAP_FRONT"
 	case Sprites:
-		return fmt.Sprintf("the visible sprites in order, %d a row", spritesAcross)
+		return "the visible sprites, in order"
 	case Palettes:
 		return "palettes 0-7, one a row"
 	}
 	return "screen"
 }
 
-// Image draws the view. What is transparent is chequered by the tile.
-func (v View) Image(m *vm.Machine) *image.RGBA {
+// Image draws the view, with tiles and sprites in rows of at most this width. What is transparent is chequered by the tile.
+func (v View) Image(m *vm.Machine, width int) *image.RGBA {
 	switch v.Kind {
 	case Tiles:
-		return sheet(m, tilesAcross, isa.NumTiles/tilesAcross, func(i int) uint16 { return uint16(i | v.Palette<<isa.PaletteShift) })
+		return sheet(m, TilesAcross(width), isa.NumTiles/TilesAcross(width), func(i int) uint16 { return uint16(i | v.Palette<<isa.PaletteShift) })
 	case Back, Front:
 		return sheet(m, isa.MapWidth, isa.MapHeight, func(i int) uint16 { return m.Word(v.mapAddr() + isa.Addr(2*i)) })
 	case Sprites:
-		return spriteSheet(m)
+		return spriteSheet(m, width)
 	case Palettes:
 		img := image.NewRGBA(image.Rect(0, 0, 16*swatchSide, isa.NumPalettes*swatchSide))
 		for i := range isa.NumPalettes * 16 {
@@ -109,15 +111,24 @@ func sheet(m *vm.Machine, across, down int, wordAt func(index int) uint16) *imag
 	return img
 }
 
-func spriteSheet(m *vm.Machine) *image.RGBA {
-	sprites := visibleSprites(m)
-	rows := max(1, (len(sprites)+spritesAcross-1)/spritesAcross)
-	img := image.NewRGBA(image.Rect(0, 0, max(1, min(len(sprites), spritesAcross))*spriteCell, rows*spriteCell))
-	fill(img, image.Point{}, img.Rect.Dx(), img.Rect.Dy(), chequers[0])
+// spriteSheet lays the sprites out like words on a page.
+func spriteSheet(m *vm.Machine, width int) *image.RGBA {
+	const gap = 2
+	sprites, page := visibleSprites(m), image.Rect(0, 0, gap, gap)
+	places := make([]image.Point, len(sprites))
+	var at image.Point
 	for i, s := range sprites {
-		at := image.Pt(i%spritesAcross, i/spritesAcross).Mul(spriteCell)
-		fill(img, at, s.width, s.height, chequers[1])
-		paint(img, m, at, s.word, s.width, s.height)
+		if at.X > 0 && at.X+s.width > width {
+			at = image.Pt(0, page.Dy())
+		}
+		places[i], page = at, page.Union(image.Rect(0, 0, s.width+gap, s.height+gap).Add(at))
+		at.X += s.width + gap
+	}
+	img := image.NewRGBA(page)
+	fill(img, image.Point{}, page.Dx(), page.Dy(), chequers[0])
+	for i, s := range sprites {
+		fill(img, places[i], s.width, s.height, chequers[1])
+		paint(img, m, places[i], s.word, s.width, s.height)
 	}
 	return img
 }

@@ -120,6 +120,8 @@ func (p *Program) Disassemble(addr isa.CodeAddr) string {
 			name = p.labels[in.Target]
 		case operand == isa.OperandX && in.Op.Info().Class == isa.ClassJump && in.X.IsConst:
 			name = p.labels[isa.CodeAddr(in.X.Const)]
+		case operand == isa.OperandX && in.Op.Info().Class == isa.ClassBlock && in.X.IsConst:
+			name = p.AddrName(isa.Addr(in.X.Const))
 		case operand == isa.OperandMem && in.Mem.Base == isa.Zero && in.Mem.Index == isa.Zero:
 			name = "[" + p.AddrName(isa.Addr(in.Mem.Offset)) + "]"
 		}

@@ -212,7 +212,7 @@ func (sh *Shell) writePicture(view graphics.View, path string) error {
 		return fmt.Errorf("a picture's file ends in .png, and %.200s does not", path)
 	}
 	var file bytes.Buffer
-	if err := png.Encode(&file, view.Image(sh.Machine)); err != nil {
+	if err := png.Encode(&file, view.Image(sh.Machine, graphics.FileWidth)); err != nil {
 		return err
 	} else if err := files.Write(path, file.Bytes()); err != nil {
 		return err

@@ -59,6 +59,9 @@ var ErrQuit = errors.New("quit")
 func New(session *debugger.Session, out io.Writer) *Shell {
 	sh := &Shell{Session: session, out: &output{text: plain.Writer{To: out}}}
 	sh.Focus.Memory = session.ConstEnd()
+	if own := slices.IndexFunc(session.Variables(), func(s cart.Symbol) bool { return s.Kind == cart.SymbolVar }); own >= 0 {
+		sh.Focus.Memory = isa.Addr(session.Variables()[own].Value)
+	}
 	session.Timeline.Output = sh.out
 	return sh
 }

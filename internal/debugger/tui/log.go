@@ -1,8 +1,6 @@
 package tui
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -42,15 +40,34 @@ func (l *log) add(text string, with ink) {
 	l.lines = l.lines[max(0, len(l.lines)-keptLines):]
 }
 
-// rows returns the lines wrapped to a width, and whether there are new ones.
-func (l *log) rows(width int) (rows []row, grown bool) {
+// rows returns the lines wrapped to a width, how many of them belong to the last command, and whether there are new ones.
+func (l *log) rows(width int) (rows []row, answer int, grown bool) {
 	l.lock.Lock()
 	defer l.lock.Unlock()
 	for _, line := range l.lines {
-		for part := range slices.Chunk([]rune(cmp.Or(line.text, " ")), max(1, width-1)) {
-			rows = append(rows, rowOf(span{" " + string(part), line.ink}))
+		if line.ink == faint {
+			answer = 0
+		}
+		for _, part := range wrap(line.text, max(1, width-1)) {
+			rows, answer = append(rows, rowOf(span{" " + part, line.ink})), answer+1
 		}
 	}
 	grown, l.grown = l.grown, false
-	return rows, grown
+	return rows, answer, grown
+}
+
+// wrap breaks a line at spaces where it can.
+func wrap(line string, width int) (parts []string) {
+	rest := []rune(line)
+	for len(rest) > width {
+		end := width
+		for end > width/2 && rest[end-1] != ' ' {
+			end--
+		}
+		if end <= width/2 {
+			end = width
+		}
+		parts, rest = append(parts, string(rest[:end])), rest[end:]
+	}
+	return append(parts, string(rest))
 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"image"
 
 	"github.com/gdamore/tcell/v2"
@@ -10,7 +11,10 @@ import (
 
 // fillPicture draws two pixels in each cell, with the view's text below.
 func (v *view) fillPicture(picture graphics.View) {
-	img, text := picture.Image(v.Machine), picture.Text(v.Machine)
+	const labelWidth, rowsInTile = 9, 4
+	_, _, room, _ := v.main.GetRect()
+	room -= labelWidth
+	img, text := picture.Image(v.Machine, room), picture.Text(v.Machine)
 	size := img.Rect.Size()
 	// The screen and the maps are for seeing whole; the others, pixel by pixel.
 	shrinks := picture.Kind == graphics.Screen || picture.Kind == graphics.Back || picture.Kind == graphics.Front
@@ -31,6 +35,9 @@ func (v *view) fillPicture(picture graphics.View) {
 			}
 			for x := range int(float64(size.X) / scale) {
 				r.spans = append(r.spans, span{"▀", ink{color: average(img, x, 2*y, scale), ground: average(img, x, 2*y+1, scale)}})
+			}
+			if across := graphics.TilesAcross(room); picture.Kind == graphics.Tiles && y%rowsInTile == 0 {
+				r.spans = append(r.spans, span{fmt.Sprintf(" %d-%d", y/rowsInTile*across, (y/rowsInTile+1)*across-1), faint})
 			}
 			return r
 		}

@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -105,28 +106,32 @@ func (v *view) marked(key, text string) span {
 
 // valueRows gives a struct a row for each field.
 func (v *view) valueRows(scope inspect.Scope, label string, value inspect.Value) []row {
-	const mostFields = 8
 	key := fmt.Sprintf("%p %s", value.Local, label)
-	parts := scope.Parts(value)
-	if whole, _ := scope.Follow(value); len(whole.Type.Fields) == 0 || whole.IsNumber() || len(parts) > mostFields {
+	if whole, _ := scope.Follow(value); len(whole.Type.Fields) == 0 || whole.IsNumber() {
 		return []row{rowOf(span{" " + label, name}, span{" = ", faint}, v.marked(key, scope.Summary(value)))}
 	}
 	rows := []row{rowOf(span{" " + label, name})}
 	if value.Target != nil {
 		rows[0].spans = append(rows[0].spans, span{" = ", faint}, v.marked(key, scope.Brief(value)))
 	}
-	for _, part := range parts {
+	for _, part := range scope.Parts(value) {
 		rows = append(rows, rowOf(span{"   ." + part.Name, faint}, span{" = ", faint}, v.marked(key+"."+part.Name, scope.Summary(part.Value))))
 	}
 	return rows
 }
 
+// shortestFirst keeps a large struct from pushing the other values out of sight.
+func shortestFirst(values [][]row) []row {
+	slices.SortStableFunc(values, func(a, b []row) int { return len(a) - len(b) })
+	return slices.Concat(values...)
+}
+
 func (v *view) fillLocals(scope inspect.Scope) {
-	var rows []row
+	var values [][]row
 	for _, local := range scope.Locals() {
-		rows = append(rows, v.valueRows(scope, local.Name, local.Value)...)
+		values = append(values, v.valueRows(scope, local.Name, local.Value))
 	}
-	v.locals.setRows(rows)
+	v.locals.setRows(shortestFirst(values))
 }
 
 func (v *view) fillRegisters(scope inspect.Scope) {
@@ -155,7 +160,7 @@ func (v *view) fillCalls(selected inspect.Scope) {
 	for _, call := range v.Backtrace() {
 		r := rowOf(span{fmt.Sprintf(" %d ", call.Level), faint}, span{call.Signature(), normal})
 		if line, found := v.Debug.LineAt(call.PC); found {
-			r.spans = append(r.spans, span{" " + v.Debug.Where(line.Pos), faint})
+			r.spans = append(r.spans, span{" " + path.Base(v.Debug.Where(line.Pos)), faint})
 		}
 		r.lit, r.click = call.Level == selected.Level, fmt.Sprint("frame ", call.Level)
 		rows = append(rows, r)
@@ -172,18 +177,18 @@ func (v *view) fillWatches(scope inspect.Scope) {
 			expressions = append(expressions, p.Subject)
 		}
 	}
-	var rows []row
+	var values [][]row
 	for _, expression := range expressions {
 		if value, err := scope.Evaluate(expression); err == nil {
-			rows = append(rows, v.valueRows(scope, expression, value)...)
+			values = append(values, v.valueRows(scope, expression, value))
 		} else {
-			rows = append(rows, rowOf(span{" " + expression + " has no value here", faint}))
+			values = append(values, []row{rowOf(span{" " + expression + " has no value here", faint})})
 		}
 	}
-	if rows == nil {
-		rows = []row{rowOf(span{" display EXPR adds one", faint})}
+	if values == nil {
+		values = [][]row{{rowOf(span{" display EXPR adds one", faint})}}
 	}
-	v.watches.setRows(rows)
+	v.watches.setRows(shortestFirst(values))
 }
 
 func (v *view) fillMemory() {

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	sideWidth = 42
+	usualSideWidth = 42
 	// wakeKey is a key that no keyboard has, by which other goroutines ask for a draw.
 	wakeKey     = tcell.KeyF64
 	redrawEvery = 100 * time.Millisecond
@@ -33,7 +33,6 @@ type view struct {
 	quit   context.CancelFunc
 
 	main, locals, registers, calls, watches, memory, answers *pane
-	side                                                     *tview.Flex
 	line                                                     commandLine
 	log                                                      log
 	shown                                                    shown
@@ -64,6 +63,7 @@ func Run(ctx context.Context, screen tcell.Screen, session *debugger.Session, be
 	v.ctx, v.quit = context.WithCancel(ctx)
 	v.Shell = shell.New(session, &v.log)
 	v.Panes = true
+	screen.SetCursorStyle(tcell.CursorStyleDefault, normal.color)
 	screen.EnableMouse(tcell.MouseButtonEvents)
 	v.app.SetScreen(opened{screen}).SetRoot(v.layOut(), true).SetInputCapture(v.handleKey)
 	v.log.add("help lists the commands, and Tab completes them.\n", faint)
@@ -86,24 +86,25 @@ func (v *view) layOut() tview.Primitive {
 	v.locals, v.registers, v.calls = newPane("Locals"), newPane("Registers"), newPane("Backtrace")
 	v.watches, v.memory = newPane("Watches"), newPane("Memory")
 	v.main.run, v.main.clickWidth = v.submit, gutterWidth
-	v.calls.run, v.calls.clickWidth = v.submit, sideWidth
-	v.answers.resized = func(width, _ int) {
-		rows, grown := v.log.rows(width)
+	v.calls.run, v.calls.clickWidth = v.submit, usualSideWidth
+	v.line.init(v.submit)
+	left := tview.NewFlex().SetDirection(tview.FlexRow).
+		AddItem(v.main, 0, 1, false).AddItem(v.answers, 0, 0, false).AddItem(v.line.field, 1, 0, true)
+	side := tview.NewFlex().SetDirection(tview.FlexRow).
+		AddItem(v.locals, 0, 5, false).AddItem(v.registers, registerRows+1, 0, false).
+		AddItem(v.calls, 0, 3, false).AddItem(v.watches, 0, 3, false).AddItem(v.memory, 0, 3, false)
+	columns := tview.NewFlex().AddItem(left, 0, 1, true).
+		AddItem(tview.NewBox().SetBackgroundColor(groundColor), 1, 0, false).AddItem(side, 0, 0, false)
+	v.app.SetBeforeDrawFunc(func(screen tcell.Screen) bool {
+		width, height := screen.Size()
+		sideWidth := max(min(usualSideWidth, width*2/5), width/3)
+		columns.ResizeItem(side, sideWidth, 0)
+		rows, answer, grown := v.log.rows(width - sideWidth - 1)
 		if v.answers.setRows(rows); grown {
 			v.answers.top = len(rows)
 		}
-	}
-	v.line.init(v.submit)
-	left := tview.NewFlex().SetDirection(tview.FlexRow).
-		AddItem(v.main, 0, 2, false).AddItem(v.answers, 0, 1, false).AddItem(v.line.field, 1, 0, true)
-	v.side = tview.NewFlex().SetDirection(tview.FlexRow).
-		AddItem(v.locals, 0, 4, false).AddItem(v.registers, registerRows+1, 0, false).
-		AddItem(v.calls, 0, 3, false).AddItem(v.watches, 0, 3, false).AddItem(v.memory, 0, 4, false)
-	columns := tview.NewFlex().AddItem(left, 0, 1, true).
-		AddItem(tview.NewBox().SetBackgroundColor(groundColor), 1, 0, false).AddItem(v.side, sideWidth, 0, false)
-	v.app.SetBeforeDrawFunc(func(screen tcell.Screen) bool {
-		width, _ := screen.Size()
-		columns.ResizeItem(v.side, min(sideWidth, width*2/5), 0)
+		// A long answer takes room from the source, until the next command.
+		left.ResizeItem(v.answers, max(height/4, min(answer+1, height*2/3)), 0)
 		return false
 	})
 	return tview.NewFlex().SetDirection(tview.FlexRow).
