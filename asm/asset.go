@@ -38,6 +38,8 @@ type assetKind struct {
 var assetKinds = []assetKind{
 	{"image", `image("f.png") or image("f.png", W, H)`, []int{1, 3}},
 	{"palette", `palette("f.png")`, []int{1}},
+	{"tileset", `tileset("f.png")`, []int{1}},
+	{"tilemap", `tilemap("f.png") or tilemap("f.png", FIRST_TILE)`, []int{1, 2}},
 	{"file", `file("f.bin")`, []int{1}},
 	{"map", `map("f.tmx"), map("f.tmx", "layer") or map("f.tmx", "layer", FIRST_TILE)`, []int{1, 2, 3}},
 	{"objects", `objects("f.tmx") or objects("f.tmx", "layer")`, []int{1, 2}},
@@ -98,6 +100,12 @@ func (a *assembler) importAsset(kind string, n *node) *asset {
 		}
 	case "image":
 		return a.cutTiles(n, a.readPicture(n), n.Args[1:])
+	case "tileset":
+		tiles, _ := a.importTilemap(n)
+		return tiles
+	case "tilemap":
+		_, words := a.importTilemap(n)
+		return words
 	case "map":
 		return a.importMap(n)
 	case "objects":
@@ -206,6 +214,31 @@ func (a *assembler) cutTiles(n *node, p *picture.Picture, cellSides []*syntax.Ex
 		return nil
 	}
 	return &asset{tiles, isa.TileSize, image.Pt(p.Width, p.Height)}
+}
+
+// importTilemap returns a picture's different tiles, and the map that shows it with them.
+func (a *assembler) importTilemap(n *node) (tileset, tilemap *asset) {
+	p := a.readPicture(n)
+	base, known := a.firstTile(n, 1)
+	if p == nil || !known {
+		return nil, nil
+	}
+	tiles, words, err := p.Tilemap(base)
+	if !a.checkImport(n, err) {
+		return nil, nil
+	}
+	size := image.Pt(p.Width, p.Height).Div(picture.TileSide)
+	return &asset{bytes: tiles, elemSize: isa.TileSize}, &asset{littleEndian(words), 2, size}
+}
+
+// firstTile returns the map word that is an asset's optional argument.
+func (a *assembler) firstTile(n *node, arg int) (base uint16, known bool) {
+	if len(n.Args) <= arg {
+		return 0, true
+	}
+	word, known := a.fixedNumber(n.Args[arg], n.scope, "a map's first tile")
+	a.fit(new(number(word)), wordBounds, n.place(n.Args[arg].Span))
+	return uint16(word), known
 }
 
 // assetFigure returns asset.width or asset.height.

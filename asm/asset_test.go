@@ -74,6 +74,25 @@ func TestTransparencyIsColourZero(t *testing.T) {
 	}
 }
 
+func TestTilemapUsesEachTileOnce(t *testing.T) {
+	picture := image.NewNRGBA(image.Rect(0, 0, 24, 16))
+	for _, dot := range []image.Point{{1, 0}, {8 + 6, 0}, {1, 8 + 7}, {8 + 6, 8 + 7}, {16 + 2, 8}} {
+		picture.Set(dot.X, dot.Y, color.White)
+	}
+	file := encodePNG(t, picture)
+	c := mustAssemble(t, emptyMain+`asset a = tileset("a.png")
+		asset b = tilemap("a.png", 200 | PAL1)
+		assert len(a) == 2 && b.width == 3 && b.height == 2, "sizes"`, "a.png", file)
+	wantTiles := make([]byte, 2*isa.TileSize)
+	wantTiles[0], wantTiles[isa.TileSize+1] = 0x01, 0x10
+	const first, x, y = 200 | 1<<9, isa.FlipX, isa.FlipY
+	want := []uint16{first, first | x, 0, first | y, first | x | y, first + 1}
+	if got := words(c.Assets[1]); !bytes.Equal(c.Assets[0], wantTiles) || !slices.Equal(got, want) {
+		t.Errorf("tiles %X, map %X, want map %X", c.Assets[0], got, want)
+	}
+	wantError(t, "it has 2 different tiles, but the console has room for 1 from tile 511", `asset a = tilemap("a.png", 511)`, "a.png", file)
+}
+
 func TestBadPictures(t *testing.T) {
 	const source = `asset a = image("a.png")`
 	colourful := image.NewGray(image.Rect(0, 0, 16, 16))

@@ -32,15 +32,11 @@ func (a *assembler) readMap(n *node) (m *tiled.Map, layer string) {
 
 func (a *assembler) importMap(n *node) *asset {
 	m, layer := a.readMap(n)
-	base, known := int64(0), true
-	if len(n.Args) > 2 {
-		base, known = a.fixedNumber(n.Args[2], n.scope, "a map's first tile")
-		a.fit(new(number(base)), wordBounds, n.place(n.Args[2].Span))
-	}
+	base, known := a.firstTile(n, 2)
 	if m == nil || !known {
 		return nil
 	}
-	grid, err := m.Grid(layer, uint16(base))
+	grid, err := m.Grid(layer, base)
 	if !a.checkImport(n, err) {
 		return nil
 	}

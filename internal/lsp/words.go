@@ -63,6 +63,8 @@ var functions = []entry{
 var assetKinds = []entry{
 	{"image", `image("f.png", width, height)`, "The tiles of a PNG, cut first into cells if a size is given."},
 	{"palette", `palette("f.png")`, "The 16 colour words that image uses for a PNG."},
+	{"tileset", `tileset("f.png")`, "Each different tile of a PNG, once."},
+	{"tilemap", `tilemap("f.png", first_tile)`, "The map words that show a PNG with its tileset."},
 	{"file", `file("f.bin")`, "The bytes of a file."},
 	{"map", `map("f.tmx", "layer", first_tile)`, "A tile layer from Tiled, as map words."},
 	{"objects", `objects("f.tmx", "layer")`, "An object layer from Tiled: kind, x, y, width and height of each."},
