@@ -13,6 +13,7 @@ import (
 	"kocka/asm/internal/picture"
 	"kocka/asm/internal/tiled"
 	"kocka/cart"
+	"kocka/internal/syntax"
 	"kocka/vm/isa"
 )
 
@@ -96,6 +97,7 @@ func newAssembler(fsys fs.FS, options Options) *assembler {
 	a.texts = map[string]*symbol{}
 	a.program.Directives = map[isa.CodeAddr]*Directive{}
 	a.maps = map[fileKey]*tiled.Map{}
+	a.failedAssets = map[*syntax.Stmt]bool{}
 	a.headers = map[string]place{}
 	a.pictures = map[fileKey]*picture.Picture{}
 	a.cart = &cart.Cartridge{Debug: &cart.Debug{}}

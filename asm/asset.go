@@ -50,6 +50,13 @@ var assetKinds = []assetKind{
 
 func (a *assembler) loadAsset(s *symbol) {
 	n := s.node
+	if a.assetCount++; a.assetCount > cart.MaxAssets {
+		a.stopf(s.at, "the cartridge has more assets than the limit of %d", cart.MaxAssets)
+	}
+	if a.stopped || a.failedAssets[n.Stmt] {
+		return
+	}
+	defer func() { a.failedAssets[n.Stmt] = s.typ == nil }()
 	index := slices.IndexFunc(assetKinds, func(k assetKind) bool { return strings.EqualFold(k.name, n.Type.Name.Text) })
 	if index < 0 {
 		var names []string

@@ -118,8 +118,7 @@ func (a *assembler) rowType(line *node) *dataType {
 	case len(line.Args) == 0 && a.spellsType(word, line.scope):
 		a.errorf(at, "a row needs at least one value")
 	case a.find(word.Name.Text, line.scope) == nil && builtinType(word.Name.Text) == nil:
-		names := a.namesOfKind(line.scope, symbolMacro, a.namesOfKind(line.scope, symbolStruct, "byte", "sbyte", "word", "sword", "long")...)
-		a.undefined(line.Word, line.scope, "there is no type or macro %s%s", names...)
+		a.undefined(line.Word, line.scope, "there is no type or macro %s%s", typeWords, symbolMacro, symbolStruct)
 	default:
 		return a.typeOf(word, line.scope)
 	}

@@ -16,7 +16,9 @@ type node struct {
 	symbols []*symbol // what it declares
 	// spliced is set if body stands in the node's place.
 	spliced bool
-	state   progress // of its expansion
+	state   progress // of its unfolding
+	// expanded is set if all within it has been unfolded too.
+	expanded bool
 }
 
 func (n *node) at() place { return place{n.scope, n.Span} }
@@ -172,7 +174,7 @@ func (a *assembler) declareLabel(n *node) *scope {
 		kind = symbolDataLabel
 	}
 	s := a.define(n, n.Name, kind, sc)
-	if s.owner = sc.owner; sc.owner != nil || isLocalLabel(s.name) || s.private {
+	if s.owner = sc.owner; sc.owner.isCode() || isLocalLabel(s.name) || s.private {
 		return sc
 	}
 	// Outside a proc, the local labels that follow belong to this one.

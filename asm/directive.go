@@ -81,7 +81,7 @@ func (g *generator) expect(n *node) {
 // drive generates a hold or a frames.
 func (g *generator) drive(n *node) {
 	directive, most, form := &Directive{Kind: Hold}, 2, "hold PAD1_BUTTONS, PAD2_BUTTONS"
-	b := bounds{"the buttons of a pad", 0, int64(isa.AllButtons)}
+	b := wordBounds
 	if n.keyword() == "frames" {
 		directive.Kind, most, form = Frames, 1, "frames COUNT"
 		b = bounds{"a count of frames", 0, wordBounds.most}

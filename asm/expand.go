@@ -7,14 +7,30 @@ import (
 
 // expansion tracks the work of unfolding when, repeat and macros.
 type expansion struct {
-	nodes     []node // of the main file
-	nodeCount int
+	nodes                                  []node // of the main file
+	nodeCount, instructionLines, dataLines int
 }
 
 // spend counts nodes against their limit.
 func (a *assembler) spend(nodes int, at place) {
 	if a.nodeCount += nodes; a.nodeCount > MaxNodes && !a.stopped {
 		a.stopf(at, "the source expands to more than the limit of 4 million nodes")
+	}
+}
+
+// countLine refuses too much code or data before all of it has been expanded.
+func (a *assembler) countLine(n *node) {
+	const headerLines = 2 // title and id
+	switch owner := n.scope.owner; {
+	case n.at().outermost().scope.file.library || n.isAssertion():
+	case n.scope.context != inData:
+		if a.instructionLines++; a.instructionLines > isa.MaxInstructions+headerLines {
+			a.stopf(n.at(), "the code is longer than the limit of %d instructions", isa.MaxInstructions)
+		}
+	case owner != nil && owner.kind == symbolData && len(n.Args) > 0 && n.Args[0].Kind != syntax.ExprString:
+		if a.dataLines++; a.dataLines > isa.DataSize {
+			a.stopf(n.at(), "there is more constant data than the limit of %d bytes", isa.DataSize)
+		}
 	}
 }
 
@@ -73,6 +89,9 @@ func eachDefinedName(stmt *syntax.Stmt, visit func(string)) {
 func (a *assembler) expand(nodes []node) {
 	for i := 0; i < len(nodes) && !a.stopped; i++ {
 		n := &nodes[i]
+		if n.expanded {
+			continue
+		}
 		a.unfold(n)
 		a.expand(n.body)
 		for _, arm := range n.arms {
@@ -98,6 +117,8 @@ func (a *assembler) unfold(n *node) {
 		if macro := a.findMacro(n); macro != nil {
 			n.spliced = true
 			a.unfoldMacro(n, macro)
+		} else {
+			a.countLine(n)
 		}
 	}
 	n.state = done
@@ -136,92 +157,39 @@ func (a *assembler) unfoldRepeat(n *node) {
 	}
 	at := n.place(n.Args[0].Span)
 	rounds, known := a.fixedNumber(n.Args[0], n.scope, "the count of a repeat")
-	size := 1
-	for _, stmt := range n.Body {
-		size += int(stmt.Size)
-	}
-	switch {
-	case !known:
-		return
-	case rounds < 0:
+	if known && rounds < 0 {
 		a.errorf(at, "cannot repeat %d times", rounds)
-		return
-	case rounds > int64((MaxNodes-a.nodeCount)/size):
-		a.stopf(at, "repeating this %d times passes the limit of 4 million nodes", rounds)
-		return
 	}
-	a.spend(int(rounds), at)
-	if len(n.Body) == 0 {
-		return
+	// Each round takes at least its own lines; without a counter, just what an earlier one took.
+	least := 1
+	for _, stmt := range n.Body {
+		least += int(stmt.Size)
 	}
-	n.body = make([]node, rounds)
-	for i := range n.body {
-		round := n.scope.seal()
+	for i := int64(0); known && i < rounds && !a.stopped; i++ {
+		if rounds-i > int64((MaxNodes-a.nodeCount)/least) {
+			a.stopf(at, "repeating this %d times passes the limit of 4 million nodes", rounds)
+			return
+		}
+		before, round := a.nodeCount, n.scope.seal()
 		if n.Name.Text != "" {
 			addCounter(n, round, i)
 		}
-		n.body[i] = node{Stmt: n.Stmt, scope: n.scope, spliced: true, state: done, body: a.declare(n.Body, round)}
+		body := a.declare(n.Body, round)
+		a.expand(body)
+		if a.spend(1, at); len(body) > 0 {
+			n.body = append(n.body, node{Stmt: n.Stmt, scope: n.scope, spliced: true, state: done, expanded: true, body: body})
+		}
+		if i == 1 && n.Name.Text == "" {
+			least = a.nodeCount - before
+		}
 	}
 }
 
-func addCounter(repeat *node, round *scope, i int) *symbol {
-	counter := constant(repeat.Name.Text, int64(i))
+func addCounter(repeat *node, round *scope, i int64) *symbol {
+	counter := constant(repeat.Name.Text, i)
 	counter.at, counter.private = place{round, repeat.Name.Span}, true
 	round.table.add(counter)
 	return counter
-}
-
-// findMacro returns the macro that a line uses, or nil.
-func (a *assembler) findMacro(n *node) *symbol {
-	if n.Word.Text == "" {
-		return nil
-	}
-	s := a.find(n.Word.Text, n.scope)
-	if s == nil && isa.Lookup(n.Word.Text) == nil {
-		s = a.findAnywhere(n.Word.Text, n.scope)
-	}
-	if s != nil && s.kind == symbolArgument && isa.Lookup(n.keyword()) == nil {
-		s = a.namedSymbol(s.expr, s.scope)
-	} else if s != nil && s.kind != symbolMacro && s.private {
-		// A local hides no macro, as a local cannot start a line.
-		s = a.find(n.Word.Text, n.scope.file.scope)
-	}
-	if s == nil || s.kind != symbolMacro {
-		return nil
-	}
-	return s
-}
-
-func (a *assembler) unfoldMacro(n *node, macro *symbol) {
-	at, params := n.place(n.Word.Span), macro.node.Decls
-	use := &macroUse{macro: macro, at: n.at(), depth: 1}
-	if n.scope.use != nil {
-		use.depth += n.scope.use.depth
-	}
-	switch {
-	case n.Bad || macro.node.Bad || macro.state == done:
-		return
-	case use.depth > MaxMacroDepth:
-		a.errorf(at, "macros nest deeper than the limit of %d; does %s use itself without end?", MaxMacroDepth, macro.name)
-		macro.state = done // expand it no more
-		return
-	case len(n.Args) != len(params):
-		notes := []Note{{macro.at.location(), "it is defined here"}}
-		a.report(Error, at, notes, "macro %s takes %s, not %d", macro.name, count(len(params), "argument"), len(n.Args))
-		return
-	}
-	inside := macro.scope.seal()
-	inside.context, inside.owner, inside.use = n.scope.context, n.scope.owner, use
-	arguments := make([]symbol, len(params))
-	for i, param := range params {
-		arguments[i] = symbol{
-			name: param.Name.Text, kind: symbolArgument, private: true,
-			at: place{inside, param.Name.Span}, expr: n.Args[i], scope: n.scope,
-		}
-		a.insert(&arguments[i], inside.table)
-	}
-	a.spend(len(params)+1, at)
-	n.body = a.declare(macro.node.Body, inside)
 }
 
 // each visits nodes in order, with the lines of spliced ones in their place.
@@ -233,28 +201,4 @@ func each(nodes []node, visit func(*node)) {
 			visit(n)
 		}
 	}
-}
-
-// maxAliases bounds how many names an operand is followed through.
-const maxAliases = 4 * MaxMacroDepth
-
-// follow returns the operand that a macro's parameter, or a constant that is
-// just another operand, stands for.
-func (a *assembler) follow(e *syntax.Expr, sc *scope) (*syntax.Expr, *scope) {
-	for hops := 0; e.Kind == syntax.ExprName && hops < maxAliases; hops++ {
-		s := a.findAnywhere(e.Name.Text, sc)
-		if s == nil || s.kind != symbolArgument && (s.kind != symbolConst || s.expr == nil || s.node.Kind == syntax.Enum || s.node.Bad) {
-			break
-		}
-		e, sc = s.expr, s.scope
-	}
-	return e, sc
-}
-
-// namedSymbol returns the symbol that an operand merely names, or nil.
-func (a *assembler) namedSymbol(e *syntax.Expr, sc *scope) *symbol {
-	if e, sc = a.follow(e, sc); e.Kind != syntax.ExprName {
-		return nil
-	}
-	return a.findAnywhere(e.Name.Text, sc)
 }

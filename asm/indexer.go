@@ -26,6 +26,7 @@ type indexer struct {
 func (x *indexer) run() {
 	// A limit that was passed stays passed; a surfeit of errors need not stop an editor.
 	x.muted, x.stopped = true, x.stopped && len(x.reports) < MaxDiagnostics
+	x.instructionLines, x.dataLines = 0, 0
 	x.explored, x.fields = map[*syntax.Stmt]bool{}, map[string]*symbol{}
 	for _, s := range x.symbols {
 		if s.kind != symbolStruct {

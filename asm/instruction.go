@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"slices"
 	"strings"
 
 	"kocka/internal/syntax"
@@ -27,13 +28,18 @@ func (g *generator) operation(n *node) {
 	}
 }
 
-var keywords = strings.Fields(`include const enum var save local data asset struct macro proc test if else end when
-	while loop for repeat break continue return expect assert title id hold frames`)
+// lineStarters are the mnemonics and the keywords.
+var lineStarters = func() (words []string) {
+	for op := range isa.NumOps {
+		words = append(words, op.String())
+	}
+	return slices.Concat(words, syntax.Keywords(), strings.Fields("else end assert title id hold frames"))
+}()
 
 func (g *generator) unknownOperation(n *node) {
 	at := n.place(n.Word.Span)
 	switch s := g.find(n.Word.Text, n.scope); {
-	case !g.isNews(at), s != nil && s.node == nil && s.at.scope != nil && s.kind == symbolConst && s.value.kind == invalid:
+	case s != nil && s.kind == symbolConst && s.node == nil && s.value.kind == invalid: // from a when that had an error
 	case s.isCode():
 		g.errorf(at, "%s is %s, not an instruction; write: call %[1]s", s.name, s.kind)
 	case s == nil && builtinType(n.Word.Text) != nil || s != nil && s.kind == symbolStruct:
@@ -41,11 +47,7 @@ func (g *generator) unknownOperation(n *node) {
 	case s != nil:
 		g.errorf(at, "%s is %s, not an instruction", s.name, s.kind)
 	default:
-		var names []string
-		for op := range isa.NumOps {
-			names = append(names, op.String())
-		}
-		g.undefined(n.Word, n.scope, "unknown instruction %s%s", g.namesOfKind(n.scope, symbolMacro, append(names, keywords...)...)...)
+		g.undefined(n.Word, n.scope, "unknown instruction %s%s", lineStarters, symbolMacro)
 	}
 }
 
@@ -87,6 +89,7 @@ func (g *generator) operands(n *node, op isa.Op, args []*syntax.Expr) {
 	in, info := isa.Instr{Op: op}, op.Info()
 	for i, kind := range info.Operands {
 		switch e := args[i]; {
+		case op == isa.LoadPart && kind == isa.OperandA && e.Kind == syntax.ExprNumber && e.Number == 0: // r0
 		case kind == isa.OperandD || kind == isa.OperandA:
 			in.Reg = g.register(e, n.scope)
 		case kind == isa.OperandMem:

@@ -20,9 +20,11 @@ type contents struct {
 	textOrder []*symbol
 	// code has the cartridge's instructions, with what the warnings need to know.
 	code []instr
-	// assetTotal and dataTotal stop a source early that would take all memory.
-	assetTotal, dataTotal int
-	headers               map[string]place // where title and id were given
+	// The totals so far, and the assets whose import failed, stop a source early
+	// that would take all memory or all day.
+	assetCount, assetTotal, dataTotal int
+	failedAssets                      map[*syntax.Stmt]bool
+	headers                           map[string]place // where title and id were given
 }
 
 // collect sorts the top-level lines into runs of code, and gathers the declarations.
@@ -172,7 +174,7 @@ func (a *assembler) findMain(file *sourceFile) *symbol {
 		a.errorf(main.at, "main is %s, but must be a proc or a label in code", main.kind)
 	case !a.options.Tests && a.errors == 0:
 		a.fileErrorf(file.name, "there is no main for power-on to call: add \"proc main\"%s",
-			didYouMean("main", a.namesOfKind(file.scope, symbolProc, a.namesOfKind(file.scope, symbolCodeLabel)...)))
+			didYouMean("main", a.namesOf(file.scope, symbolProc, symbolCodeLabel)))
 	}
 	return nil
 }

@@ -115,21 +115,22 @@ func (a *assembler) findAnywhere(name string, sc *scope) *symbol {
 func (a *assembler) lookup(name syntax.Name, sc *scope) *symbol {
 	s := a.findAnywhere(name.Text, sc)
 	if s == nil {
-		a.undefined(name, sc, "%s is not defined%s")
+		a.undefined(name, sc, "%s is not defined%s", nil)
 	}
 	return s
 }
 
-// undefined reports an unknown name once, however often its macro is used.
-func (a *assembler) undefined(name syntax.Name, sc *scope, format string, others ...string) {
+// undefined reports an unknown name once, however often its macro is used. Its
+// hint comes from some words, and from the visible names of the given kinds, or of any.
+func (a *assembler) undefined(name syntax.Name, sc *scope, format string, words []string, kinds ...symbolKind) {
 	at, anyUse := place{sc, name.Span}, place{sc.file.scope, name.Span}
 	if a.isNews(at) && a.isNews(anyUse) && !a.incomplete {
-		a.errorf(at, format, at.quote(), a.hint(name.Text, sc, others))
+		a.errorf(at, format, at.quote(), a.hint(name.Text, append(a.namesOf(sc, kinds...), words...)))
 		a.reported[anyUse.reportKey()] = true
 	}
 }
 
-func (a *assembler) hint(name string, sc *scope, candidates []string) string {
+func (a *assembler) hint(name string, candidates []string) string {
 	for _, s := range a.symbols {
 		if s.name == name && s.at.scope.use != nil {
 			return "; the one in macro " + s.at.scope.use.macro.name + " is private to each use"
@@ -138,15 +139,15 @@ func (a *assembler) hint(name string, sc *scope, candidates []string) string {
 	if file := a.libraryFileWith(name); file != "" {
 		return `; it is in the library: include "` + file + `"`
 	}
-	if candidates == nil {
-		candidates = a.visibleNames(sc)
-	}
 	return didYouMean(name, candidates)
 }
 
-func (a *assembler) visibleNames(sc *scope) (names []string) {
+// namesOf returns the names that a scope sees: those of some kinds, or else all.
+func (a *assembler) namesOf(sc *scope, kinds ...symbolKind) (names []string) {
 	for _, s := range a.visible(sc) {
-		names = append(names, s.name)
+		if kinds == nil || slices.Contains(kinds, s.kind) {
+			names = append(names, s.name)
+		}
 	}
 	return names
 }
@@ -154,9 +155,7 @@ func (a *assembler) visibleNames(sc *scope) (names []string) {
 // visible returns the symbols that a scope can name, the nearest first.
 func (a *assembler) visible(sc *scope) (symbols []*symbol) {
 	for ; sc != nil; sc = sc.parent {
-		if sc.parent == nil || sc.table != sc.parent.table {
-			symbols = append(symbols, sc.table.list...)
-		}
+		symbols = append(symbols, sc.table.list...)
 		if sc.labels != nil && sc.labels != sc.table {
 			symbols = append(symbols, sc.labels.list...)
 		}

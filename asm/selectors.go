@@ -1,7 +1,9 @@
 package asm
 
 import (
+	"maps"
 	"math"
+	"slices"
 	"strings"
 
 	"kocka/internal/syntax"
@@ -30,7 +32,9 @@ func (a *assembler) evalField(e *syntax.Expr, sc *scope) value {
 	// The field of an array is that of its first element, for [balls.y + offset].
 	fields := v.typ.innermost().fields
 	field := fields.find(e.Name.Text)
-	if field == nil {
+	if field == nil && !a.isNews(at) {
+		return value{}
+	} else if field == nil {
 		var names []string
 		for _, t := range []*table{fields, labelsOf(v.symbol)} {
 			for i := 0; t != nil && i < len(t.list); i++ {
@@ -67,8 +71,8 @@ func (a *assembler) part(v value, offset int64, t *dataType, at place) value {
 
 // member returns a local label of a symbol, or a figure of an asset.
 func (a *assembler) member(owner *symbol, name string, at place) (v value, found bool) {
-	if owner.labels != nil && owner.kind != symbolProc && a.phase == expanding {
-		a.expand(owner.node.body)
+	if owner.kind == symbolData && a.phase == expanding && owner.state == notStarted {
+		a.resolve(owner, at) // which unfolds the lines that may hold the label
 	}
 	if label := owner.labels.find("." + name); label != nil {
 		a.refer(at, label)
@@ -165,7 +169,7 @@ func (a *assembler) evalApply(e *syntax.Expr, sc *scope) value {
 	case callee.Kind != syntax.ExprName || !exists && a.find(callee.Name.Text, sc) != nil:
 		a.errorf(at, "%s is not a built-in function; only a call line runs a proc", at.quote())
 	case !exists:
-		a.undefined(callee.Name, sc, "there is no function %s%s", "sizeof", "len", "defined", "bits", "rgb", "sin")
+		a.undefined(callee.Name, sc, "there is no function %s%s", slices.Sorted(maps.Keys(functions)), symbolStruct)
 	case len(args) != wanted:
 		a.errorf(at, "%s takes %s, not %d", name, count(wanted, "argument"), len(args))
 	case name == "sizeof" || name == "len":

@@ -180,6 +180,9 @@ func (a *assembler) openMain(name string) *sourceFile {
 // include returns the nodes of an included file, or none if it is in already.
 func (a *assembler) include(name *syntax.Expr, sc *scope) []node {
 	at, written := place{sc, name.Span}, name.Name.Text
+	if !a.isNews(at) {
+		return nil
+	}
 	candidates := []fileKey{sc.file.beside(written)}
 	if fs.ValidPath(path.Clean(written)) {
 		candidates = append(candidates, fileKey{path.Clean(written), true})
@@ -199,10 +202,9 @@ func (a *assembler) include(name *syntax.Expr, sc *scope) []node {
 	case errors.Is(err, errMissing) && candidates[0] == sc.file.fileKey:
 	case errors.Is(err, errSourceSize):
 		a.stopf(at, "cannot include %.200q: %v", written, err)
-	case err != nil && a.isNews(at):
+	case err != nil:
 		a.errorf(at, "cannot include %.200q: %v%s", written, err, a.suggestFile(err, candidates...))
 		a.incomplete = true
-	case err != nil:
 	case len(a.files) > MaxFiles:
 		a.stopf(at, "the source has more files than the limit of %d", MaxFiles)
 	case sc.file.depth == MaxIncludeDepth:

@@ -76,6 +76,6 @@ func (a *assembler) objectKind(n *node, o tiled.Object) value {
 		}
 	}
 	a.errorf(at, "object %d is a %.40q, which must be the name of a constant number%s",
-		o.ID, o.Class, didYouMean(o.Class, a.namesOfKind(n.scope, symbolConst)))
+		o.ID, o.Class, didYouMean(o.Class, a.namesOf(n.scope, symbolConst)))
 	return value{}
 }

@@ -2,7 +2,6 @@ package asm
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"kocka/cart"
@@ -34,6 +33,7 @@ var (
 	}}}
 
 	builtinTypes = []*dataType{byteType, sbyteType, wordType, swordType, longType}
+	typeWords    = []string{"byte", "sbyte", "word", "sword", "long"}
 )
 
 func builtinType(name string) *dataType {
@@ -139,19 +139,9 @@ func (a *assembler) namedType(e *syntax.Expr, sc *scope) *dataType {
 	case s != nil:
 		a.errorf(at, "%s is %s, not a type", s.name, s.kind)
 	default:
-		a.undefined(e.Name, sc, "there is no type %s%s", a.namesOfKind(sc, symbolStruct, "byte", "sbyte", "word", "sword", "long")...)
+		a.undefined(e.Name, sc, "there is no type %s%s", typeWords, symbolStruct)
 	}
 	return nil
-}
-
-// namesOfKind returns the names of one kind that a scope sees, after some others.
-func (a *assembler) namesOfKind(sc *scope, kind symbolKind, others ...string) []string {
-	for _, s := range a.visible(sc) {
-		if s.kind == kind {
-			others = append(others, s.name)
-		}
-	}
-	return slices.Clip(others)
 }
 
 // spellsType reports whether an expression is a type, and no value.

@@ -97,7 +97,9 @@ func (a *assembler) fit(v *value, b bounds, at place) {
 		return
 	}
 	hint := ""
-	if b == signedBounds && v.n > 0 && v.n <= wordBounds.most {
+	if v.symbol != nil && v.symbol.kind == symbolText {
+		hint = "; a string stands for its address, and a character takes single quotes"
+	} else if b == signedBounds && v.n > 0 && v.n <= wordBounds.most {
 		hint = "; compare unsigned instead, as u< and bltu do"
 	} else if b == wordBounds && v.n < 0 && ^v.n <= wordBounds.most && at.quote()[0] == '^' {
 		hint = "; write bits(^x) for a word's complement"

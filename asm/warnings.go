@@ -53,7 +53,7 @@ func (f *flow) warnUnset() {
 			unset[i] = 0
 		}
 		here := unset[i] | in.fresh
-		if slips := here & in.needs(); slips != 0 && f.states[i].reached {
+		if slips := here & in.needs(); slips != 0 && f.states[i].reached && f.isNews(in.at) {
 			f.warnUnsetLocal(i, lowest(slips))
 		}
 		for _, next := range f.successors(i) {
@@ -67,7 +67,7 @@ func (f *flow) warnUnset() {
 func (f *flow) warnUnsetLocal(i int, reg isa.Reg) {
 	address := isa.CodeAddr(f.owner.address + i)
 	for _, local := range f.owner.routine.locals {
-		if !f.stopped && local.reg == reg && local.first <= address && address <= local.last {
+		if local.reg == reg && local.first <= address && address <= local.last {
 			notes := []Note{{local.at.location(), "it is declared here"}}
 			f.report(Warning, f.code[i].at, notes, "local %s is read before it is written", local.name)
 		}

@@ -39,7 +39,7 @@ var statements = []entry{
 	{"assert", `assert constant, "message"`, "Stops the build if the constant is 0."},
 	{"test", `test "name"`, "A proc that kocka test runs on a freshly powered console."},
 	{"expect", "expect condition", "Fails the test unless the condition holds."},
-	{"hold", "hold pad1, pad2", "Sets the buttons, from the next frame on."},
+	{"hold", "hold pad1, pad2", "Sets the buttons. New ones count as pressed in the next frame."},
 	{"frames", "frames count", "Lets main run for some frames."},
 }
 

@@ -38,7 +38,8 @@ type Runner struct {
 	powerOn vm.State
 	reached []bool // by code address, if coverage is wanted
 
-	pads vm.Pads
+	// pads are the buttons held, and framePads those that the last frame started with.
+	pads, framePads vm.Pads
 	// other is the program that is not running: main, or meanwhile the test.
 	other     thread
 	mainEnded bool
@@ -78,7 +79,8 @@ func New(program *asm.Program, boot vm.Boot) (*Runner, error) {
 // Run runs one test on a freshly powered console.
 func (r *Runner) Run(test asm.Test) Result {
 	m := r.m
-	m.State, r.pads, r.mainEnded, r.output = r.powerOn, vm.Pads{}, false, limitedBuffer{}
+	m.State, r.mainEnded, r.output = r.powerOn, false, limitedBuffer{}
+	r.pads, r.framePads = vm.Pads{}, vm.Pads{}
 	r.other = thread{regs: m.Regs, pc: m.PC, depth: m.Depth, calls: m.Calls}
 	m.PC = test.Entry
 	failure := r.runTest()
@@ -103,6 +105,10 @@ func (r *Runner) runTest() (failure string) {
 // advance runs to the next stop, and fails at a fault or a limit.
 func (r *Runner) advance() (stop vm.Stop, failure string) {
 	m := r.m
+	if m.Phase == vm.BetweenFrames {
+		// A hold shows at once, but its presses belong to the frame that follows.
+		m.Held, r.framePads = r.framePads, r.pads
+	}
 	for stop = m.RunUntil(r.pads, MaxCycles); stop == vm.Breakpoint; stop = m.RunUntil(r.pads, MaxCycles) {
 		r.reached[m.PC] = true
 		m.SetBreakpoint(m.PC, false)
@@ -141,7 +147,8 @@ func (r *Runner) obey() (failure string) {
 		}
 	}
 	if directive.Kind == asm.Hold {
-		r.pads = vm.Pads{isa.Buttons(args[0]), isa.Buttons(args[1])}
+		r.pads = vm.Pads{isa.Buttons(args[0]) & isa.AllButtons, isa.Buttons(args[1]) & isa.AllButtons}
+		r.m.Held = r.pads
 		return ""
 	}
 	if !r.program.HasMain {

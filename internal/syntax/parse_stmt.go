@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"maps"
+	"slices"
+	"strings"
+)
 
 // keywords maps each word that starts a statement of its own shape to that shape.
 var keywords = map[string]StmtKind{
@@ -9,6 +13,9 @@ var keywords = map[string]StmtKind{
 	"if": If, "when": When, "while": While, "loop": Loop, "for": For, "repeat": Repeat,
 	"break": Break, "continue": Continue, "return": Return, "expect": Expect,
 }
+
+// Keywords returns the words that start a statement of their own shape.
+func Keywords() []string { return slices.Sorted(maps.Keys(keywords)) }
 
 // statement parses a label, a line, or a block.
 func (p *parser) statement() *Stmt {
