@@ -10,8 +10,6 @@ import (
 
 	"kocka/asm/internal/picture"
 	"kocka/cart"
-	"kocka/internal/syntax"
-	"kocka/vm/isa"
 )
 
 // The limits, in bytes, on files that are turned into assets.
@@ -36,7 +34,7 @@ type assetKind struct {
 }
 
 var assetKinds = []assetKind{
-	{"image", `image("f.png") or image("f.png", W, H)`, []int{1, 3}},
+	{"image", `image("f.png") or image("f.png", W, H), with "palette.png" last if wanted`, []int{1, 2, 3, 4}},
 	{"palette", `palette("f.png")`, []int{1}},
 	{"tileset", `tileset("f.png")`, []int{1}},
 	{"tilemap", `tilemap("f.png") or tilemap("f.png", FIRST_TILE)`, []int{1, 2}},
@@ -98,15 +96,15 @@ func (a *assembler) assetType(s *symbol) *dataType {
 func (a *assembler) importAsset(kind string, n *node) *asset {
 	switch kind {
 	case "file":
-		if data, _, read := a.readAsset(n, cart.MaxAssetSize); read {
+		if data, read := a.readAsset(n, 0, cart.MaxAssetSize); read {
 			return &asset{bytes: data}
 		}
 	case "palette":
-		if p := a.readPicture(n); p != nil {
-			return &asset{bytes: littleEndian(p.Palette), elemSize: 2}
+		if p := a.readPicture(n, 0); p != nil {
+			return &asset{bytes: littleEndian(p.FullPalette()), elemSize: 2}
 		}
 	case "image":
-		return a.cutTiles(n, a.readPicture(n), n.Args[1:])
+		return a.importImage(n)
 	case "tileset":
 		tiles, _ := a.importTilemap(n)
 		return tiles
@@ -149,93 +147,35 @@ func (a *assembler) eachRow(n *node, add func(string) error) bool {
 	return true
 }
 
-// assetFile returns the file that an asset's first argument names. The path is
+// assetFile returns the file that one of an asset's arguments names. The path is
 // relative to the file that spells it.
-func (a *assembler) assetFile(n *node) (fileKey, bool) {
-	name, isString := a.stringOf(n.Args[0], n.scope)
-	_, writer := a.follow(n.Args[0], n.scope)
+func (a *assembler) assetFile(n *node, arg int) (fileKey, bool) {
+	name, isString := a.stringOf(n.Args[arg], n.scope)
+	_, writer := a.follow(n.Args[arg], n.scope)
 	return writer.file.beside(name), isString
 }
 
-func (a *assembler) readAsset(n *node, limit int) (data []byte, key fileKey, read bool) {
-	key, named := a.assetFile(n)
+func (a *assembler) readAsset(n *node, arg, limit int) (data []byte, read bool) {
+	key, named := a.assetFile(n, arg)
 	if !named {
-		return nil, key, false
+		return nil, false
 	}
 	data, err := a.read(key, limit)
-	if at := n.place(n.Args[0].Span); errors.Is(err, errTooLarge) {
+	if at := n.place(n.Args[arg].Span); errors.Is(err, errTooLarge) {
 		a.errorf(at, "%s is larger than the limit of %d bytes", key.name, limit)
 	} else if err != nil {
 		a.errorf(at, "cannot read %s: %v%s", key.name, err, a.suggestFile(err, key))
 	}
-	return data, key, err == nil
-}
-
-// readPicture decodes each file once, as its tiles and its palette are two assets.
-func (a *assembler) readPicture(n *node) *picture.Picture {
-	key, _ := a.assetFile(n)
-	if p, tried := a.pictures[key]; tried {
-		return p
-	}
-	data, _, read := a.readAsset(n, maxImageSize)
-	if !read {
-		return nil
-	}
-	p, err := picture.DecodePNG(data)
-	a.checkImport(n, err)
-	a.pictures[key] = p
-	return p
+	return data, err == nil
 }
 
 // checkImport reports what is wrong with an asset's file, and whether all is well.
-func (a *assembler) checkImport(n *node, err error) bool {
+func (a *assembler) checkImport(n *node, arg int, err error) bool {
 	if err != nil {
-		key, _ := a.assetFile(n)
-		a.errorf(n.place(n.Args[0].Span), "cannot use %s: %v", key.name, err)
+		key, _ := a.assetFile(n, arg)
+		a.errorf(n.place(n.Args[arg].Span), "cannot use %s: %v", key.name, err)
 	}
 	return err == nil
-}
-
-func (a *assembler) cutTiles(n *node, p *picture.Picture, cellSides []*syntax.Expr) *asset {
-	cell := [2]int{picture.TileSide, picture.TileSide}
-	for i, e := range cellSides {
-		side, known := a.fixedNumber(e, n.scope, "the size of a cell")
-		if known && (side < 1 || side > picture.MaxPixels || side%picture.TileSide != 0) {
-			a.errorf(n.place(e.Span), "a cell's width and height must be multiples of %d, not %d", picture.TileSide, side)
-			known = false
-		}
-		if cell[i] = int(side); !known {
-			return nil
-		}
-	}
-	if p == nil {
-		return nil
-	}
-	tiles, err := p.Tiles(image.Pt(cell[0], cell[1]))
-	if err != nil {
-		if fromFile := len(n.Args) > len(cellSides); fromFile {
-			a.checkImport(n, err)
-		} else {
-			a.errorf(n.place(n.Type.Span), "cannot use this picture: %v", err)
-		}
-		return nil
-	}
-	return &asset{tiles, isa.TileSize, image.Pt(p.Width, p.Height)}
-}
-
-// importTilemap returns a picture's different tiles, and the map that shows it with them.
-func (a *assembler) importTilemap(n *node) (tileset, tilemap *asset) {
-	p := a.readPicture(n)
-	base, known := a.firstTile(n, 1)
-	if p == nil || !known {
-		return nil, nil
-	}
-	tiles, words, err := p.Tilemap(base)
-	if !a.checkImport(n, err) {
-		return nil, nil
-	}
-	size := image.Pt(p.Width, p.Height).Div(picture.TileSide)
-	return &asset{bytes: tiles, elemSize: isa.TileSize}, &asset{littleEndian(words), 2, size}
 }
 
 // firstTile returns the map word that is an asset's optional argument.

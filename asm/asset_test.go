@@ -93,6 +93,19 @@ func TestTilemapUsesEachTileOnce(t *testing.T) {
 	wantError(t, "it has 2 different tiles, but the console has room for 1 from tile 511", `asset a = tilemap("a.png", 511)`, "a.png", file)
 }
 
+func TestPicturesCanShareAPalette(t *testing.T) {
+	key, art := image.NewGray(image.Rect(0, 0, 3, 1)), image.NewGray(image.Rect(0, 0, 8, 8))
+	copy(key.Pix, []uint8{0xFF, 0x80, 0})
+	art.Pix[1] = 0xFF
+	for _, source := range []string{`asset a = image("a.png", "key.png")`, `asset a = image("a.png", 8, 8, "key.png")`} {
+		if c := mustAssemble(t, emptyMain+source, "a.png", encodePNG(t, art), "key.png", encodePNG(t, key)); c.Assets[0][0] != 0x31 {
+			t.Errorf("%s: %X", source, c.Assets[0])
+		}
+	}
+	art.Pix[10] = 0x40
+	wantError(t, "at pixel 2,1, has a colour that the palette's picture lacks", `asset a = image("a.png", "key.png")`, "a.png", encodePNG(t, art), "key.png", encodePNG(t, key))
+}
+
 func TestBadPictures(t *testing.T) {
 	const source = `asset a = image("a.png")`
 	colourful := image.NewGray(image.Rect(0, 0, 16, 16))

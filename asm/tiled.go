@@ -11,13 +11,13 @@ const objectWords = 5
 
 // readMap parses each file once, as each of its layers is an asset.
 func (a *assembler) readMap(n *node) (m *tiled.Map, layer string) {
-	key, _ := a.assetFile(n)
+	key, _ := a.assetFile(n, 0)
 	m, tried := a.maps[key]
 	if !tried {
-		if data, _, read := a.readAsset(n, maxMapSize); read {
+		if data, read := a.readAsset(n, 0, maxMapSize); read {
 			var err error
 			m, err = tiled.Parse(data)
-			a.checkImport(n, err)
+			a.checkImport(n, 0, err)
 		}
 		a.maps[key] = m
 	}
@@ -37,7 +37,7 @@ func (a *assembler) importMap(n *node) *asset {
 		return nil
 	}
 	grid, err := m.Grid(layer, base)
-	if !a.checkImport(n, err) {
+	if !a.checkImport(n, 0, err) {
 		return nil
 	}
 	return &asset{littleEndian(grid.Words), 2, image.Pt(grid.Width, grid.Height)}
@@ -49,7 +49,7 @@ func (a *assembler) importObjects(n *node) *asset {
 		return nil
 	}
 	objects, err := m.Objects(layer)
-	if !a.checkImport(n, err) {
+	if !a.checkImport(n, 0, err) {
 		return nil
 	}
 	var words []uint16

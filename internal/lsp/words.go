@@ -61,7 +61,7 @@ var functions = []entry{
 }
 
 var assetKinds = []entry{
-	{"image", `image("f.png", width, height)`, "The tiles of a PNG, cut first into cells if a size is given."},
+	{"image", `image("f.png", width, height, "palette.png")`, "The tiles of a PNG. A size cuts it first into cells, and a second PNG numbers its colours; both may be left out."},
 	{"palette", `palette("f.png")`, "The 16 colour words that image uses for a PNG."},
 	{"tileset", `tileset("f.png")`, "Each different tile of a PNG, once."},
 	{"tilemap", `tilemap("f.png", first_tile)`, "The map words that show a PNG with its tileset."},

@@ -60,15 +60,40 @@ func number(source image.Image) (*Picture, error) {
 		word := uint16(c.R>>3)<<10 | uint16(c.G>>3)<<5 | uint16(c.B>>3)
 		index := slices.Index(p.Palette[1:], word) + 1
 		if index == 0 && len(p.Palette) == paletteLength {
-			return nil, fmt.Errorf("it has too many colours: tile %d (column %d, row %d) brings a 16th, #%02X%02X%02X at pixel %d,%d; a palette holds 15 and transparent",
-				y/TileSide*((p.Width+TileSide-1)/TileSide)+x/TileSide, x/TileSide, y/TileSide, c.R, c.G, c.B, x, y)
+			return nil, fmt.Errorf("it has too many colours: %s brings a 16th, #%02X%02X%02X; a palette holds 15 and transparent", p.where(i), c.R, c.G, c.B)
 		} else if index == 0 {
 			index, p.Palette = len(p.Palette), append(p.Palette, word)
 		}
 		p.Pixels[i] = uint8(index)
 	}
-	p.Palette = append(p.Palette, make([]uint16, paletteLength-len(p.Palette))...)
 	return p, nil
+}
+
+// where words the place of a pixel.
+func (p *Picture) where(pixel int) string {
+	x, y := pixel%p.Width, pixel/p.Width
+	column, row := x/TileSide, y/TileSide
+	return fmt.Sprintf("tile %d (column %d, row %d), at pixel %d,%d,", row*((p.Width+TileSide-1)/TileSide)+column, column, row, x, y)
+}
+
+// FullPalette returns 16 colour words: the picture's, and then black.
+func (p *Picture) FullPalette() []uint16 {
+	return slices.Concat(p.Palette, make([]uint16, paletteLength-len(p.Palette)))
+}
+
+// WithPalette returns the picture with its colours numbered as in another's palette.
+func (p *Picture) WithPalette(palette []uint16) (*Picture, error) {
+	var numbers [paletteLength]uint8
+	for old := 1; old < len(p.Palette); old++ {
+		if numbers[old] = uint8(slices.Index(palette[1:], p.Palette[old]) + 1); numbers[old] == 0 {
+			return nil, fmt.Errorf("%s has a colour that the palette's picture lacks", p.where(slices.Index(p.Pixels, uint8(old))))
+		}
+	}
+	renumbered := &Picture{p.Width, p.Height, make([]uint8, len(p.Pixels)), palette}
+	for i, old := range p.Pixels {
+		renumbered.Pixels[i] = numbers[old]
+	}
+	return renumbered, nil
 }
 
 // straight returns a colour without the rounding that multiplying by its alpha would bring.
