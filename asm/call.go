@@ -69,7 +69,8 @@ func (g *generator) checkArgumentCount(proc *symbol, given int, at place) {
 	g.report(Error, at, notes, "%s(%s) takes %s, not %d", proc.name, strings.Join(params, ", "), count(len(params), "argument"), given)
 }
 
-func (g *generator) arguments(args []*syntax.Expr, sc *scope, tooMany string) (moves []move) {
+func (g *generator) arguments(args []*syntax.Expr, sc *scope, tooMany string) []move {
+	moves := g.moves[:0]
 	for i, e := range args {
 		if i == maxArguments {
 			g.errorf(place{sc, e.Span}, tooMany, maxArguments)
@@ -136,7 +137,7 @@ func (g *generator) shuffle(moves []move) {
 	for _, m := range moves {
 		busy = busy.With(m.to)
 	}
-	moves = slices.DeleteFunc(slices.Clone(moves), move.isDone)
+	moves = slices.DeleteFunc(moves, move.isDone)
 	for parked := 0; len(moves) > 0; {
 		if ready := firstUnread(moves); ready >= 0 {
 			g.move(moves[ready].to, moves[ready].from)

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"kocka/internal/syntax"
+	"kocka/vm/isa"
 )
 
 // node is a statement in one expansion.
@@ -30,6 +31,9 @@ func (n *node) keyword() string { return strings.ToLower(n.Word.Text) }
 
 func (a *assembler) declareFile(file *sourceFile) []node {
 	a.reportSyntax(file)
+	for name := range file.Macros {
+		a.mnemonicHidden = a.mnemonicHidden || isa.Lookup(name) != nil
+	}
 	return a.declare(file.Stmts, file.scope)
 }
 

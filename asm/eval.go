@@ -18,6 +18,8 @@ type evaluation struct {
 	evalDepth int
 	// user is the symbol that needs whichever addresses are now taken.
 	user *symbol
+	// moves is room for the values of the call or the return under way.
+	moves [maxArguments + 1]move
 	// brancher is the routine whose branch is being given its target.
 	brancher *symbol
 	// provisional holds the constants to work out again once addresses are known.

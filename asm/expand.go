@@ -7,7 +7,9 @@ import (
 
 // expansion tracks the work of unfolding when, repeat and macros.
 type expansion struct {
-	nodes                                  []node // of the main file
+	nodes []node // of the main file
+	// mnemonicHidden is set once any file has a macro with an instruction's name.
+	mnemonicHidden                         bool
 	nodeCount, instructionLines, dataLines int
 }
 

@@ -7,11 +7,12 @@ import (
 
 // findMacro returns the macro that a line uses, or nil.
 func (a *assembler) findMacro(n *node) *symbol {
-	if n.Word.Text == "" {
+	isMnemonic := isa.Lookup(n.Word.Text) != nil
+	if n.Word.Text == "" || isMnemonic && !a.mnemonicHidden {
 		return nil
 	}
 	s := a.findAround(n.Word.Text, n.scope)
-	if s == nil && isa.Lookup(n.Word.Text) == nil {
+	if s == nil && !isMnemonic {
 		s = a.findAnywhere(n.Word.Text, n.scope)
 	}
 	if s != nil && s.kind == symbolArgument && isa.Lookup(n.keyword()) == nil {

@@ -108,15 +108,18 @@ func (a *assembler) fit(v *value, b bounds, at place) {
 }
 
 // settled evaluates an operand, and gives a string its address.
-func (a *assembler) settled(e *syntax.Expr, sc *scope) value {
-	v := a.eval(e, sc)
-	if v.kind != text {
-		return v
+func (a *assembler) settled(e *syntax.Expr, sc *scope) (v value) {
+	if v = a.eval(e, sc); v.kind == text {
+		v = a.addressOfText(v.literal.Name.Text, place{sc, e.Span})
 	}
-	content := v.literal.Name.Text
+	return v
+}
+
+// addressOfText gives equal strings one place in constant data.
+func (a *assembler) addressOfText(content string, at place) value {
 	s := a.texts[content]
 	if s == nil {
-		s = &symbol{name: content, kind: symbolText, state: done, at: place{sc, e.Span}}
+		s = &symbol{name: content, kind: symbolText, state: done, at: at}
 		a.texts[content], a.textOrder = s, append(a.textOrder, s)
 	}
 	return a.addressOf(s)

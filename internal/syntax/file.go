@@ -21,6 +21,8 @@ type File struct {
 	Stmts    []*Stmt
 	Comments []Span
 	Errors   []Error
+	// Macros holds the names of its macros, which hide keywords.
+	Macros map[string]bool
 
 	lineStarts []int32
 }

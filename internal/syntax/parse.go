@@ -23,9 +23,8 @@ type parser struct {
 	exprSlab slab[Expr]
 	listSlab slab[*Expr]
 
-	macros  map[string]bool // the file's macros, whose names hide keywords
-	open    []*Stmt         // the blocks that enclose this line
-	suspect *Stmt           // the first block whose end was indented less than its head
+	open    []*Stmt // the blocks that enclose this line
+	suspect *Stmt   // the first block whose end was indented less than its head
 	gaveUp  bool
 }
 
@@ -33,15 +32,15 @@ type parser struct {
 func Parse(source string) *File { return parse(source).File }
 
 func parse(source string) *parser {
-	file := &File{Text: Normalize(source)}
-	p := &parser{File: file, tokens: file.scan(), macros: map[string]bool{}}
+	file := &File{Text: Normalize(source), Macros: map[string]bool{}}
+	p := &parser{File: file, tokens: file.scan()}
 	for i, token := range p.tokens {
 		if token.Kind == Newline && p.isWord(i+1, "macro") {
-			p.macros[p.Source(p.tokens[i+2].Span)] = true
+			p.Macros[p.Source(p.tokens[i+2].Span)] = true
 		}
 	}
 	if p.isWord(0, "macro") {
-		p.macros[p.Source(p.tokens[1].Span)] = true
+		p.Macros[p.Source(p.tokens[1].Span)] = true
 	}
 	for p.peek().Kind != EOF {
 		file.Stmts = append(file.Stmts, p.statements()...)
@@ -175,7 +174,7 @@ func (p *parser) atKeyword(keyword string) bool {
 // atOuterBlock reports whether a proc or a test starts where none can, which
 // means that an end is missing.
 func (p *parser) atOuterBlock() bool {
-	if !(p.atWord("proc") && p.kindAt(1) == Ident || p.atWord("test") && p.kindAt(1) == String && !p.macros["test"]) {
+	if !(p.atWord("proc") && p.kindAt(1) == Ident || p.atWord("test") && p.kindAt(1) == String && !p.Macros["test"]) {
 		return false
 	}
 	for _, block := range p.open {

@@ -29,10 +29,10 @@ func (p *parser) statement() *Stmt {
 		p.failExpecting("an instruction")
 	}
 	s.Word = p.word()
-	if !p.macros[s.Word.Text] && p.peek().Kind != LBrace {
+	if !p.Macros[s.Word.Text] && p.peek().Kind != LBrace {
 		lower := strings.ToLower(s.Word.Text)
 		s.Kind = keywords[lower]
-		p.tokens[first].keyword = s.Kind != Op && !p.macros[lower]
+		p.tokens[first].keyword = s.Kind != Op && !p.Macros[lower]
 	}
 	inside := p.head(s)
 	s.Span = p.since(s.Span)

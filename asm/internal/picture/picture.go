@@ -48,8 +48,15 @@ func number(source image.Image) (*Picture, error) {
 	size := source.Bounds().Size()
 	p := &Picture{Width: size.X, Height: size.Y, Pixels: make([]uint8, size.X*size.Y), Palette: []uint16{0}}
 	colourAt := func(x, y int) color.NRGBA { return straight(source.At(x, y)) }
-	if plain, isPlain := source.(*image.NRGBA); isPlain {
-		colourAt = plain.NRGBAAt // the usual kind, read without an allocation for each pixel
+	switch source := source.(type) { // the usual kinds have quicker ways
+	case *image.NRGBA:
+		colourAt = source.NRGBAAt
+	case *image.Paletted:
+		var colours [256]color.NRGBA
+		for i, c := range source.Palette {
+			colours[i] = straight(c)
+		}
+		colourAt = func(x, y int) color.NRGBA { return colours[source.ColorIndexAt(x, y)] }
 	}
 	for i := range p.Pixels {
 		x, y := i%p.Width, i/p.Width
