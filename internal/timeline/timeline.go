@@ -42,7 +42,7 @@ type Keep uint8
 const (
 	// KeepHistory takes a snapshot about twice a second, and thins them out as they fill their memory.
 	KeepHistory Keep = iota
-	// KeepRecent keeps each of the last frames, and nothing older, for rollback.
+	// KeepRecent keeps each of the last frames, and nothing older, for short steps back.
 	KeepRecent
 	// KeepNone is for a run that only goes forward.
 	KeepNone

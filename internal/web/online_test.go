@@ -48,7 +48,7 @@ func TestVersusAgainstChromium(t *testing.T) {
 	for keys := 0; !evaluate[bool](b, `!element("panel").hidden`); keys++ {
 		b.tap([]string{"ArrowLeft", "KeyX", "Space", "ArrowRight", "ArrowRight", "Space"}[keys%6])
 		b.await(`kocka.frame() >= %d || !element("panel").hidden`, evaluate[int](b, "kocka.frame()")+8)
-		if keys == 20 {
+		if keys == 100 {
 			b.photograph("versus")
 		}
 	}

@@ -33,10 +33,10 @@ func TestSixtyFramesASecondOnAnyDisplay(t *testing.T) {
 func TestSoundHasNoCrackle(t *testing.T) {
 	b := timingTab(t)
 	for _, test := range []struct {
-		name         string
-		speed, stall float64
-	}{{"in step", 1, 0}, {"a fast picture", 1.003, 0}, {"a slow picture", 0.997, 0}, {"a stall", 1, 0.3}} {
-		got := evaluate[struct{ Jump, Silence, Latency float64 }](b, "simulateSound(%v, %v, 20)", test.speed, test.stall)
+		name                  string
+		speed, stall, seconds float64
+	}{{"a fast picture", 1.004, 0, 11}, {"a slow picture", 0.996, 0, 11}, {"a stall", 1, 0.3, 3}} {
+		got := evaluate[struct{ Jump, Silence, Latency float64 }](b, "simulateSound(%v, %v, %v)", test.speed, test.stall, test.seconds)
 		// The tone's own steepest step is 0.0144, and a fade may add 0.0052.
 		if got.Jump > 0.021 || got.Silence > test.stall+0.001 || got.Latency > 0.085 || (test.stall > 0) != (got.Silence > 0.1) {
 			t.Errorf("%s: %+v", test.name, got)

@@ -122,7 +122,7 @@ class Player {
   #refresh(now) {
     requestAnimationFrame((next) => this.#refresh(next));
     this.#lastRefresh = performance.now();
-    if (this.#play(now)) {
+    if (this.#play(now) && this.loaded) {
       this.#display.draw(this.engine);
     }
   }
@@ -184,12 +184,16 @@ class Player {
       if (!event.repeat) {
         this.#act(action);
       }
-    } else if (this.#running && this.#keyboard.uses(event.code) && !event.target.closest("button")) {
+    } else if (this.#running && this.#keyboard.uses(event.code) && !Player.#pressesFocusedButton(event)) {
       event.preventDefault();
       if (!event.repeat) {
         this.#gameKeyDown(event.code);
       }
     }
+  }
+
+  static #pressesFocusedButton({ code }) {
+    return document.activeElement instanceof HTMLButtonElement && (code === "Space" || code === "Enter");
   }
 
   #modifierIsButton() {
@@ -201,6 +205,7 @@ class Player {
     if (this.#paused) {
       this.#resume();
     } else {
+      document.activeElement.blur();
       this.#keyboard.press(code);
       this.#sendPads();
     }
