@@ -97,6 +97,16 @@ func TestClocksAreKeptTogether(t *testing.T) {
 	}
 }
 
+func TestPlayIsSmoothAtAPingOf200(t *testing.T) {
+	w := newWorld(t, nettest.Weather{RoundTrip: 200 * time.Millisecond}, nettest.Mash(2, 600), NoEnd)
+	host, guest := w.members[0], w.join(NoEnd)
+	w.wait(5 * time.Second)
+	host.satOut, guest.satOut = 0, 0
+	if w.wait(time.Minute); host.satOut+guest.satOut > 0 {
+		t.Errorf("the host has waited for %d frames, and the guest for %d", host.satOut, guest.satOut)
+	}
+}
+
 func TestPingLeavesOutTheWaitForATick(t *testing.T) {
 	w := newWorld(t, calm, nettest.Mash(3, 600), NoEnd)
 	w.join(NoEnd)

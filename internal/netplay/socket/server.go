@@ -14,15 +14,15 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
-	"golang.org/x/time/rate"
 
 	"kocka/internal/netplay"
 )
 
 const (
-	// A code has 50 random bits. At attemptRate a second, half of them take 170,000 years to try.
-	codeLength, attemptRate = 10, 100
-	maxHelloSize            = 128
+	// A code has 60 random bits, and a connection gets one guess. At a million connections a
+	// second, half the codes take 18,000 years. A limit on that rate would only lock guests out.
+	codeLength   = 12
+	maxHelloSize = 128
 	// helloTime is how long a stranger has for its request, and again for its code.
 	helloTime = 5 * time.Second
 	// maxStrangers bounds the connections that have not shown the code.
@@ -42,7 +42,6 @@ type Server struct {
 	wake     chan struct{}
 	listener net.Listener
 	http     *http.Server
-	attempts *rate.Limiter
 	open     context.Context
 	shut     context.CancelFunc
 
@@ -63,7 +62,6 @@ func Listen(address string, player http.Handler) (*Server, error) {
 	s := &Server{
 		Code: rand.Text()[:codeLength], listener: listener,
 		guests: make(chan netplay.Link, netplay.MaxWatchers), wake: make(chan struct{}, 1),
-		attempts: rate.NewLimiter(attemptRate, 1),
 	}
 	s.Guests, s.Wake = s.guests, s.wake
 	s.open, s.shut = context.WithCancel(context.Background())
@@ -154,15 +152,10 @@ func (s *Server) checkCode(ctx context.Context, conn *websocket.Conn) error {
 		return netplay.Breach("no hello came")
 	}
 	code, err := netplay.ReadHello(hello)
-	switch {
-	case err != nil:
-		return err
-	case s.attempts.Tokens() < -maxStrangers || s.attempts.Wait(ctx) != nil:
-		return errors.New("too many are trying to join; try again")
-	case subtle.ConstantTimeCompare([]byte(code), []byte(s.Code)) != 1:
+	if err == nil && subtle.ConstantTimeCompare([]byte(code), []byte(s.Code)) != 1 {
 		return errors.New("the code is wrong")
 	}
-	return nil
+	return err
 }
 
 func (s *Server) admit(link *Link) {

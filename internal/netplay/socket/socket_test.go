@@ -129,15 +129,17 @@ func TestNothingWithoutTheCode(t *testing.T) {
 	}
 }
 
-func TestCodesAreTriedSlowly(t *testing.T) {
-	p, start := newParty(t), time.Now()
-	const attempts = 21
-	for range attempts {
-		p.join("WRONG")
+func TestAConnectionGetsOneGuess(t *testing.T) {
+	p := newParty(t)
+	for range 2 * maxStrangers {
+		conn := p.dial()
+		conn.Write(t.Context(), websocket.MessageBinary, hello("WRONG"))
+		conn.Write(t.Context(), websocket.MessageBinary, hello(p.server.Code))
+		if got := drain(t.Context(), conn); !bytes.Equal(got, netplay.Bye("the code is wrong")) {
+			t.Fatalf("a second guess gets %.80q", got)
+		}
 	}
-	if took := time.Since(start); took < (attempts-1)*time.Second/attemptRate {
-		t.Errorf("%d attempts took only %v", attempts, took)
-	}
+	p.expectAGuestToPlay()
 }
 
 func TestIdleStrangersKeepNobodyOut(t *testing.T) {
