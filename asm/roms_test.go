@@ -27,8 +27,8 @@ func TestBuiltinSourcesPassTheirTestsWithoutWarnings(t *testing.T) {
 	eachProgram(t, func(t *testing.T, fsys fs.FS, main string) {
 		program := asm.Build(fsys, main, asm.Options{Library: roms.Library, Tests: true})
 		runTestBlocks(t, program)
-		if len(program.Tests) == 0 && !program.HasMain {
-			t.Error("a library file needs tests")
+		if len(program.Tests) == 0 && (!program.HasMain || main == "main.kasm") {
+			t.Error("a library file or a cartridge needs tests")
 		}
 	})
 }
