@@ -10,6 +10,8 @@ import (
 func commands() []*cli.Command {
 	return []*cli.Command{
 		runCommand(),
+		listCommand(),
+		newCommand(),
 		buildCommand(),
 		infoCommand(),
 		disasmCommand(),

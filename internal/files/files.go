@@ -19,14 +19,14 @@ func Read(path string, limit int64) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return nil, named(path, err)
+		return nil, Named(path, err)
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s: this is not a regular file", path)
 	case info.Size() > limit:
 		return nil, fmt.Errorf("%s: the file has %d bytes; the limit is %s", path, info.Size(), sizeText(limit))
 	}
 	data, err := os.ReadFile(path)
-	return data, named(path, err)
+	return data, Named(path, err)
 }
 
 func sizeText(size int64) string {
@@ -73,41 +73,41 @@ func Create(path string) (*Draft, error) {
 	info, err := os.Stat(path)
 	if err == nil && !info.Mode().IsRegular() {
 		file, err := os.OpenFile(path, os.O_WRONLY, 0)
-		return &Draft{file: file, path: path}, named(path, err)
+		return &Draft{file: file, path: path}, Named(path, err)
 	}
 	target, mode := path, fs.FileMode(0o666)
 	if err == nil {
 		mode = info.Mode().Perm()
 		if target, err = filepath.EvalSymlinks(path); err != nil {
-			return nil, named(path, err)
+			return nil, Named(path, err)
 		}
 	}
 	temporary := filepath.Join(filepath.Dir(target), fmt.Sprintf(".kocka-%016x", rand.Uint64()))
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	return &Draft{file, path, target}, named(path, err)
+	return &Draft{file, path, target}, Named(path, err)
 }
 
 func (d *Draft) Write(data []byte) (int, error) {
 	n, err := d.file.Write(data)
-	return n, named(d.path, err)
+	return n, Named(d.path, err)
 }
 
 // Seek moves the place of the next write.
 func (d *Draft) Seek(offset int64, whence int) (int64, error) {
 	at, err := d.file.Seek(offset, whence)
-	return at, named(d.path, err)
+	return at, Named(d.path, err)
 }
 
 // Commit puts the draft in the file's place.
 func (d *Draft) Commit() error {
 	if d.target == "" {
-		return named(d.path, d.file.Close())
+		return Named(d.path, d.file.Close())
 	}
 	err := errors.Join(d.file.Sync(), d.file.Close())
 	if err == nil {
 		err = atomic.ReplaceFile(d.file.Name(), d.target)
 	}
-	return named(d.path, err)
+	return Named(d.path, err)
 }
 
 // Discard drops the draft. After Commit it does nothing.
@@ -118,8 +118,8 @@ func (d *Draft) Discard() {
 	}
 }
 
-// named gives an error of the system the path that the user knows.
-func named(path string, err error) error {
+// Named gives an error of the system the path that the user knows.
+func Named(path string, err error) error {
 	if err == nil {
 		return nil
 	}

@@ -2,8 +2,6 @@ package local
 
 import (
 	"fmt"
-	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -54,20 +52,7 @@ func (g *game) leaveRecording() {
 		g.window.Tell(fmt.Sprintf("no recording of the fault is kept: %v", err))
 		return
 	}
-	fmt.Fprintf(g.Terminal, "The run is recorded. To debug it, from the faulting line:\n    kocka debug --replay %s\n", plain.Line(shellWord(path)))
-}
-
-var plainWord = regexp.MustCompile(`^[\w./-]+$`)
-
-// shellWord quotes a path so that a shell takes it as it is.
-func shellWord(path string) string {
-	switch {
-	case plainWord.MatchString(path):
-		return path
-	case runtime.GOOS == "windows":
-		return `"` + path + `"`
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+	fmt.Fprintf(g.Terminal, "The run is recorded. To debug it, from the faulting line:\n    kocka debug --replay %s\n", plain.ShellWord(path))
 }
 
 func (g *game) endStatus() string {
