@@ -74,7 +74,11 @@ func (g *generator) branchOn(n *node, cond syntax.Cond, wanted bool, to *mark) {
 }
 
 func (g *generator) compare(c syntax.Comparison, sc *scope, wanted bool, to *mark) {
-	in := isa.Instr{Op: c.Branch, Reg: g.register(c.Left, sc), X: g.operand(c.Right, sc, boundsOf(c.Branch))}
+	in := isa.Instr{Op: c.Branch, Reg: g.register(c.Left, sc)}
+	if g.checkJoiner(c.Right, sc) {
+		in.X = g.operand(c.Right, sc, boundsOf(c.Branch))
+	}
+	g.checkMask(c, sc)
 	if !wanted {
 		in.Op = opposites[in.Op]
 	}

@@ -70,6 +70,10 @@ func (g *generator) expect(n *node) {
 	for _, all := range n.Cond {
 		var row []Comparison
 		for _, c := range all {
+			if !g.checkJoiner(c.Right, n.scope) {
+				return
+			}
+			g.checkMask(c, n.scope)
 			b := boundsOf(c.Branch)
 			row = append(row, Comparison{g.directiveOperand(c.Left, n.scope, b), g.directiveOperand(c.Right, n.scope, b), c.Branch})
 		}

@@ -46,6 +46,8 @@ func (g *generator) unknownOperation(n *node) {
 		g.errorf(at, "a row of data belongs in a data block")
 	case s != nil:
 		g.errorf(at, "%s is %s, not an instruction", s.name, s.kind)
+	case foreignWords[n.keyword()] != "":
+		g.errorf(at, "unknown instruction %s; here one writes: %s", n.Word.Text, foreignWords[n.keyword()])
 	default:
 		g.undefined(n.Word, n.scope, "unknown instruction %s%s", lineStarters, symbolMacro)
 	}
@@ -62,7 +64,9 @@ func (g *generator) instruction(n *node, ops []isa.Op) {
 			g.operands(n, op, []*syntax.Expr{args[0], args[0], args[1]})
 			return
 		case len(args) == len(info.Operands):
-			g.operands(n, op, args)
+			if g.checkOrder(n, op) {
+				g.operands(n, op, args)
+			}
 			return
 		}
 	}
@@ -161,8 +165,8 @@ func (g *generator) register(e *syntax.Expr, sc *scope) isa.Reg {
 	case v.kind == invalid:
 	case v.kind == memory:
 		g.errorf(at, "expected a register, found %s; load it into one first", at.quote())
-	case v.typ != nil && v.kind == sum:
-		g.errorf(at, "expected a register, but %s is an address; load what lies there into one first", at.quote())
+	case v.typ != nil && v.kind == sum, v.isNumber() && e.Kind == syntax.ExprName && v.n <= wordBounds.most && isa.PortAt(isa.Addr(max(v.n, 0))) != nil:
+		g.errorf(at, "expected a register, but %s is an address; load what lies there first, as in: ld r1, [%[1]s]", at.quote())
 	default:
 		g.errorf(at, "expected a register, found %s", at.quote())
 	}
@@ -213,7 +217,11 @@ func (g *generator) operand(e *syntax.Expr, sc *scope, b bounds) isa.Value {
 func (g *generator) address(e *syntax.Expr, sc *scope, op isa.Op) isa.Mem {
 	v, at := g.eval(e, sc), place{sc, e.Span}
 	if v.kind != memory && v.kind != invalid {
-		g.errorf(at, "expected an address in brackets, such as [%s]", at.quote())
+		hint := ""
+		if op.Info().Class == isa.ClassLoad {
+			hint = "; for the value itself, use mov"
+		}
+		g.errorf(at, "expected an address in brackets, such as [%s]%s", at.quote(), hint)
 		return isa.Mem{}
 	}
 	g.checkAddress(&v, at)

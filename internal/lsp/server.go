@@ -28,7 +28,7 @@ type server struct {
 
 // Serve answers an editor until it says exit or hangs up.
 func Serve(ctx context.Context, editor io.ReadWriteCloser, version string) error {
-	conn := jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(editor), jsonrpc2.WithCodec(codec{}))
+	conn := jsonrpc2.NewConn(patientStream{jsonrpc2.NewHeaderStream(editor)}, jsonrpc2.WithCodec(codec{}))
 	exited := make(chan bool, 1)
 	s := &server{client: protocol.ClientDispatcher(conn), version: version, published: map[string]bool{}}
 	s.documents = map[string]*document{}
@@ -54,6 +54,21 @@ func Serve(ctx context.Context, editor io.ReadWriteCloser, version string) error
 	return nil
 }
 
+// patientStream answers a message that is not JSON-RPC, where the library would hang up.
+type patientStream struct{ jsonrpc2.Stream }
+
+func (s patientStream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
+	for {
+		message, size, err := s.Stream.Read(ctx)
+		if !errors.Is(err, jsonrpc2.ErrParse) && !errors.Is(err, jsonrpc2.ErrInvalidRequest) {
+			return message, size, err
+		}
+		if _, err := s.Write(ctx, jsonrpc2.NewResponse(jsonrpc2.ID{}, nil, err)); err != nil {
+			return nil, 0, err
+		}
+	}
+}
+
 // codec encodes the protocol's unions, which plain JSON cannot.
 type codec struct{}
 
@@ -70,7 +85,10 @@ func (s *server) guard(handle jsonrpc2.Handler) jsonrpc2.Handler {
 		case s.shutDown && method != protocol.MethodExit:
 			err = jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server has been shut down")
 		default:
-			result, err = handle(ctx, request)
+			// The library parses the parameters of a method before it finds that it has none such.
+			if result, err = handle(ctx, request); len(request.Params()) == 0 && errors.Is(err, jsonrpc2.ErrParse) {
+				err = jsonrpc2.ErrMethodNotFound
+			}
 		}
 		if !request.IsCall() {
 			return nil, nil

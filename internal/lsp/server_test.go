@@ -1,12 +1,17 @@
 package lsp_test
 
 import (
+	"bytes"
+	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"go.lsp.dev/uri"
+
+	"kocka/internal/lsp"
 )
 
 const mainText = `include "parts/ball.kasm"
@@ -283,5 +288,27 @@ func TestSessionSurvivesStrangeMessagesAndEnds(t *testing.T) {
 	e.tell("exit", nil)
 	if err := <-e.served; err != nil {
 		t.Error(err)
+	}
+}
+
+func TestAMalformedMessageGetsAnAnswer(t *testing.T) {
+	var input, output bytes.Buffer
+	for _, message := range []string{
+		`{"jsonrpc":"2.0","id":1,"method":"shutdown"}`, `{"jsonrpc":"2.0","id":2,"method":"initialize","params":{"capabilities":{}}}`,
+		`{bad}`, `{"jsonrpc":"2.0","id":3,"method":"unheard/of"}`, `{"jsonrpc":"2.0","method":"exit"}`,
+	} {
+		fmt.Fprintf(&input, "Content-Length: %d\r\n\r\n%s", len(message), message)
+	}
+	editor := struct {
+		io.ReadCloser
+		io.Writer
+	}{io.NopCloser(&input), &output}
+	if err := lsp.Serve(t.Context(), editor, "test"); err == nil {
+		t.Error("an exit without a shutdown is an error")
+	}
+	for _, want := range []string{`"id":1,"error":{"code":-32002`, `"id":null,"error":{"code":-32700`, `"id":3,"error":{"code":-32601`} {
+		if !strings.Contains(output.String(), want) {
+			t.Errorf("no %s in %s", want, &output)
+		}
 	}
 }

@@ -127,7 +127,9 @@ func (p *parser) primary() *Expr {
 	case Dot:
 		e.Kind, e.Name = ExprName, p.localLabel()
 	case Number:
-		e.Number = p.number(token.Span)
+		if e.Number = p.number(token.Span); p.kindAt(1) == Dot && p.kindAt(2) == Number {
+			p.fail(token.To(p.tokens[p.next+2].Span), "numbers are whole; for fractions count in smaller units, as fixed.kasm does")
+		}
 		p.take()
 	case Char, String:
 		p.unquote(e, token)
@@ -209,7 +211,12 @@ func (p *parser) comparison() Comparison {
 		p.tighten()
 	}
 	var found bool
-	if c.Branch, found = branches[p.peek().Kind]; !found {
+	switch c.Branch, found = branches[p.peek().Kind]; {
+	case p.peek().Kind == Assign:
+		p.fail(p.peek().Span, "write == to compare")
+	case p.peek().Kind == Newline:
+		p.fail(c.Left.Span, "a condition is a comparison without brackets, as in: r1 != 0")
+	case !found:
 		p.failExpecting("a comparison (== != < <= > >= u< u<= u> u>= & !&)")
 	}
 	p.take()

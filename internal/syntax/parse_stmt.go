@@ -128,7 +128,13 @@ func (p *parser) operands(s *Stmt) {
 	if p.peek().Kind == LParen && p.peek().Start == s.Word.End && p.looksLikeArguments() {
 		p.fail(s.Word.Span, `write "call %s(…)" for a proc, and no brackets for a macro`, s.Word.Text)
 	}
+	if p.peek().Kind == Assign {
+		p.fail(p.peek().Span, "there is no assignment: mov sets a register, st a variable, and const names a value")
+	}
 	s.Args = p.exprs()
+	if next := p.peek().Kind; next >= Ident && next <= String {
+		p.failExpecting("a comma")
+	}
 }
 
 // looksLikeArguments reports whether the brackets ahead hold nothing, or a list.
