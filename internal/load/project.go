@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"testing/fstest"
 )
 
 // Project is a folder on disk, out of which no path and no symbolic link leads.
@@ -40,3 +41,22 @@ func (p *Project) Stat(name string) (fs.FileInfo, error) {
 
 // Close releases the folder.
 func (p *Project) Close() error { return p.root.Close() }
+
+// Overlay is a project with some of its files replaced.
+type Overlay struct {
+	Under fs.StatFS
+	Over  fstest.MapFS
+}
+
+func (o Overlay) holder(name string) fs.StatFS {
+	if o.Over[name] != nil {
+		return o.Over
+	}
+	return o.Under
+}
+
+// Open opens a file by its slash-separated name.
+func (o Overlay) Open(name string) (fs.File, error) { return o.holder(name).Open(name) }
+
+// Stat describes a file without opening it.
+func (o Overlay) Stat(name string) (fs.FileInfo, error) { return o.holder(name).Stat(name) }

@@ -147,35 +147,19 @@ func (w *workspace) analyze(main string) *project {
 
 // withFiles calls use with a project's files: the edited ones, else the open ones, else those on disk.
 func (w *workspace) withFiles(p *project, edited map[string]string, use func(fs.FS)) {
-	source := overlay{open: fstest.MapFS{}, disk: fstest.MapFS{}}
+	source := load.Overlay{Under: fstest.MapFS{}, Over: fstest.MapFS{}}
 	for path, doc := range w.documents {
-		source.open[p.nameOf(path)] = &fstest.MapFile{Data: []byte(doc.text)}
+		source.Over[p.nameOf(path)] = &fstest.MapFile{Data: []byte(doc.text)}
 	}
 	for path, text := range edited {
-		source.open[p.nameOf(path)] = &fstest.MapFile{Data: []byte(text)}
+		source.Over[p.nameOf(path)] = &fstest.MapFile{Data: []byte(text)}
 	}
 	if disk, err := load.OpenProject(p.root); err == nil {
 		defer disk.Close()
-		source.disk = disk
+		source.Under = disk
 	}
 	use(source)
 }
-
-// overlay is a folder with some files replaced.
-type overlay struct {
-	open fstest.MapFS
-	disk fs.FS
-}
-
-func (o overlay) holder(name string) fs.FS {
-	if o.open[name] != nil {
-		return o.open
-	}
-	return o.disk
-}
-
-func (o overlay) Open(name string) (fs.File, error)     { return o.holder(name).Open(name) }
-func (o overlay) Stat(name string) (fs.FileInfo, error) { return fs.Stat(o.holder(name), name) }
 
 // nameOf returns a file's name within the project.
 func (p *project) nameOf(path string) string {

@@ -1,7 +1,6 @@
 package reload
 
 import (
-	"io/fs"
 	"maps"
 	"slices"
 	"testing/fstest"
@@ -53,29 +52,13 @@ func assembleTwin(built *load.Result, options load.Options) *cart.Cartridge {
 	}
 	main := c.Debug.Files[0]
 	sources[main.Name].Data = []byte(twinPreamble + main.Text)
-	twin, _ := asm.Assemble(overlaid{project, sources}, main.Name, asm.Options{Library: roms.Library, Defines: options.Defines})
+	twin, _ := asm.Assemble(load.Overlay{Under: project, Over: sources}, main.Name, asm.Options{Library: roms.Library, Defines: options.Defines})
 	if twin == nil || len(twin.Code) != len(c.Code)+codeShift || len(twin.Const) != len(c.Const)+dataShift ||
 		!slices.EqualFunc(twin.Assets[assetShift:], c.Assets, func(a, b []byte) bool { return len(a) == len(b) }) {
 		return nil
 	}
 	return twin
 }
-
-// overlaid is a project whose sources are the very ones that the build read.
-type overlaid struct {
-	project fs.StatFS
-	sources fstest.MapFS
-}
-
-func (o overlaid) holder(name string) fs.StatFS {
-	if o.sources[name] != nil {
-		return o.sources
-	}
-	return o.project
-}
-
-func (o overlaid) Open(name string) (fs.File, error)     { return o.holder(name).Open(name) }
-func (o overlaid) Stat(name string) (fs.FileInfo, error) { return o.holder(name).Stat(name) }
 
 // twin is the running twin. It also notes where art has been put, which spares
 // the real console any breakpoints.
