@@ -11,7 +11,7 @@ export PATH := $(CURDIR)/.tools/go/bin:$(PATH)
 # With -trimpath, every job and every clone shares one build cache.
 export GOFLAGS := -trimpath
 
-.PHONY: install uninstall dist deb tarball windows
+.PHONY: install uninstall dist deb tarball windows vsix
 .PHONY: build play test lint prove bench clean tools web
 
 build: bin/kocka
@@ -57,7 +57,7 @@ install: bin/kocka
 uninstall:
 	packaging/install --remove '$(DESTDIR)$(PREFIX)'
 
-dist: deb tarball windows
+dist: deb tarball windows vsix
 
 deb tarball: bin/kocka
 	@scripts/need $@
@@ -66,6 +66,12 @@ deb tarball: bin/kocka
 windows: bin/kocka
 	@scripts/need windows
 	LDFLAGS='$(LDFLAGS)' packaging/windows $(VERSION)
+
+# The extension for VS Code.
+vsix:
+	@scripts/need $@
+	mkdir -p dist
+	cd editors/vscode && npm ci --no-audit --no-fund --ignore-scripts && npm run package -- --out ../../dist/kocka.vsix
 
 clean:
 	rm -rf bin dist internal/web/built/*

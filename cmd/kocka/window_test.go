@@ -4,6 +4,10 @@ package main
 
 import (
 	"bufio"
+	"bytes"
+	"image"
+	"image/color"
+	"image/png"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +16,7 @@ import (
 	"testing"
 
 	"kocka/internal/timeline"
+	"kocka/vm"
 	"kocka/vm/isa"
 )
 
@@ -173,5 +178,38 @@ func TestAWindowWhoseCartridgeNeverWaitsCloses(t *testing.T) {
 	k.open("run", ".", "--clock", "1200000000")
 	k.awaitOutput("!")
 	k.xdotool("key", "ctrl+q")
+	k.awaitExit(0)
+}
+
+func TestTheDebuggersWindowIsLiveAndGoesBackwards(t *testing.T) {
+	k := newDesktopKocka(t)
+	k.save("main.kasm", counter)
+	k.open("debug", ".")
+	k.tell("break count if PAD1 & BTN_START\ncontinue")
+	k.awaitOutput("!")
+	k.xdotool("key", "Return")
+	k.awaitOutput("Breakpoint 1 is reached")
+	k.tell("delete\nframes 9\ngoto frame 5")
+	k.awaitOutput("frame 5\n")
+
+	k.xdotool("key", "F12")
+	var shot image.Image
+	k.await("a screenshot", func() bool {
+		if paths, _ := filepath.Glob(filepath.Join(k.folder, "*.png")); paths != nil {
+			file, _ := os.ReadFile(paths[0])
+			shot, _ = png.Decode(bytes.NewReader(file))
+		}
+		return shot != nil
+	})
+	r, g, b := vm.Color(5).RGB()
+	if got := color.RGBAModel.Convert(shot.At(0, 0)); got != (color.RGBA{r, g, b, 255}) {
+		t.Errorf("the window shows the colour %v, which is not that of frame 5", got)
+	}
+
+	k.tell("continue\nquit")
+	k.await("the break key", func() bool {
+		k.xdotool("key", "F8")
+		return strings.Contains(k.output(), "Interrupted.")
+	})
 	k.awaitExit(0)
 }

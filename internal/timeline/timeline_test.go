@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"kocka/cart"
 	"kocka/internal/randcart"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -180,4 +181,24 @@ func FuzzRecordingBody(f *testing.F) {
 			t.Errorf("seeking went to %+v, past the end at %+v", line.Now(), r.End)
 		}
 	})
+}
+
+func TestWritesFromOutsideCanBeToldFromInstructions(t *testing.T) {
+	const addr = 0x200
+	store := isa.Instr{Op: isa.Stb, Mem: isa.Mem{Offset: addr}, X: isa.K(1)}
+	line, err := New(&cart.Cartridge{Entry: 1, Code: []isa.Instr{store, {Op: isa.Halt}}}, vm.Boot{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	line.Step(vm.Pads{})
+	line.Write(Write{Addr: addr, Data: []byte{2}})
+	line.Seek(line.Start())
+	if undoings := line.Undoings(); len(undoings) != 0 {
+		t.Errorf("before the write there are undoings: %v", undoings)
+	}
+	var seen byte
+	line.StepAndLook(vm.Pads{}, func() { seen = line.Machine.Mem[addr] })
+	if replaced := line.Undoings()[0].Data[0]; seen != 1 || replaced != 1 || line.Machine.Mem[addr] != 2 {
+		t.Errorf("the instruction left %d, the write replaced %d and left %d; want 1, 1 and 2", seen, replaced, line.Machine.Mem[addr])
+	}
 }

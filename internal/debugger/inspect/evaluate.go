@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -144,8 +145,8 @@ func (ev *evaluator) load(e *syntax.Expr) (Value, error) {
 		return addr, err
 	}
 	t := ev.types.Type(cart.Word)
-	if addr.Target != nil {
-		t = ev.innermost(*addr.Target)
+	if known := cmp.Or(addr.Target, addr.offsetOf); known != nil {
+		t = ev.innermost(*known)
 	}
 	// As on the console, the sum wraps, so that an index may be negative.
 	if e.Kind == syntax.ExprChain {
@@ -214,9 +215,11 @@ func (ev *evaluator) operate(op syntax.TokenKind, x, y Value) (result Value, err
 		left, right = compared(x, y), compared(y, x)
 	}
 	switch {
-	case op == syntax.Plus && x.Target == nil:
-		result.Target = y.Target
-	case (op == syntax.Plus || op == syntax.Minus) && y.Target == nil:
+	case op == syntax.Plus && x.Place == Nowhere && y.Place == Nowhere && x.Target == nil && y.Target == nil:
+		result.offsetOf = cmp.Or(y.offsetOf, x.offsetOf)
+	case op == syntax.Plus:
+		result.Target = cmp.Or(y.offsetOf, x.offsetOf, x.Target, y.Target)
+	case op == syntax.Minus && y.Target == nil:
 		result.Target = x.Target
 	}
 	if result.Number, err = syntax.Arithmetic(op, left, right); ev.checking {

@@ -31,7 +31,7 @@ func (ev *evaluator) field(e *syntax.Expr) (Value, error) {
 	case !found:
 		return whole, fmt.Errorf("%s has no field %.80s%s", t.Name, name, spelling.Hint(name, FieldNames(t)))
 	case whole.Place == Nowhere:
-		return Value{Number: whole.Number + int64(field.Offset), Target: new(ev.types.Type(field.Type))}, nil
+		return Value{Number: whole.Number + int64(field.Offset), offsetOf: new(ev.types.Type(field.Type))}, nil
 	}
 	return ev.part(whole, field.Offset, field.Type), nil
 }
@@ -53,18 +53,10 @@ func (ev *evaluator) typed(e *syntax.Expr) (Value, error) {
 	switch {
 	case err != nil:
 		return v, err
-	case v.Target != nil && ev.startsWithType(e):
-		return Value{Number: v.Number, Type: *v.Target}, nil
+	case v.offsetOf != nil:
+		return Value{Number: v.Number, Type: *v.offsetOf}, nil
 	}
 	return ev.Follow(v)
-}
-
-func (ev *evaluator) startsWithType(e *syntax.Expr) bool {
-	for e.Kind == syntax.ExprField || e.Kind == syntax.ExprIndex {
-		e = e.Args[0]
-	}
-	_, isType, _ := ev.typeOf(e)
-	return isType
 }
 
 func (ev *evaluator) index(e *syntax.Expr) (Value, error) {
@@ -84,7 +76,7 @@ func (ev *evaluator) index(e *syntax.Expr) (Value, error) {
 		return array, fmt.Errorf("index %d is outside %s, a %s", index.Number, ev.quote(e.Args[0]), ev.TypeName(array.Type))
 	}
 	if elem := ev.types.Type(array.Type.Elem); array.Place == Nowhere {
-		return Value{Number: array.Number + index.Number*int64(elem.Size), Target: &elem}, nil
+		return Value{Number: array.Number + index.Number*int64(elem.Size), offsetOf: &elem}, nil
 	}
 	return ev.element(array, int(index.Number)), nil
 }

@@ -32,6 +32,8 @@ type Value struct {
 	Local *cart.Local
 	// Target is set if Number is known to be the address of such a thing.
 	Target *cart.Type
+	// offsetOf is set if Number is the offset of such a thing in a struct or an array, as Ball.y is.
+	offsetOf *cart.Type
 }
 
 // Span returns the memory of a value that lives there.

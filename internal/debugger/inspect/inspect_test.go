@@ -1,0 +1,243 @@
+package inspect
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"kocka/asm"
+	"kocka/vm"
+)
+
+const source = `const LIMIT = 300
+struct Ball
+    x:     sword
+    flags: byte[2]
+    trail: sbyte[2][2]
+end
+var balls: Ball[3]
+var score: long
+var count: word
+var chosen: word
+var zeros: byte[40]
+data greeting: byte = "HI!", 0
+data table: sword = 5, -6, 7
+asset art = data
+    byte 1, 2, 3
+end
+
+macro bump(r)
+    add  r, 1
+    add  r, 1
+end
+
+proc main
+    local outer
+    mov  outer, 77
+    st   [balls[1].x], -2
+    stb  [balls[1].flags + 1], 200
+    stb  [balls[1].trail[1][0]], -1
+    st   [score.hi], 1
+    st   [count], 50000
+    st   [chosen], balls[1]
+    call inner(balls[1], -5, 2)
+end
+
+proc inner(ball: Ball, speed: sword, i)
+    const OWN = 9
+    local count
+    mov  count, -1
+    bump r1
+.here:
+    brk
+end
+`
+
+// stopped returns the scope at the source's brk.
+func stopped(t testing.TB) Scope {
+	c, diagnostics := asm.Assemble(fstest.MapFS{"game/main.kasm": {Data: []byte(source)}}, "game/main.kasm", asm.Options{})
+	if c == nil {
+		t.Fatal(diagnostics)
+	}
+	m, err := vm.New(c, vm.Boot{Arg: "go"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for m.StartFrame(vm.Pads{16}); c.Code[m.PC-1].Op.String() != "brk"; {
+		m.Step(vm.Pads{})
+	}
+	return New(c).Innermost(m)
+}
+
+const secondBall = "{x: -2, flags: [0, 200], trail: [[0, 0], [-1, 0]]}"
+
+var expressions = []struct{ text, want string }{
+	{"1 + 2 * 3 << 1", "13 (0x000D)"},
+	{"0b11 | 'A' &^ 1", "67 (0x0043)"},
+	{"-LIMIT", "-300 (0xFED4)"},
+	{"OWN + inner.OWN", "18 (0x0012)"},
+	{"score", "65536 (0x00010000)"},
+	{"score.hi", "1"},
+	{"balls[1]", secondBall},
+	{"balls[i - 1].trail[1][0]", "-1 (0xFF)"},
+	{"balls.x", "0"},
+	{"zeros", "[0 <40 times>]"},
+	{"greeting", `[72, 73, 33, 0] "HI!"`},
+	{"&balls[1] - &balls", "8"},
+	{"&table[1]", "262 (0x0106) -> -6"},
+
+	// Locals hide variables, and one with a struct's type is a pointer.
+	{"count", "65535 (0xFFFF, -1)"},
+	{"speed", "-5 (0xFFFB)"},
+	{"ball", "274 (0x0112) -> " + secondBall},
+	{"ball.flags[1]", "200 (0xC8)"},
+	{"ball == &balls[1]", "1"},
+	{"$r7 + R7", "4"},
+	{"pc == .here and pc == inner.here", "1"},
+	{"PAD1 & BTN_A", "16 (0x0010)"},
+
+	// Brackets mean what they do in source.
+	{"[ball.x]", "-2 (0xFFFE)"},
+	{"[ball]", secondBall},
+	{"[ball + Ball.x]", "-2 (0xFFFE)"},
+	{"[table + i]", "-6 (0xFFFA)"},
+	{"[table + 2 + count + count]", "5"},
+	{"[greeting + i]", "33 (0x21)"},
+	{"[[chosen]]", "65534 (0xFFFE, -2)"},
+	{"[PAD1]", "16 (0x0010)"},
+	{"Ball(chosen).x", "-2 (0xFFFE)"},
+	{"byte[3](BOOT_ARG)", `[103, 111, 0] "go"`},
+	{"Ball.trail[1]", "6"},
+	{"[r5 + Ball.trail[1]]", "-1 (0xFF)"},
+	{"sizeof(Ball) + len(balls) + sizeof(art) + sizeof(ball) + len(byte[4][10])", "26 (0x001A)"},
+	{"rgb(255, 0, 8) + sin(64, 100)", "31845 (0x7C65)"},
+
+	// Conditions mean what they do after an if.
+	{"count < 0 and count == -1 and count == 65535", "1"},
+	{"count < 5 and count u> 5", "1"},
+	{"count > 40000", "1"},
+	{"[[chosen]] > 5 and [[chosen]] == -2", "1"},
+	{"i !& 1 or 1 / 0", "1"},
+	{"!(i & 2 and speed u< 9)", "1"},
+
+	{"scroe", "there is no scroe here; did you mean score?"},
+	{"outer", "there is no outer here; it is a local of main, which `frame 1` selects"},
+	{"ball.flag", "Ball has no field flag; did you mean flags?"},
+	{"i.x", "i is no struct, and has no field x; Type(i) reads it as the address of one"},
+	{"balls[3]", "index 3 is outside balls, a Ball[3]"},
+	{"score[0]", "score is not an array"},
+	{"&i", "i lives in a register, and has no address"},
+	{"[i]", "nothing lies at 0x0002; this may be a null pointer"},
+	{"Ball(0xFFFE)", "a Ball at 0xFFFE would run past 0xFFFF"},
+	{"Ball", "Ball is a type; Ball(ADDRESS) shows what lies there as one"},
+	{"sizof(Ball)", "sizof is no type or built-in function, and the debugger calls no procs; did you mean sizeof?"},
+	{"byte[70000](0x100)", "an array of 70000 of byte does not fit in memory"},
+	{"balls[0] == balls[1]", "a whole struct or array cannot be compared; name a part of it, or its address with &"},
+	{"1 / (i - 2)", "division by zero"},
+	{"1 << 64", "the result overflows 64 bits"},
+	{"i = 2", "a single = does not compare; did you mean ==?"},
+	{"(i", `expected ")" before the end of the line`},
+	{"", "expected a value before the end of the line"},
+}
+
+func TestExpressions(t *testing.T) {
+	s := stopped(t)
+	for _, test := range expressions {
+		v, err := s.Evaluate(test.text)
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = s.Format(v, Natural)
+		}
+		if got != test.want {
+			t.Errorf("%s is %s, not %s", test.text, got, test.want)
+		}
+	}
+}
+
+func TestAssignments(t *testing.T) {
+	for _, test := range []struct{ place, value, want string }{
+		{"score", "100000", "100000 (0x000186A0)"},
+		{"speed", "speed * 2", "-10 (0xFFF6)"},
+		{"balls[0]", "balls[1]", secondBall},
+		{"[ball]", "{3, {4}}", "{x: 3, flags: [4, 200], trail: [[0, 0], [-1, 0]]}"},
+		{"byte[4](&zeros)", `"AB"`, `[65, 66, 0, 0] "AB"`},
+		{"BACK_X", "-1", "65535 (0xFFFF, -1)"},
+		{"zeros[0]", "256", "256 does not fit a byte, which takes -128..255"},
+		{"ball.flags", "{1, 2, 3}", "a byte[2] has 2 parts, not 3"},
+		{"ball.flags", `"ABC"`, "3 bytes do not fit a byte[2]"},
+		{"balls[0]", "1", "a Ball takes another of its type, or a list such as {1, 2}"},
+		{"table[1]", "0", "table[1] is constant data"},
+		{"FRAME", "0", "FRAME keeps no value that could be set"},
+		{"LIMIT", "0", "only a variable, a register or memory in brackets can be set"},
+		{"r0", "1", "r0 is always 0"},
+	} {
+		s := stopped(t)
+		place, err := s.Evaluate(test.place)
+		if err != nil {
+			t.Fatal(err)
+		}
+		write, err := s.Assignment(place, test.value)
+		got := fmt.Sprint(err)
+		if err == nil {
+			write.Apply(s.Machine)
+			v, _ := s.Evaluate(test.place)
+			got = s.Format(v, Natural)
+		}
+		if got != test.want {
+			t.Errorf("%s = %s gives %s, not %s", test.place, test.value, got, test.want)
+		}
+	}
+}
+
+func TestLocations(t *testing.T) {
+	s := stopped(t)
+	for text, want := range map[string]string{
+		"inner":                   "mov  count, -1",
+		"35":                      "mov  count, -1",
+		"main.kasm:24":            "mov  outer, 77",
+		"/home/game/main.kasm:39": "bump r1",
+		"game/main.kasm:20":       "add  r, 1",
+		".here":                   "brk",
+		"inner.here":              "brk",
+		"*main":                   "proc main",
+		"iner":                    "there is no proc or label iner; did you mean inner?",
+		"score":                   "score is not code; to stop when it is written, use watch score",
+		"mian.kasm:3":             "the cartridge has no file mian.kasm; did you mean main.kasm?",
+		"main.kasm":               "a file needs a line, as in main.kasm:10",
+		"43":                      "there is no code at or after game/main.kasm:43",
+		"*0":                      fmt.Sprint("there is no instruction 0; the code is 1-", len(s.Code)),
+	} {
+		location, err := s.Locate(text)
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = strings.TrimSpace(s.Debug.SourceLine(location.Pos))
+		}
+		if got != want {
+			t.Errorf("%s is %q, not %q", text, got, want)
+		}
+	}
+}
+
+// FuzzExpression also shows and sets whatever evaluates.
+func FuzzExpression(f *testing.F) {
+	for _, test := range expressions {
+		f.Add(test.text)
+	}
+	s := stopped(f)
+	f.Fuzz(func(t *testing.T, text string) {
+		_, _ = s.Locate(text)
+		e, err := Parse(text)
+		if err != nil {
+			return
+		}
+		_ = e.Check(s, 1)
+		v, err := e.In(s)
+		if err == nil && (s.Format(v, Natural) == "" || s.Summary(v) == "") {
+			t.Error("its value has no text")
+		}
+		if write, err := s.Assignment(v, text); err == nil && int(write.Addr)+len(write.Data) > len(s.Machine.Mem) {
+			t.Errorf("it is set by a write past the end of memory: %+v", write)
+		}
+	})
+}
