@@ -16,7 +16,8 @@ type describer struct {
 }
 
 func (a *assembler) describe() {
-	d := describer{a, a.cart.Debug, map[*dataType]cart.TypeID{}, map[string]bool{}}
+	d := describer{a, a.cart.Debug, map[*dataType]cart.TypeID{}, make(map[string]bool, len(a.symbols))}
+	d.debug.Symbols = make([]cart.Symbol, 0, len(a.own.list))
 	for _, file := range a.files {
 		d.debug.Files = append(d.debug.Files, cart.File{Name: file.name, Text: file.Text, Library: file.library})
 	}

@@ -4,12 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"runtime"
 	"strings"
 	"testing/fstest"
-	"time"
 
 	"kocka/asm"
+	"kocka/cart"
 	"kocka/roms"
 )
 
@@ -60,33 +59,33 @@ func generatedSource(parts int) fstest.MapFS {
 }
 
 func measureAssembler() error {
-	var failure error
-	measure := func(source fs.FS) (took time.Duration, lines int) {
-		const runs = 15
-		took = time.Hour
-		for range runs {
-			runtime.GC() // so that no run pays for the garbage of the one before
-			start := time.Now()
-			c, diagnostics := asm.Assemble(source, "main.kasm", asm.Options{Library: roms.Library})
-			if took, lines = min(took, time.Since(start)), 0; c == nil {
-				failure = errors.New(diagnostics.String())
-				break
-			}
-			for _, file := range c.Debug.Files {
-				lines += strings.Count(file.Text, "\n")
-			}
-		}
-		return took, lines
-	}
 	tetris, _ := roms.Source("tetris")
-	took, lines := measure(tetris)
-	small, smallLines := measure(generatedSource(200))
-	large, largeLines := measure(generatedSource(2000))
-	if failure != nil {
-		return failure
+	small, large := generatedSource(200), generatedSource(2000)
+	var lines [3]int
+	for i, source := range []fs.FS{tetris, small, large} {
+		c, diagnostics := assemble(source)
+		if c == nil {
+			return errors.New(diagnostics.String())
+		}
+		for _, file := range c.Debug.Files {
+			lines[i] += strings.Count(file.Text, "\n")
+		}
 	}
-	target(took < 3*frameTime, "assembling Tetris", "%v for %d lines, %.1f frames (target: 3)", short(took), lines, took.Seconds()/frameTime.Seconds())
-	target(large <= 12*small, "assembling ten times the source", "%v for %d lines, %v for %d: %.1f times (target: 12)",
-		short(small), smallLines, short(large), largeLines, large.Seconds()/small.Seconds())
+	took := fastest(30, func() { assemble(tetris) })
+	target(took < 3*frameTime, "assembling Tetris", "%v for %d lines, %.1f frames (target: 3)", short(took), lines[0], took.Seconds()/frameTime.Seconds())
+
+	// Ten small builds in a row make as much garbage, and meet as much noise, as one large one.
+	tenSmall := fastest(10, func() {
+		for range 10 {
+			assemble(small)
+		}
+	})
+	smallTook, largeTook := tenSmall/10, fastest(10, func() { assemble(large) })
+	target(largeTook <= 12*smallTook, "assembling ten times the source", "%v for %d lines, %v for %d: %.1f times (target: 12)",
+		short(smallTook), lines[1], short(largeTook), lines[2], largeTook.Seconds()/smallTook.Seconds())
 	return nil
+}
+
+func assemble(source fs.FS) (*cart.Cartridge, asm.Diagnostics) {
+	return asm.Assemble(source, "main.kasm", asm.Options{Library: roms.Library})
 }

@@ -22,6 +22,7 @@ type parser struct {
 	stmtSlab slab[Stmt]
 	exprSlab slab[Expr]
 	listSlab slab[*Expr]
+	signSlab slab[Token]
 
 	open    []*Stmt // the blocks that enclose this line
 	suspect *Stmt   // the first block whose end was indented less than its head

@@ -47,7 +47,7 @@ func (p *parser) exprsUntil(closer TokenKind) (list []*Expr) {
 func (p *parser) binary(lowest int) *Expr {
 	left := p.unary()
 	for level := p.peek().Kind.precedence(); level >= lowest; level = p.peek().Kind.precedence() {
-		chain := p.exprSlab.new(Expr{Kind: ExprChain, Args: p.listSlab.list(left)})
+		chain := p.exprSlab.new(Expr{Kind: ExprChain, Args: p.listSlab.list(left), Ops: p.signSlab.list()})
 		for p.peek().Kind.precedence() == level {
 			if p.peek().Kind == Slash && p.kindAt(1) == Slash {
 				p.failExpecting("a value")

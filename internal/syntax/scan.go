@@ -92,13 +92,19 @@ var signsByFirstByte = func() (table [256][]TokenKind) {
 
 func wordLength(text string) int {
 	for i, r := range text {
-		ascii := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '_'
-		if !ascii && (r < utf8.RuneSelf || !unicode.In(r, unicode.Letter, unicode.Mark)) {
+		if r < utf8.RuneSelf && !asciiInWords[r] || r >= utf8.RuneSelf && !unicode.In(r, unicode.Letter, unicode.Mark) {
 			return i
 		}
 	}
 	return len(text)
 }
+
+var asciiInWords = func() (table [utf8.RuneSelf]bool) {
+	for r := range rune(utf8.RuneSelf) {
+		table[r] = unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_'
+	}
+	return table
+}()
 
 // IsName reports whether text can name something.
 func IsName(text string) bool {
