@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -63,4 +64,6 @@ func outcome(m *vm.Machine) error {
 }
 
 // notify tells the user something that does not end the command.
-func notify(message string) { fmt.Fprintln(os.Stderr, "kocka:", plain.Text(message)) }
+func notify(message string) {
+	fmt.Fprintln(os.Stderr, "kocka:", plain.Text(strings.TrimSpace(message)))
+}
