@@ -133,6 +133,8 @@ func newTab(t *testing.T) *tab {
 		cancel()
 		reading.Wait()
 	})
+	// A message goes away by itself, which a test on a busy machine must not miss.
+	b.prepare(`said = ""; new MutationObserver(() => said += document.getElementById("message")?.textContent).observe(document, {childList: true, subtree: true})`)
 	return b
 }
 
@@ -185,7 +187,7 @@ func (b *tab) await(format string, args ...any) {
 
 func (b *tab) awaitText(text string) {
 	b.Helper()
-	b.await("document.body.innerText.includes(%q)", text)
+	b.await("(document.body.innerText + said).includes(%q)", text)
 }
 
 func (b *tab) key(kind input.DispatchKeyEventType, code string) {

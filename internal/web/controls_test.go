@@ -51,13 +51,10 @@ func TestKeyboard(t *testing.T) {
 	b.awaitPads(isa.BtnL, 0)
 	b.down("KeyW")
 	b.awaitPads(isa.BtnL|isa.BtnUp, 0)
-}
 
-// The stored form of version 1, with B of player 1 on Q.
-func TestStoredKeysStillOpen(t *testing.T) {
-	b := newTab(t)
+	// The stored form of version 1, with B of player 1 on Q.
 	b.prepare(`localStorage["kocka/keys"] = '{"version":1,"keys":[[[],[],[],[],[],["KeyQ"],[],[],[],[],[],[]],[[],[],[],[],[],[],[],[],[],[],[],[]]]}'`)
-	b.play(export(t, fileOf(t, duel)))
+	b.play(path)
 	b.down("KeyQ")
 	b.awaitPads(isa.BtnB, 0)
 }

@@ -45,12 +45,14 @@ func TestVersusAgainstChromium(t *testing.T) {
 	b.pressJoin()
 	b.awaitText("You play pad 2")
 	b.await(`/^ping \d+ ms$/.test(element("status").innerText)`)
+	at := func(name string) isa.Addr { return nettest.AddressOf(nettest.Tetris(), name) }
 	for keys := 0; !evaluate[bool](b, `!element("panel").hidden`); keys++ {
-		b.tap([]string{"ArrowLeft", "KeyX", "Space", "ArrowRight", "ArrowRight", "Space"}[keys%6])
-		b.await(`kocka.frame() >= %d || !element("panel").hidden`, evaluate[int](b, "kocka.frame()")+8)
-		if keys == 100 {
-			b.photograph("versus")
+		key := []string{"ArrowLeft", "KeyX", "Space", "ArrowRight", "ArrowRight", "Space"}[keys%6]
+		if evaluate[bool](b, "kocka.word(%d) + kocka.word(%d) > 0", at("p1.over"), at("p2.over")) {
+			key = []string{"Enter", "ArrowDown", "ArrowDown", "ArrowDown"}[keys%4] // the next round
 		}
+		b.tap(key)
+		b.await(`kocka.frame() >= %d || !element("panel").hidden`, evaluate[int](b, "kocka.frame()")+8)
 	}
 	b.awaitText("The host has ended the game")
 	if inBrowser, native := evaluate[string](b, "kocka.checksum()"), host.Finish(0); inBrowser != native {
@@ -58,16 +60,19 @@ func TestVersusAgainstChromium(t *testing.T) {
 	}
 	played, err := timeline.ReadFile(filepath.Join(host.Dir, "game.krec"))
 	b.check(err)
-	var drops int
-	for _, input := range played.Inputs {
-		if input.Pads[1]&isa.BtnX != 0 {
-			drops++
+	replay, err := timeline.Open(played)
+	b.check(err)
+	locks := 0
+	for replay.InPast() {
+		before := replay.Machine.Word(at("p2.pieces"))
+		if replay.RunFrame(vm.Pads{}); replay.Machine.Word(at("p2.pieces")) > before {
+			locks++
 		}
 	}
-	if drops == 0 || played.End.Frame != uint64(frames) {
-		t.Errorf("in %d frames, the host has seen %d of the browser's hard drops", played.End.Frame, drops)
+	if locks == 0 || played.End.Frame != uint64(frames) {
+		t.Errorf("in %d frames, the host has seen the browser lock %d pieces", played.End.Frame, locks)
 	}
-	t.Logf("%d hard drops in the browser; the host says: %s", drops, &host.Err)
+	t.Logf("the browser has locked %d pieces; the host says: %s", locks, &host.Err)
 }
 
 func TestABrowserNeedsTheCodeAndTrustsNoText(t *testing.T) {
