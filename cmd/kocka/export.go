@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -71,8 +73,8 @@ func exportedCartridge(ctx *cli.Context, output string) (game web.Game, err erro
 	}
 	if ctx.IsSet("save") {
 		save, err := savefile.Read(ctx.String("save"))
-		if err != nil {
-			return game, err
+		if _, absent := os.Stat(ctx.String("save")); err != nil || absent != nil {
+			return game, cmp.Or(err, fmt.Errorf("%s: there is no such save", ctx.String("save")))
 		}
 		boot.Save = save[:]
 	}
