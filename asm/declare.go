@@ -188,37 +188,22 @@ func (a *assembler) declareLabel(n *node) *scope {
 	return &after
 }
 
-// define declares a name in a scope. A macro's parameter that was given a bare
-// name stands for that name, in the scope of the macro's user.
+// define declares a name in a scope.
 func (a *assembler) define(n *node, name syntax.Name, kind symbolKind, sc *scope) *symbol {
-	s := &symbol{kind: kind, node: n, scope: n.scope, at: place{sc, name.Span}}
-	for sc.use != nil && !isLocalLabel(name.Text) {
-		param := sc.tableFor(name.Text).find(name.Text)
-		for outer := sc; param == nil && outer.use == sc.use; outer = outer.parent {
-			param = outer.table.find(name.Text)
-		}
-		if param == nil || param.kind != symbolArgument || param.expr.Kind != syntax.ExprName || kind == symbolLocal && n.Kind == syntax.Proc {
-			break
-		}
-		name = param.expr.Name
-		s.at = place{param.scope, name.Span}
-		if sc = param.scope; n.Kind == syntax.For {
-			a.errorf(n.place(n.Name.Span), "%s is a parameter of the macro; for needs a name of its own", n.Name.Text)
-			return a.record(n, s)
-		}
+	// A for's counter and a proc's parameters belong to their block, whatever they are called.
+	if kind != symbolLocal || n.Kind == syntax.Local {
+		name, sc = nameGiven(name, sc)
 	}
 	into := sc.table
 	if kind == symbolCodeLabel || kind == symbolDataLabel {
 		into = sc.tableFor(name.Text)
 	}
-	s.name, s.private = name.Text, into != &a.own && into != &a.library
+	s := &symbol{
+		name: name.Text, kind: kind, private: into != &a.own && into != &a.library,
+		at: place{sc, name.Span}, node: n, scope: n.scope,
+	}
 	a.insert(s, into)
-	return a.record(n, s)
-}
-
-func (a *assembler) record(n *node, s *symbol) *symbol {
-	n.symbols = append(n.symbols, s)
-	if s.kind != symbolLocal {
+	if n.symbols = append(n.symbols, s); kind != symbolLocal {
 		a.symbols = append(a.symbols, s)
 	}
 	return s

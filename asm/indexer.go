@@ -179,7 +179,9 @@ func (x *indexer) line(n *node) {
 			x.note(s.at, s)
 		}
 	}
-	x.parameter(n.Name, sc)
+	if n.Kind != syntax.For {
+		x.parameter(n.Name, sc)
+	}
 	for _, decl := range n.Decls {
 		if n.Kind != syntax.Struct && n.Kind != syntax.Macro {
 			x.parameter(decl.Name, sc)

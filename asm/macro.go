@@ -82,3 +82,14 @@ func (a *assembler) namedSymbol(e *syntax.Expr, sc *scope) *symbol {
 	}
 	return a.findAnywhere(e.Name.Text, sc)
 }
+
+// nameGiven follows a macro's parameter that was given a bare name, which is
+// then defined for the macro's user. Any other name stands for itself.
+func nameGiven(name syntax.Name, sc *scope) (syntax.Name, *scope) {
+	for inside := sc; inside.use != nil && inside.use == sc.use; inside = inside.parent {
+		if s := inside.table.find(name.Text); s != nil && s.kind == symbolArgument && s.expr.Kind == syntax.ExprName {
+			return nameGiven(s.expr.Name, s.scope)
+		}
+	}
+	return name, sc
+}
