@@ -115,7 +115,11 @@ func (r *Referee) Step(held isa.Buttons) {
 		r.lock()
 		return
 	case held&isa.BtnDown != 0:
-		r.Score += r.fall(r.rowsDue(softDropFactor))
+		rows := r.rowsDue(softDropFactor)
+		if rows == 0 && pressed&isa.BtnDown != 0 {
+			rows, r.fallTime = 1, 0
+		}
+		r.Score += r.fall(rows)
 	default:
 		r.fall(r.rowsDue(1))
 	}

@@ -129,7 +129,7 @@ func follow(t *testing.T, mode string, seed uint64, seen map[string]int) int {
 		sides = append(sides, newSide(c, "p2", random))
 	}
 	for _, s := range sides {
-		s.FixedLevel, s.Original = mode == "steady" || mode == "versus", mode == "1984"
+		s.FixedLevel, s.Original = mode == "steady", mode == "1984"
 		s.deal(t, c)
 	}
 	for c.Frame < 4000 && !slices.ContainsFunc(sides, func(s *side) bool { return s.Over }) {
