@@ -86,3 +86,15 @@ func TestThePauseListsJustTheKeysThatAct(t *testing.T) {
 		}
 	}
 }
+
+func TestARoundThatEndsDuringAClearShowsTheWinnersRealBoard(t *testing.T) {
+	c := Playing(t, "versus")
+	c.SetBoard("p2", ParseBoard("###....###"))
+	c.SetPose("p2", Spawn(I))
+	c.RunPads(vm.Pads{0, isa.BtnX})
+	c.Set("p1.over", 1)
+	c.Run(resultsDelay, 0)
+	if *shownAfter(c, "p2.delay", 0) != *shownAfter(c, "p2.delay", c.Get("p2.delay")) {
+		t.Error("the cleared row is still on the screen")
+	}
+}
