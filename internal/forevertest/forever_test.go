@@ -93,7 +93,7 @@ func TestLessonEndsOnAnEmptyBoard(t *testing.T) {
 	playOwnDeal(t, g, loopPieces)
 	g.Run(600, 0)
 	end := g.Player("p1")
-	if end.Board.Height() != 0 || end.Pieces != loopPieces || end.Lines != loopLines || end.Hold != tetristest.None || !end.Over {
+	if end.Board.Height() != 0 || end.Pieces != loopPieces || end.Lines != loopLines || end.Hold != tetristest.None || end.Over {
 		t.Errorf("it ends with %+v", end)
 	}
 	g.Tap(isa.BtnStart)

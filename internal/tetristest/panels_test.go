@@ -98,3 +98,11 @@ func TestARoundThatEndsDuringAClearShowsTheWinnersRealBoard(t *testing.T) {
 		t.Error("the cleared row is still on the screen")
 	}
 }
+
+func TestTheTerminalNamesWhatUpDoes(t *testing.T) {
+	c := Playing(t, "1984")
+	expectText(t, c, "^ poworot")
+	c.Set("p1.handling.up_drops", 1)
+	c.Tap(isa.BtnStart, isa.BtnStart)
+	expectText(t, c, "X poworot", "^ sbrositx")
+}
