@@ -82,11 +82,12 @@ func TestTheFullScreenViewInATerminal(t *testing.T) {
 	press("F5", "frame 1 of 1", "n = 1")
 	press("S-F5", "PAST", "frame 0 of 1")
 	press("F9", "Breakpoint 1 is deleted")
+	press("-l,\x1b[<0;5;9M\x1b[<0;5;9m", "Breakpoint 2 at main.kasm:7") // a click on that line's number
 	press("step,Enter,Enter", "15 ▶")
 	press("Up,Up,BSpace,m,Enter", "there is no m here")
 	press("F2", "Code", "st   [n], r1")
 	press("F2", "▀▀▀▀")
-	press("F5", "RUNNING")
+	press("d,Enter,F5", "RUNNING")
 	press("C-c", "Interrupted.", "STOPPED")
 	press("C-d", "ended with 0")
 }

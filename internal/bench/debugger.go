@@ -56,7 +56,7 @@ func measureDebugger() error {
 	figure("the same hour in the debugger", "%v", short(fastest(1, func() { run(fmt.Sprint("frames ", hourFrames)) })))
 
 	var write *debugger.Access
-	who := fastest(2, func() { write, err = sh.Who(context.Background(), sh.Scope(), earlyValue) })
+	who := fastest(2, func() { write, err = sh.Who(context.Background(), sh.Scope(), earlyValue, false) })
 	if err != nil || write == nil || write.At.Frame != 0 {
 		return fmt.Errorf("%s was not last written in frame 0: %+v, %v", earlyValue, write, err)
 	}

@@ -48,6 +48,8 @@ type Access struct {
 	At       timeline.Position
 	// Site is the instruction, or 0 for a write from outside the console.
 	Site isa.CodeAddr
+	// Caller is set if Site lies in the library: it is the call that led there from the cartridge's own code.
+	Caller isa.CodeAddr
 }
 
 // Explain returns the reason for a stop as sentences, or "" for a plain step.
@@ -85,10 +87,31 @@ func (s *Session) explainHit(hit Hit) string {
 	default:
 		text += fmt.Sprintf("%s was written at %s: %s", a.Name, s.Where(a.Site), a.Change())
 	}
+	if hit.Access != nil && hit.Access.Caller != 0 {
+		text += "\n" + s.ExplainCaller(hit.Access)
+	}
 	if hit.Problem != nil {
 		text += fmt.Sprintf("\nIts condition, %s, cannot be worked out: %v", hit.Point.Condition, hit.Problem)
 	}
 	return text
+}
+
+// ExplainCaller says how an access inside the library came about.
+func (s *Session) ExplainCaller(a *Access) string {
+	return "The library was called from " + s.Where(a.Caller) + "."
+}
+
+// ownCaller returns 0 unless the console is inside the library.
+func (s *Session) ownCaller() isa.CodeAddr {
+	for level, addr := range s.Machine.Backtrace() {
+		if line, found := s.Debug.LineAt(addr); !found || !s.Debug.Files[line.File].Library {
+			if level > 0 {
+				return addr
+			}
+			break
+		}
+	}
+	return 0
 }
 
 // Change returns the old and the new value of a write.

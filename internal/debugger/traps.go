@@ -181,13 +181,14 @@ func (s *Session) confirm(t *touch) (Hit, bool) {
 		t.New = wordAs(place, s.Machine.Regs[place.Reg])
 	} else {
 		after := s.bytesOf(place)
-		if in := s.Instr(t.Site); t.Way == vm.Write && place.Addr >= isa.PortsStart && in.Op.Info().Class == isa.ClassStore {
-			// Not every port reads as what was written to it.
-			_ = place.Type.Put(after, int64(s.Machine.Regs[in.X.Reg]+in.X.Const))
+		if in := s.Instr(t.Site); t.Way == vm.Write && place.Addr >= isa.PortsStart && place.Addr == t.span.Addr {
+			// Not every port reads as what was stored to it.
+			word := s.Machine.Regs[in.X.Reg] + in.X.Const
+			copy(after, []byte{byte(word), byte(word >> 8)}[:t.span.Len])
 		}
 		s.describe(&t.Access, place, t.span, t.before, after)
 	}
-	hit.Access = &t.Access
+	t.Caller, hit.Access = s.ownCaller(), &t.Access
 	return hit, !t.point.OnChange || t.Old != t.New
 }
 

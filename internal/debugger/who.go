@@ -15,13 +15,15 @@ import (
 var errInterrupted = errors.New("interrupted")
 
 // Who returns the last write to the place that an expression names, or nil if
-// there was none: for a local, none in its call. The session stays where it is.
-func (s *Session) Who(ctx context.Context, scope inspect.Scope, expression string) (*Access, error) {
+// there was none: for a local, none in its call. With onChange it passes the
+// instructions that wrote the value that was there. The session stays where it is.
+func (s *Session) Who(ctx context.Context, scope inspect.Scope, expression string, onChange bool) (*Access, error) {
 	place, err := scope.EvaluatePlace(expression)
 	if err != nil {
 		return nil, err
 	}
 	p := s.watcher(scope, expression, place, vm.Write)
+	p.OnChange = onChange
 	now, stop, undoings := s.Timeline.Now(), s.stop, s.Timeline.Undoings()
 	defer func() {
 		s.seek(now)

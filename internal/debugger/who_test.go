@@ -34,20 +34,27 @@ func TestWhoAgreesWithATraceOfEveryWrite(t *testing.T) {
 			now, addr := random.IntN(len(tr.moments)), addrs[random.IntN(len(addrs))]
 			s.Goto(t.Context(), tr.moments[now].at)
 			state, name := s.Machine.State, fmt.Sprintf("byte(%d)", addr)
-			got, err := s.Who(t.Context(), s.Scope(), name)
+			got, err := s.Who(t.Context(), s.Scope(), name, false)
 			if err != nil || s.Machine.State != state {
 				t.Fatalf("who %s has moved the console, or failed: %v", name, err)
 			}
 			var want *Access
 			if earlier, _ := slices.BinarySearch(writers[addr], now); earlier > 0 {
 				m := tr.moments[writers[addr][earlier-1]]
-				want = &Access{vm.Write, name, int64(m.old[addr-m.written.Addr]), int64(m.new[addr-m.written.Addr]), m.at, m.pc}
+				want = &Access{Way: vm.Write, Name: name, Old: int64(m.old[addr-m.written.Addr]), New: int64(m.new[addr-m.written.Addr]), At: m.at, Site: m.pc}
+				for i := writers[addr][earlier-1]; inLibrary(s, tr.moments[i].pc); want.Caller = tr.moments[i].pc {
+					i = tr.moments[i].caller
+				}
 			}
 			if !reflect.DeepEqual(got, want) {
 				t.Fatalf("at %v, who %s is %+v, not %+v", tr.moments[now].at, name, got, want)
 			}
 		}
 	})
+}
+
+func inLibrary(s *Session, addr isa.CodeAddr) bool {
+	return s.Debug.Files[s.Debug.Lines[addr-1].File].Library
 }
 
 // lastAt returns the latest moment up to now at which the call stack was no deeper than depth.
@@ -110,7 +117,7 @@ func TestWhoWroteALocalAgreesWithATrace(t *testing.T) {
 					want = m
 				}
 			}
-			got, err := s.Who(t.Context(), call, local.Name)
+			got, err := s.Who(t.Context(), call, local.Name, false)
 			if err != nil || (got == nil) != (want == nil) || got != nil && (got.At != want.at || uint16(got.Old) != want.regs[local.Reg]) {
 				t.Fatalf("at %v, who %s of %s is %+v (%v), not %+v", s.Timeline.Now(), local.Name, call.Proc.Name, got, err, want)
 			}

@@ -152,7 +152,7 @@ func (s Scope) Signature() string {
 // symbol looks among the proc's own names, and then the global ones.
 func (s Scope) symbol(name string) (cart.Symbol, bool) {
 	if s.Proc != nil {
-		if symbol, found := s.symbols[s.Proc.Name+"."+strings.TrimPrefix(name, ".")]; found && (name[0] == '.' || symbol.Kind != cart.SymbolCode) {
+		if symbol, found := s.symbols[s.Proc.Name+"."+strings.TrimPrefix(name, ".")]; found && (strings.HasPrefix(name, ".") || symbol.Kind != cart.SymbolCode) {
 			return symbol, true
 		}
 	}

@@ -33,7 +33,7 @@ func (ev *evaluator) field(e *syntax.Expr) (Value, error) {
 	case whole.Place == Nowhere:
 		return Value{Number: whole.Number + int64(field.Offset), offsetOf: new(ev.types.Type(field.Type))}, nil
 	}
-	return ev.part(whole, field.Offset, field.Type), nil
+	return ev.At(int64(whole.Addr)+int64(field.Offset), ev.types.Type(field.Type))
 }
 
 // FieldNames returns the names of a struct's fields.

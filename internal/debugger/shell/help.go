@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,16 +37,20 @@ func (sh *Shell) help(r request) error {
 	} else if r.args != "" {
 		return sh.helpOn(r.args)
 	}
-	var last group
-	for _, c := range commands() {
-		if c.group != last {
-			last = c.group
-			sh.say("%s", last)
+	for _, g := range []group{moving, stopping, looking, changing, other} {
+		var names, rows []string
+		for _, c := range commands() {
+			if short, _ := cutWord(c.aliases); c.group == g {
+				names, rows = append(names, c.name), append(rows, fmt.Sprintf("\n  %-33s %-6s %s", c.form(), short, c.summary))
+			}
 		}
-		short, _ := cutWord(c.aliases)
-		sh.say("  %-33s %-6s %s", c.form(), short, c.summary)
+		if sh.Panes { // which have little room
+			sh.say("%s: %s", g, strings.Join(names, ", "))
+		} else {
+			sh.say("%s%s", g, strings.Join(rows, ""))
+		}
 	}
-	sh.say("%s\nSee also help expressions, and help keys.", placeHelp)
+	sh.say("%s\nSee also help COMMAND, help expressions and help keys.", placeHelp)
 	return nil
 }
 

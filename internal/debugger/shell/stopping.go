@@ -48,16 +48,22 @@ func (sh *Shell) AddBreakpoint(place, condition string) (*debugger.Point, error)
 // delveWays are the flags of Delve's watch.
 var delveWays = map[string]vm.Access{"-w": vm.Write, "-r": vm.Read, "-rw": vm.Read | vm.Write}
 
+func cutChanged(args string) (rest string, onChange bool) {
+	if flag, rest := cutWord(args); flag == "-changed" || flag == "-c" {
+		return rest, true
+	}
+	return args, false
+}
+
 func watchFor(usual vm.Access) func(*Shell, request) error {
 	return func(sh *Shell, r request) error {
 		subject, condition, err := cutCondition(r.args)
 		if err != nil {
 			return err
 		}
-		ways, onChange := usual, false
-		if flag, rest := cutWord(subject); flag == "-changed" || flag == "-c" {
-			subject, onChange = rest, true
-		} else if delveWays[flag] != 0 {
+		subject, onChange := cutChanged(subject)
+		ways := usual
+		if flag, rest := cutWord(subject); delveWays[flag] != 0 {
 			subject, ways = rest, delveWays[flag]
 		} else if flag == "-l" || flag == "-location" { // gdb's name for what every watchpoint here does
 			subject = rest

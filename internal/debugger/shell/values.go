@@ -43,22 +43,29 @@ func (sh *Shell) print(r request) error {
 }
 
 func (sh *Shell) who(r request) error {
-	write, err := sh.Who(r, sh.Scope(), r.args)
+	place, onChange := cutChanged(r.args)
+	write, err := sh.Who(r, sh.Scope(), place, onChange)
 	if err != nil {
 		return err
 	}
+	verb := map[bool]string{false: "written", true: "changed"}[onChange]
 	switch sh.lastWrite = write; {
 	case write == nil:
 		within := "the history"
-		if v, _ := sh.Scope().Evaluate(r.args); v.Local != nil {
+		if v, _ := sh.Scope().Evaluate(place); v.Local != nil {
 			within = "this call"
 		}
-		sh.say("%s was never written: there is no write to it in %s.", r.args, within)
+		sh.say("%s was never %s in %s.", place, verb, within)
 	case write.Site == 0:
 		sh.say("%s was last written from outside the console, as by set, in frame %d: %s", write.Name, write.At.Frame, write.Change())
 	default:
-		sh.say("%s was last written at %s, frame %d: %s", write.Name, sh.Where(write.Site), write.At.Frame, write.Change())
-		sh.showStatement(write.Site)
+		sh.say("%s was last %s at %s, frame %d: %s", write.Name, verb, sh.Where(write.Site), write.At.Frame, write.Change())
+		if sh.showStatement(write.Site); write.Caller != 0 {
+			sh.say("%s", sh.ExplainCaller(write))
+		}
+		if write.Old == write.New {
+			sh.say("That left it as it was; who -changed %s looks further back.", place)
+		}
 	}
 	return nil
 }

@@ -97,7 +97,7 @@ func (v *view) layOut() tview.Primitive {
 		AddItem(tview.NewBox().SetBackgroundColor(groundColor), 1, 0, false).AddItem(side, 0, 0, false)
 	v.app.SetBeforeDrawFunc(func(screen tcell.Screen) bool {
 		width, height := screen.Size()
-		sideWidth := max(min(usualSideWidth, width*2/5), width/3)
+		sideWidth := max(min(usualSideWidth, width*9/20), width/3)
 		columns.ResizeItem(side, sideWidth, 0)
 		rows, answer, grown := v.log.rows(width - sideWidth - 1)
 		if v.answers.setRows(rows); grown {
@@ -173,6 +173,7 @@ var scrollKeys = map[tcell.Key][2]int{tcell.KeyLeft: {-8, 0}, tcell.KeyRight: {8
 
 func (v *view) handleKey(event *tcell.EventKey) *tcell.EventKey {
 	v.collect()
+	v.app.SetFocus(v.line.field) // a click on a bar takes it away
 	key, shifted := event.Key(), event.Modifiers()&tcell.ModShift != 0
 	if key >= tcell.KeyF13 && key <= tcell.KeyF24 { // how some terminals send Shift
 		key, shifted = key-(tcell.KeyF13-tcell.KeyF1), true
