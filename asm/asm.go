@@ -1,5 +1,6 @@
 // Package asm turns Kocka assembly into cartridges, and cartridges back into
-// assembly. It reads sources through an [fs.FS], and keeps no state between calls.
+// assembly. It reads sources through an [fs.FS], always from the caller's goroutine, and
+// keeps no state between calls.
 //
 // The stages, in order: parse each file; declare its names;
 // expand when, repeat and macros; measure code and data, with addresses still
@@ -98,6 +99,7 @@ func newAssembler(fsys fs.FS, options Options) *assembler {
 	a.program.Directives = map[isa.CodeAddr]*Directive{}
 	a.maps = map[fileKey]*tiled.Map{}
 	a.failedAssets = map[*syntax.Stmt]bool{}
+	a.fetched = map[fileKey]fetched{}
 	a.headers = map[string]place{}
 	a.pictures = map[fileKey]*picture.Picture{}
 	a.cart = &cart.Cartridge{Debug: &cart.Debug{}}
@@ -106,6 +108,7 @@ func newAssembler(fsys fs.FS, options Options) *assembler {
 }
 
 func (a *assembler) build(main string) *Program {
+	defer a.parsers.Wait()
 	if file := a.openMain(main); file != nil {
 		a.nodes = a.declareFile(file)
 		a.expand(a.nodes)

@@ -30,6 +30,7 @@ func (n *node) place(span syntax.Span) place { return place{n.scope, span} }
 func (n *node) keyword() string { return strings.ToLower(n.Word.Text) }
 
 func (a *assembler) declareFile(file *sourceFile) []node {
+	a.fetchIncludes(file)
 	a.reportSyntax(file)
 	for name := range file.Macros {
 		a.mnemonicHidden = a.mnemonicHidden || isa.Lookup(name) != nil

@@ -19,6 +19,9 @@ func (a *assembler) evalUnary(e *syntax.Expr, sc *scope) value {
 }
 
 func (a *assembler) evalChain(e *syntax.Expr, sc *scope) value {
+	if n, isPlain := a.plain(e, sc, maxPlainDepth); isPlain {
+		return number(n)
+	}
 	v := a.settled(e.Args[0], sc)
 	for i, op := range e.Ops {
 		if logical := op.Kind == syntax.AndAnd || op.Kind == syntax.OrOr; logical && !v.placed {
@@ -32,6 +35,36 @@ func (a *assembler) evalChain(e *syntax.Expr, sc *scope) value {
 		v = a.operate(op.Kind, v, a.settled(e.Args[i+1], sc), place{sc, op.Span})
 	}
 	return v
+}
+
+// maxPlainDepth bounds the work that plain may do in vain.
+const maxPlainDepth = 8
+
+// plain is a quick way through the usual expression: arithmetic, with no error,
+// on numbers and on constants that are known already.
+func (a *assembler) plain(e *syntax.Expr, sc *scope, depth int) (n int64, isPlain bool) {
+	switch {
+	case e.Kind == syntax.ExprNumber:
+		return e.Number, true
+	case e.Kind == syntax.ExprName:
+		s := a.find(e.Name.Text, sc)
+		if s == nil || s.kind != symbolConst && s.kind != symbolArgument || s.state != done {
+			return 0, false
+		}
+		return s.value.n, s.value.isNumber() && !s.value.placed && s.value.typ == nil
+	case e.Kind != syntax.ExprChain || depth == 0:
+		return 0, false
+	}
+	n, isPlain = a.plain(e.Args[0], sc, depth-1)
+	for i := 0; isPlain && i < len(e.Ops); i++ {
+		var next int64
+		var err error
+		if next, isPlain = a.plain(e.Args[i+1], sc, depth-1); isPlain {
+			n, err = syntax.Arithmetic(e.Ops[i].Kind, n, next)
+			isPlain = err == nil
+		}
+	}
+	return n, isPlain
 }
 
 // operate applies a binary operator.

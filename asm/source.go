@@ -7,7 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"strings"
+	"sync"
 
 	"kocka/asm/internal/picture"
 	"kocka/asm/internal/tiled"
@@ -19,6 +19,8 @@ import (
 type sources struct {
 	project    fs.FS
 	files      []*sourceFile
+	fetched    map[fileKey]fetched
+	parsers    sync.WaitGroup
 	filesByKey map[fileKey]*sourceFile
 	// sourceSize leaves out embeddedSize.
 	sourceSize, embeddedSize int
@@ -137,20 +139,19 @@ func embeddedSize(source []byte) (size int) {
 	return size
 }
 
-// open reads and parses a source file.
-func (a *assembler) open(key fileKey) (*sourceFile, error) {
+func (a *assembler) readSource(key fileKey) (string, error) {
 	data, err := a.read(key, MaxSourceSize+maxEmbeddedSize-a.sourceSize-a.embeddedSize)
 	if errors.Is(err, errTooLarge) {
-		return nil, errSourceSize
+		return "", errSourceSize
 	} else if err != nil {
-		return nil, err
+		return "", err
 	}
 	embedded := embeddedSize(data)
 	if a.sourceSize += len(data) - embedded; a.sourceSize > MaxSourceSize {
-		return nil, errSourceSize
+		return "", errSourceSize
 	}
 	a.embeddedSize += embedded
-	return a.addFile(key, syntax.Parse(string(data))), nil
+	return string(data), nil
 }
 
 func (a *assembler) addFile(key fileKey, parsed *syntax.File) *sourceFile {
@@ -167,75 +168,4 @@ func (a *assembler) reportSyntax(file *sourceFile) {
 	for _, err := range file.Errors {
 		a.errorf(place{file.scope, err.Span}, "%s", err.Message)
 	}
-}
-
-func (a *assembler) openMain(name string) *sourceFile {
-	file, err := a.open(fileKey{name: path.Clean(name)})
-	if err != nil {
-		a.fileErrorf(name, "cannot read it: %v", err)
-	}
-	return file
-}
-
-// include returns the nodes of an included file, or none if it is in already.
-func (a *assembler) include(name *syntax.Expr, sc *scope) []node {
-	at, written := place{sc, name.Span}, name.Name.Text
-	if !a.isNews(at) {
-		return nil
-	}
-	candidates := []fileKey{sc.file.beside(written)}
-	if fs.ValidPath(path.Clean(written)) {
-		candidates = append(candidates, fileKey{path.Clean(written), true})
-	}
-	var file *sourceFile
-	err := errMissing
-	for _, key := range candidates {
-		// A file that names itself means the library's file of that name, if there is one.
-		if errors.Is(err, errMissing) && key != sc.file.fileKey {
-			if a.filesByKey[key] != nil {
-				return nil
-			}
-			file, err = a.open(key)
-		}
-	}
-	switch {
-	case errors.Is(err, errMissing) && candidates[0] == sc.file.fileKey:
-	case errors.Is(err, errSourceSize):
-		a.stopf(at, "cannot include %.200q: %v", written, err)
-	case err != nil:
-		a.errorf(at, "cannot include %.200q: %v%s", written, err, a.suggestFile(err, candidates...))
-		a.incomplete = true
-	case len(a.files) > MaxFiles:
-		a.stopf(at, "the source has more files than the limit of %d", MaxFiles)
-	case sc.file.depth == MaxIncludeDepth:
-		a.stopf(at, "includes nest deeper than the limit of %d", MaxIncludeDepth)
-	default:
-		file.depth, file.includedAt = sc.file.depth+1, at
-		return a.declareFile(file)
-	}
-	return nil
-}
-
-// suggestFile returns a hint for a file that was in none of the places tried.
-func (a *assembler) suggestFile(err error, tried ...fileKey) string {
-	if !errors.Is(err, errMissing) {
-		return ""
-	}
-	if strings.Contains(tried[0].name, `\`) {
-		return "; write paths with /"
-	}
-	var names []string
-	for _, key := range tried {
-		fsys := a.project
-		if key.library {
-			fsys = a.options.Library
-		}
-		if fsys != nil {
-			entries, _ := fs.ReadDir(fsys, path.Dir(key.name)) // no folder, no hint
-			for _, entry := range entries {
-				names = append(names, entry.Name())
-			}
-		}
-	}
-	return didYouMean(path.Base(tried[0].name), names)
 }

@@ -9,6 +9,7 @@ import (
 
 	"kocka/asm"
 	"kocka/cart"
+	"kocka/internal/load"
 	"kocka/roms"
 )
 
@@ -71,7 +72,8 @@ func measureAssembler() error {
 			lines[i] += strings.Count(file.Text, "\n")
 		}
 	}
-	took := fastest(30, func() { assemble(tetris) })
+	// As every command does it.
+	took := fastest(30, func() { load.Cartridge("tetris", load.Options{}) })
 	target(took < 3*frameTime, "assembling Tetris", "%v for %d lines, %.1f frames (target: 3)", short(took), lines[0], took.Seconds()/frameTime.Seconds())
 
 	// Ten small builds in a row make as much garbage, and meet as much noise, as one large one.

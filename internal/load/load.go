@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"kocka/asm"
@@ -18,6 +19,8 @@ import (
 
 // MainFile is the source that a folder, or a built-in cartridge, starts from.
 const MainFile = "main.kasm"
+
+const buildGCPercent = 500
 
 // Options says how a source is assembled.
 type Options struct {
@@ -109,6 +112,8 @@ func locate(path, root string) (folder, main string, err error) {
 }
 
 func (r *Result) assemble(source fs.FS, main string, options Options) error {
+	// Nearly all that a build allocates lives to its end, so collecting meanwhile gains little.
+	defer debug.SetGCPercent(debug.SetGCPercent(buildGCPercent))
 	r.Program = *asm.Build(source, main, asm.Options{Library: roms.Library, Defines: options.Defines, Tests: options.Tests})
 	rename := func(l *asm.Location) {
 		if !l.Library {
