@@ -50,13 +50,10 @@ func powerOn(ctx *cli.Context, windowed bool) (*console, error) {
 }
 
 // powerOnWith starts a console with a cartridge that is already loaded, and finds its save.
-func powerOnWith(ctx *cli.Context, c *cart.Cartridge, builtin bool, boot vm.Boot, windowed bool) (_ *console, err error) {
+func powerOnWith(ctx *cli.Context, c *cart.Cartridge, builtin bool, boot vm.Boot, windowed bool) (*console, error) {
 	path := ctx.String("save")
-	if path == "" && windowed && c.ID != "" {
-		if path, err = savefile.DefaultPath(c.ID, builtin); err != nil {
-			notify(fmt.Sprintf("%v; nothing will be saved", err))
-			path = ""
-		}
+	if path == "" && windowed {
+		path = savePath(c.ID, builtin)
 	}
 	save, keeper, err := openSave(path, len(boot.Defects) == 0)
 	if err != nil {
@@ -69,6 +66,19 @@ func powerOnWith(ctx *cli.Context, c *cart.Cartridge, builtin bool, boot vm.Boot
 		return nil, err
 	}
 	return &console{Timeline: t, keeper: keeper}, nil
+}
+
+// savePath returns where a window keeps the save of a cartridge with this id, or "" for nowhere.
+func savePath(id string, builtin bool) string {
+	if id == "" {
+		return ""
+	}
+	path, err := savefile.DefaultPath(id, builtin)
+	if err != nil {
+		notify(fmt.Sprintf("%v; nothing will be saved", err))
+		return ""
+	}
+	return path
 }
 
 // openSave reads the save at path, if there is a path, and starts to keep it if it may be written.

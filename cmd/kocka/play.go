@@ -16,6 +16,7 @@ import (
 	"kocka/internal/player/device"
 	"kocka/internal/player/local"
 	"kocka/internal/player/settings"
+	"kocka/internal/savefile"
 	"kocka/roms"
 )
 
@@ -25,6 +26,9 @@ func (r *run) playLive(ctx *cli.Context) (err error) {
 		Timeline: r.Timeline, Replay: r.replay, Keeper: r.keeper, Frames: r.frames, FrameEnded: r.frameEnded,
 		NewSeeds: !ctx.IsSet("seed"), Recorded: ctx.IsSet("record"), CanDebug: hasCommands(os.Stdin),
 		Terminal: os.Stderr, Builds: r.builds, Session: r.session,
+	}
+	if !ctx.Bool("headless") && ctx.String("save") == "" {
+		options.SwitchSave = r.switchSave
 	}
 	var window *player.Window
 	if ctx.Bool("headless") {
@@ -50,6 +54,15 @@ func (r *run) playLive(ctx *cli.Context) (err error) {
 	}
 	r.keeper, r.debugged = nil, true
 	return debugInWindow(ctx, r.console, window)
+}
+
+// switchSave is [local.Options.SwitchSave].
+func (r *run) switchSave(id string) (save savefile.Data, _ *savefile.Keeper, err error) {
+	if err := r.keeper.Close(); err != nil {
+		notify(err.Error())
+	}
+	save, r.keeper, err = openSave(savePath(id, false), len(r.Machine.Boot().Defects) == 0)
+	return save, r.keeper, err
 }
 
 // hasCommands reports whether a debugger could read its commands from the file.

@@ -50,6 +50,9 @@ type Options struct {
 	// Builds, unless it is nil, brings new builds, and Session moves the game into them.
 	Builds  <-chan reload.Build
 	Session *reload.Session
+	// SwitchSave closes the keeper, and opens the save of a build with another id.
+	// It is nil if the save does not go by the id.
+	SwitchSave func(id string) (savefile.Data, *savefile.Keeper, error)
 }
 
 // Result says how a game ended.

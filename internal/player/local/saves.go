@@ -28,9 +28,13 @@ type saves struct {
 // jump takes a console that has not come to its state by playing on.
 func (s *saves) jump(m *vm.Machine) {
 	wasBarred := s.barred
-	s.barred = m.Cartridge().ID != s.id || len(m.Boot().Defects) > 0
-	if s.barred && !wasBarred && s.keeper != nil {
-		s.tell("nothing is saved for now: this console is broken, or its cartridge has another id")
+	id, broken := m.Cartridge().ID, len(m.Boot().Defects) > 0
+	switch s.barred = id != s.id || broken; {
+	case !s.barred || wasBarred || s.keeper == nil:
+	case broken:
+		s.tell("nothing is saved until you restart, as this state was made with --fault")
+	default:
+		s.tell(fmt.Sprintf("nothing is saved until you restart, as this state has the id %q, not %q", id, s.id))
 	}
 	s.behind, s.atJump = s.keeper.Differs(m.SaveData()), savefile.Data(m.SaveData())
 }

@@ -6,6 +6,7 @@ import (
 	"kocka/internal/plain"
 	"kocka/internal/player/overlay"
 	"kocka/internal/reload"
+	"kocka/internal/timeline"
 )
 
 // takeBuild waits for a rewind to arrive, as the console is then at no moment that the user saw.
@@ -33,6 +34,11 @@ func (g *game) showBuildError(err error) {
 
 func (g *game) reload(build reload.Build) {
 	fmt.Fprint(g.Terminal, build.Diagnostics)
+	if g.SwitchSave != nil && build.Cartridge.ID != g.saves.id {
+		g.err = g.restartWithItsSave(build)
+		return
+	}
+	g.saves.id = build.Cartridge.ID
 	inStep := !g.saves.behind && !g.Timeline.InPast() && !g.Timeline.Machine.Ended()
 	t, restart, err := g.Session.Reload(g.Timeline, build)
 	if g.err = err; err != nil {
@@ -49,4 +55,23 @@ func (g *game) reload(build reload.Build) {
 	} else {
 		g.window.Tell("rebuilt and reloaded")
 	}
+}
+
+// restartWithItsSave starts a build whose id is new. Going on would carry one game's records into another's save.
+func (g *game) restartWithItsSave(build reload.Build) error {
+	save, keeper, err := g.SwitchSave(build.Cartridge.ID)
+	if err != nil {
+		return err
+	}
+	g.saves = saves{keeper: keeper, id: build.Cartridge.ID, tell: g.saves.tell, onDisk: save}
+	boot := g.boot
+	boot.Save = save[:]
+	t, err := timeline.New(build.Cartridge, boot)
+	if err != nil {
+		return err
+	}
+	g.cartridge, g.buildError, g.Session = build.Cartridge, overlay.Panel{}, reload.Start(build, t)
+	g.switchTo(t)
+	g.window.Tell("rebuilt and restarted, because a new id means another save")
+	return nil
 }

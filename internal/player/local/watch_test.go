@@ -9,6 +9,7 @@ import (
 	"kocka/internal/load"
 	"kocka/internal/player/overlay"
 	"kocka/internal/reload"
+	"kocka/internal/savefile"
 	"kocka/internal/timeline"
 	"kocka/vm"
 )
@@ -75,5 +76,44 @@ func TestSavedVariablesThatMoveDoSoOnTheDisk(t *testing.T) {
 	r.expect("record", 5)
 	if other, kept := firstWord(), recordIn(t, path+".backup"); other != 0 || kept != 5 {
 		t.Errorf("the save starts with %d, and its backup with %d", other, kept)
+	}
+}
+
+var renamed = strings.Replace(counter, `id "test"`, `id "other"`, 1)
+
+func TestANewIDBringsItsOwnSave(t *testing.T) {
+	var oldRecord, newRecord func() uint16
+	r, edit := watchedRig(t, func(o *Options) {
+		_, oldRecord = keepSave(t, o)
+		o.SwitchSave = func(id string) (savefile.Data, *savefile.Keeper, error) {
+			if id != "other" {
+				t.Errorf("the save of %q was asked for", id)
+			}
+			var next Options
+			_, newRecord = keepSave(t, &next)
+			return savefile.Data{99}, next.Keeper, nil
+		}
+	})
+	r.run(4)
+	r.run(1, "X")
+	edit(renamed)
+	r.expectPrinted("a new id means another save")
+	r.expect("record", 99)
+	r.run(1, "X")
+	edit(renamed + "var more: word")
+	r.expect("frames", 3)
+	if before, after := oldRecord(), newRecord(); before != 5 || after != 2 {
+		t.Errorf("the old id's record is %d, and the new one's %d", before, after)
+	}
+}
+
+func TestANamedSaveOutlivesTheID(t *testing.T) {
+	var record func() uint16
+	r, edit := watchedRig(t, func(o *Options) { _, record = keepSave(t, o) })
+	r.run(4)
+	edit(renamed)
+	r.run(1, "X")
+	if got := record(); got != 6 {
+		t.Errorf("the record is %d", got)
 	}
 }
