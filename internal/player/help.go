@@ -10,6 +10,20 @@ import (
 	"kocka/vm/isa"
 )
 
+// greeting names the keys of the buttons that a cartridge is likeliest to ask for, as "press A" does not mean the A key.
+func (w *Window) greeting() string {
+	var parts []string
+	for button, name := range isa.ButtonNames {
+		if keys := w.settings.Keyboard[0][button]; len(keys) > 0 && (isa.BtnA|isa.BtnB|isa.BtnStart)>>button&1 != 0 {
+			parts = append(parts, w.label(keys[0])+" is button "+name)
+		}
+	}
+	if key := w.KeyName(controls.Help); key != "" {
+		parts = append(parts, key+" lists the keys")
+	}
+	return strings.Join(parts, ", ")
+}
+
 // listKeys asks the layout anew each time, as the user may have switched it.
 func (w *Window) listKeys() *overlay.Help {
 	help := &overlay.Help{

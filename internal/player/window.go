@@ -74,8 +74,8 @@ func Open(open func(device.Config) (device.Device, error), options Options) (*Wi
 	w.shared.title = title
 	w.speaker = speaker{device: d, volume: s.Volume, report: w.Tell}
 	w.speaker.open()
-	if key := w.KeyName(controls.Help); key != "" {
-		w.Say(key + " lists the keys")
+	if greeting := w.greeting(); greeting != "" {
+		w.Say(greeting)
 	}
 	return w, nil
 }

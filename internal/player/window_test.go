@@ -193,6 +193,20 @@ func TestVolumeAndFullScreenAreRemembered(t *testing.T) {
 	}
 }
 
+func TestTheWindowStartsByNamingTheKeys(t *testing.T) {
+	for want, prepare := range map[string]func(*devicetest.Device, *settings.Settings){
+		"X is button A, Z is button B, Enter is button START, F1 lists the keys": nil,
+		"I is button A, Enter is button START": func(_ *devicetest.Device, s *settings.Settings) {
+			const up, a, b = 0, 4, 5
+			s.Keyboard[0][a], s.Keyboard[0][b], s.Hotkeys[controls.Help] = s.Keyboard[1][up], nil, nil
+		},
+	} {
+		if got := newRig(t, prepare).shared.content.Messages[0]; got != want {
+			t.Errorf("the window says %q, want %q", got, want)
+		}
+	}
+}
+
 func TestTitleStaysOneLineOfText(t *testing.T) {
 	r := newRig(t, nil)
 	r.SetTitle("Café\n\x1b[2J")

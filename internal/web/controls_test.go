@@ -23,6 +23,7 @@ func TestKeyboard(t *testing.T) {
 	b, path := newTab(t), export(t, fileOf(t, duel))
 	b.do(chromedp.EmulateViewport(1100, 720))
 	b.play(path)
+	b.awaitText("X is button A, Z is button B, Enter is button START, F1 lists the keys")
 	b.down("KeyZ")
 	b.down("KeyJ")
 	b.awaitPads(isa.BtnB, isa.BtnLeft)
@@ -55,6 +56,7 @@ func TestKeyboard(t *testing.T) {
 	// The stored form of version 1, with B of player 1 on Q.
 	b.prepare(`localStorage["kocka/keys"] = '{"version":1,"keys":[[[],[],[],[],[],["KeyQ"],[],[],[],[],[],[]],[[],[],[],[],[],[],[],[],[],[],[],[]]]}'`)
 	b.play(path)
+	b.awaitText("Q is button B, F1 lists the keys")
 	b.down("KeyQ")
 	b.awaitPads(isa.BtnB, 0)
 }

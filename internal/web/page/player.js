@@ -51,7 +51,7 @@ class Player {
       return;
     }
     if (!this.#touch.shown) {
-      view.say("F1 lists the keys");
+      view.say(this.#help.greeting());
     }
     const seed = this.#config.randomSeed ? crypto.getRandomValues(new Uint32Array(1))[0] : null;
     this.#running = this.loaded = true;
@@ -69,7 +69,8 @@ class Player {
     this.engine.dropPresses();
     view.setTitle(title);
     view.hidePanel();
-    view.say(watching ? "Both pads are taken, so you are watching" : "You play pad 2");
+    const keys = this.#touch.shown ? "" : `. ${this.#help.greeting()}`;
+    view.say(watching ? "Both pads are taken, so you are watching" : `You play pad 2${keys}`);
   }
 
   status(text) {
