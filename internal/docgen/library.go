@@ -18,6 +18,9 @@ var readingOrder = []string{
 
 // libraryFile is what the page says of one file.
 type libraryFile struct {
+	// inRun is set among constants that share the comment above the first.
+	inRun bool
+
 	Name    string
 	About   string // the opening comment, as Markdown
 	Example string
@@ -96,13 +99,21 @@ func readLibraryFile(library fs.FS, name string) (libraryFile, error) {
 func (f *libraryFile) add(lines []string, comment string) error {
 	match := publicDeclaration.FindStringSubmatch(lines[0])
 	if match == nil {
+		f.inRun = false
 		return nil
 	}
 	keyword, name := match[1], match[2]
+	f.inRun = keyword == "const" && (f.inRun || comment != "")
 	code, trailing, _ := strings.Cut(strings.TrimPrefix(lines[0], keyword+" "), ";")
 	code = strings.TrimSpace(code)
 	if comment == "" {
 		comment = strings.TrimSpace(trailing)
+	}
+	if comment == "" && keyword == "const" && f.inRun {
+		last := &f.Entries[len(f.Entries)-1]
+		first, _, _ := strings.Cut(last.Code, " ")
+		last.Code = first + " … " + name
+		return nil
 	}
 	if comment == "" {
 		return fmt.Errorf("%s %s has no comment", keyword, name)

@@ -63,3 +63,40 @@ func TestMistakesInNotesAreShown(t *testing.T) {
 		}
 	}
 }
+
+func TestSoundAndFadesGoOnWhileTheLibraryWaits(t *testing.T) {
+	const source = `
+include "input.kasm"
+include "music.kasm"
+include "palette.kasm"
+include "sfx.kasm"
+data tune: Tune = {120, track}
+data track
+    notes "C4"
+    end_track
+end
+data blip
+    effect 1, 0
+    tone WAVE_SAW, C4, 5, 100
+    end_effect
+end
+proc main
+    call music_play(tune)
+    call sfx_play(blip)
+    call palette_fade_out(10)
+    call %s
+    call music_playing()
+    st   [OUT_NUM], r1
+    call sfx_playing(1)
+    st   [OUT_NUM], r1
+    ld   r1, [PALETTE + 2]
+    st   [OUT_NUM], r1
+end`
+	for _, wait := range []string{"wait_frames(60)", "wait_for_press(BTN_A)"} {
+		c := powerOn(t, fmt.Sprintf(source, wait), vm.Boot{})
+		c.run(60, vm.Pads{})
+		if c.run(2, vm.Pads{isa.BtnA}); c.output.String() != "000" {
+			t.Errorf("after %s, the music, the effect and white are %q", wait, c.output.String())
+		}
+	}
+}
