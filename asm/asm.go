@@ -123,6 +123,7 @@ func (a *assembler) build(main string) *Program {
 	if a.errors == 0 {
 		a.checkFlow()
 		a.warnUnsaved()
+		a.warnUnended()
 		a.describe()
 		a.program.Cartridge = a.cart
 	}

@@ -90,7 +90,7 @@ func boundsOf(op isa.Op) bounds {
 }
 
 func (g *generator) operands(n *node, op isa.Op, args []*syntax.Expr) {
-	in, info := isa.Instr{Op: op}, op.Info()
+	in, info, known := isa.Instr{Op: op}, op.Info(), true
 	for i, kind := range info.Operands {
 		switch e := args[i]; {
 		case op == isa.LoadPart && kind == isa.OperandA && e.Kind == syntax.ExprNumber && e.Number == 0: // r0
@@ -113,12 +113,13 @@ func (g *generator) operands(n *node, op isa.Op, args []*syntax.Expr) {
 			return
 		default:
 			v := g.simple(e, n.scope, boundsOf(op))
+			known = known && v.kind != invalid
 			g.checkAssetUse(op, kind, &v, n.place(e.Span))
 			*[...]*isa.Value{&in.X, &in.Y, &in.N}[kind-isa.OperandX] = v.operand()
 		}
 	}
 	g.brancher = nil
-	if info.Class == isa.ClassArithmetic && in.X.IsConst && in.Y.IsConst {
+	if known && info.Class == isa.ClassArithmetic && in.X.IsConst && in.Y.IsConst {
 		g.errorf(n.place(args[1].Span), "%s takes at most one constant; mov can load the result of an expression", op)
 	}
 	g.add(instr{Instr: in})

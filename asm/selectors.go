@@ -35,6 +35,12 @@ func (a *assembler) evalField(e *syntax.Expr, sc *scope) value {
 	if field == nil && !a.isNews(at) {
 		return value{}
 	} else if field == nil {
+		for i := 0; fields != nil && i < len(fields.list); i++ {
+			if outer := fields.list[i]; outer.typ != nil && outer.typ.fields.find(e.Name.Text) != nil {
+				a.errorf(at, "%s has no field %s; did you mean %s.%[2]s?", v.typ.innermost(), e.Name.Text, outer.name)
+				return value{}
+			}
+		}
 		var names []string
 		for _, t := range []*table{fields, labelsOf(v.symbol)} {
 			for i := 0; t != nil && i < len(t.list); i++ {
@@ -90,16 +96,27 @@ func (a *assembler) member(owner *symbol, name string, at place) (v value, found
 
 // typedAddress evaluates an address whose type must be known.
 func (a *assembler) typedAddress(e *syntax.Expr, sc *scope, problem string) value {
-	v, at := a.eval(e, sc), place{sc, e.Span}
-	switch {
-	case v.kind == invalid, v.kind == sum && v.typ != nil:
+	v := a.eval(e, sc)
+	if v.kind == invalid || v.kind == sum && v.typ != nil {
 		return v
+	}
+	// What a macro was given is wrong where it was given.
+	var named *symbol
+	for e.Kind == syntax.ExprName {
+		if named = a.find(e.Name.Text, sc); named == nil || named.kind != symbolArgument {
+			break
+		}
+		e, sc = named.expr, named.scope
+	}
+	switch at := (place{sc, e.Span}); {
 	case v.symbol != nil && v.symbol.state == underWay:
 		a.reportCycle(v.symbol, at)
 	case v.symbol != nil && v.symbol.kind == symbolDataLabel && v.symbol.owner.state == underWay:
 		a.reportCycle(v.symbol.owner, at)
 	case v.isRegister() && v.symbol != nil:
 		a.errorf(at, "%s %s, as it is no pointer; declare it as %s: SomeStruct", at.quote(), problem, v.symbol.name)
+	case named != nil && named.kind == symbolConst:
+		a.errorf(at, "%s %s, as it is a constant, not a variable, data or an asset", at.quote(), problem)
 	default:
 		a.errorf(at, "%s %s, as it has no type", at.quote(), problem)
 	}

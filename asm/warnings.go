@@ -3,7 +3,9 @@ package asm
 import (
 	"math/bits"
 	"slices"
+	"strings"
 
+	"kocka/internal/syntax"
 	"kocka/vm/isa"
 )
 
@@ -101,5 +103,24 @@ func (a *assembler) warnUnsaved() {
 			a.warnf(s.at, `the cartridge needs an id to keep its save: add a line such as id "my-game"`)
 		}
 		warned = true
+	})
+}
+
+// warnUnended warns of an effect or a track that would play on into whatever lies after it.
+// A file of the library that has a macro end_THING wants that as the last of its rows.
+func (a *assembler) warnUnended() {
+	a.eachKept(symbolData, func(s *symbol) {
+		if len(s.block.rows) == 0 {
+			return
+		}
+		last := s.block.rows[len(s.block.rows)-1].scope.use
+		if last == nil || !last.macro.scope.file.library {
+			return
+		}
+		for _, stmt := range last.macro.scope.file.Stmts {
+			if name := stmt.Name.Text; stmt.Kind == syntax.Macro && strings.HasPrefix(name, "end_") && name != last.macro.name {
+				a.warnf(s.at, "%s needs %s as its last row", s.name, name)
+			}
+		}
 	})
 }

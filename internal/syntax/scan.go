@@ -143,6 +143,8 @@ func (f *File) reportIllegal(at Span) {
 		f.errorf(at, "this character is never closed")
 	case r == utf8.RuneError && size == 1:
 		f.errorf(at, "byte 0x%02X is not UTF-8; save the file as UTF-8", f.Text[at.Start])
+	case r == '#' && at.Start > 0 && 'A' <= f.Text[at.Start-1] && f.Text[at.Start-1] <= 'G':
+		f.errorf(at, "unexpected '#'; outside a string a sharp is written S, as in CS4")
 	case strayHints[r] != "":
 		f.errorf(at, "unexpected %q; %s", r, strayHints[r])
 	default:
