@@ -87,12 +87,45 @@ func (f *flow) warnUnbalanced() {
 			f.warnf(in.at, "this push has no pop")
 		case state.lost:
 		case in.Op == isa.Ret && state.pushed != nil:
-			notes := []Note{{in.at.outermost().location(), "it is still on the stack here"}}
-			f.report(Warning, f.code[state.pushed.index].at, notes, "this push has no pop on some path")
+			f.warnStillPushed(state.pushed, in)
 		case in.Op == isa.Pop && in.Regs.Len() > state.pushed.words() && f.owner.kind != symbolChunk:
 			f.warnf(in.at, "this pop has no push")
 		}
 	}
+	if everPops {
+		f.warnUnevenJoins()
+	}
+}
+
+// warnUnevenJoins looks where paths with different stacks meet. A later branch may
+// tell them apart again, so it warns only if the way from there to a ret has none.
+func (f *flow) warnUnevenJoins() {
+	exits := make([]*instr, len(f.code))
+	for i := len(f.code) - 1; i >= 0; i-- {
+		in, next := &f.code[i], f.successors(i)
+		switch only := max(next[0], next[1]); {
+		case in.Op == isa.Ret:
+			exits[i] = in
+		case only > i && min(next[0], next[1]) < 0 && (in.frame || !in.writes.Has(isa.SP)):
+			exits[i] = exits[only]
+		}
+	}
+	for i := range f.code {
+		if !f.states[i].reached || f.states[i].lost {
+			continue
+		}
+		after := f.after(i)
+		for _, next := range f.successors(i) {
+			if next >= 0 && f.states[next].lost && exits[next] != nil && !after.lost && after.pushed != nil {
+				f.warnStillPushed(after.pushed, exits[next])
+			}
+		}
+	}
+}
+
+func (f *flow) warnStillPushed(pushed *push, ret *instr) {
+	notes := []Note{{ret.at.outermost().location(), "it is still on the stack here"}}
+	f.report(Warning, f.code[pushed.index].at, notes, "this push has no pop on some path")
 }
 
 // warnUnsaved warns of saved variables that would not outlive the run.

@@ -137,6 +137,9 @@ func (p *parser) primary() *Expr {
 	case LParen:
 		p.take()
 		e = p.expr()
+		if word := p.peek(); p.acceptWord("and") || p.acceptWord("or") {
+			p.fail(word.Span, `brackets do not group a condition; "and" binds tighter than "or", and an inner if does the rest`)
+		}
 		p.expect(RParen)
 	case LBracket:
 		p.take()
