@@ -10,6 +10,7 @@ import (
 	"io"
 
 	"kocka/internal/capture"
+	"kocka/internal/plain"
 	"kocka/internal/report"
 	"kocka/internal/savefile"
 	"kocka/internal/timeline"
@@ -38,13 +39,16 @@ type Driver struct {
 	history *event
 	states  map[int64]*state
 	output  limitedBuffer
+	// unfinished is the start of a character that the cartridge is printing.
+	unfinished string
 }
 
 // state is what "save" keeps and "load" brings back.
 type state struct {
 	vm.State
-	pads    vm.Pads
-	history *event
+	pads       vm.Pads
+	history    *event
+	unfinished string
 }
 
 type answer struct {
@@ -66,7 +70,8 @@ func New(m *vm.Machine) *Driver {
 
 // Serve answers each line of in with a line on out, until in ends.
 func (d *Driver) Serve(in io.Reader, out io.Writer) error {
-	lines, answers := bufio.NewReaderSize(in, maxLine+len("\r\n")), json.NewEncoder(out)
+	var encoded bytes.Buffer
+	lines, answers := bufio.NewReaderSize(in, maxLine+len("\r\n")), json.NewEncoder(&encoded)
 	answers.SetEscapeHTML(false)
 	for {
 		line, err := readLine(lines)
@@ -75,12 +80,16 @@ func (d *Driver) Serve(in io.Reader, out io.Writer) error {
 		case err == io.EOF:
 			return nil
 		case err == nil:
-			a.Values, err = d.handle(line)
+			a, err = d.handle(line)
 		case err != errLongLine:
 			return err
 		}
 		d.complete(&a, err)
+		encoded.Reset()
 		if err := answers.Encode(a); err != nil {
+			return err
+		}
+		if _, err := out.Write(plain.JSON(encoded.Bytes())); err != nil {
 			return err
 		}
 	}
@@ -105,8 +114,6 @@ func (d *Driver) complete(a *answer, err error) {
 	a.Frame = m.Frame
 	if err != nil {
 		a.Error = err.Error()
-	} else {
-		a.Output, a.OutputDropped = string(d.output.kept), d.output.dropped
 	}
 	d.output = limitedBuffer{kept: d.output.kept[:0]}
 	if fault := m.Fault(); fault != nil {
@@ -116,11 +123,22 @@ func (d *Driver) complete(a *answer, err error) {
 	}
 }
 
+// takeOutput leaves the start of a character for the answer that has its rest.
+func (d *Driver) takeOutput() string {
+	text := append([]byte(d.unfinished), d.output.kept...)
+	whole := len(text)
+	if !d.machine.Ended() && d.output.dropped == 0 {
+		whole = plain.WholeLength(text)
+	}
+	d.unfinished = string(text[whole:])
+	return string(text[:whole])
+}
+
 // handle carries out a request, or changes nothing.
-func (d *Driver) handle(line []byte) (values map[string]json.RawMessage, err error) {
+func (d *Driver) handle(line []byte) (a answer, err error) {
 	r, err := d.parse(line)
 	if err != nil {
-		return nil, err
+		return a, err
 	}
 	var before *state
 	if r.screenshot != nil { // the only step that can still fail
@@ -128,16 +146,17 @@ func (d *Driver) handle(line []byte) (values map[string]json.RawMessage, err err
 	}
 	loadChangesSave := r.load != nil && d.Keeper.Differs(r.load.SaveData())
 	d.play(r)
+	a.Output, a.OutputDropped = d.takeOutput(), d.output.dropped
 	if r.read != nil {
-		values = map[string]json.RawMessage{}
+		a.Values = map[string]json.RawMessage{}
 		for name, place := range r.read {
-			values[name] = place.read(d.machine)
+			a.Values[name] = place.read(d.machine)
 		}
 	}
 	if r.screenshot != nil {
 		if err := capture.Screenshot(d.machine, *r.screenshot); err != nil {
 			d.restore(before)
-			return nil, fmt.Errorf("screenshot: %w", err)
+			return answer{}, fmt.Errorf("screenshot: %w", err)
 		}
 	}
 	if r.save != nil {
@@ -148,7 +167,7 @@ func (d *Driver) handle(line []byte) (values map[string]json.RawMessage, err err
 		d.Keeper = nil
 	}
 	d.Keeper.Update(d.machine.SaveData())
-	return values, nil
+	return a, nil
 }
 
 func (d *Driver) play(r *request) {
@@ -172,9 +191,11 @@ func (d *Driver) play(r *request) {
 	}
 }
 
-func (d *Driver) capture() *state { return &state{d.machine.State, d.pads, d.history} }
+func (d *Driver) capture() *state { return &state{d.machine.State, d.pads, d.history, d.unfinished} }
 
-func (d *Driver) restore(s *state) { d.machine.State, d.pads, d.history = s.State, s.pads, s.history }
+func (d *Driver) restore(s *state) {
+	d.machine.State, d.pads, d.history, d.unfinished = s.State, s.pads, s.history, s.unfinished
+}
 
 // limitedBuffer keeps the first maxOutput bytes written to it, and counts the rest.
 type limitedBuffer struct {

@@ -26,7 +26,19 @@ end
 
 func serve(t testing.TB, clock int, input string) (answers []answer) {
 	t.Helper()
-	c, problems := asm.Assemble(fstest.MapFS{"main.kasm": {Data: []byte(chatterbox)}}, "main.kasm", asm.Options{})
+	for line := range strings.Lines(answerText(t, chatterbox, clock, input)) {
+		var a answer
+		if err := json.Unmarshal([]byte(line), &a); err != nil {
+			t.Fatalf("%.100q: %v", line, err)
+		}
+		answers = append(answers, a)
+	}
+	return answers
+}
+
+func answerText(t testing.TB, source string, clock int, input string) string {
+	t.Helper()
+	c, problems := asm.Assemble(fstest.MapFS{"main.kasm": {Data: []byte(source)}}, "main.kasm", asm.Options{})
 	if c == nil {
 		t.Fatal(problems)
 	}
@@ -38,14 +50,49 @@ func serve(t testing.TB, clock int, input string) (answers []answer) {
 	if err := New(m).Serve(strings.NewReader(input), &out); err != nil {
 		t.Fatal(err)
 	}
-	for line := range strings.Lines(out.String()) {
-		var a answer
-		if err := json.Unmarshal([]byte(line), &a); err != nil {
-			t.Fatalf("%.100q: %v", line, err)
+	return out.String()
+}
+
+func TestOutputComesInWholeHarmlessCharacters(t *testing.T) {
+	const byteAFrame = `
+const TEXT = "ž\u009b\u202e\x7f\xc5"
+proc main
+    repeat len(TEXT), i
+        stb  [OUT_CHAR], TEXT[i]
+        wait
+    end
+end`
+	got := answerText(t, byteAFrame, 0, `{"frames":1,"save":1}
+{"frames":1,"screenshot":"no/such/folder.png"}
+{"frames":1}
+{"load":1,"frames":8}
+{"frames":1}`)
+	lines := strings.Split(got, "\n")
+	for i, want := range map[int]string{
+		0: `{"frame":1}`,
+		2: `{"frame":2,"output":"ž"}`,
+		3: `{"frame":9,"output":"ž\u009b\u202e\u007f"}`,
+		4: `{"frame":9,"output":"\ufffd","halted":0}`,
+	} {
+		if lines[i] != want {
+			t.Errorf("answer %d is %q, want %q", i, lines[i], want)
 		}
-		answers = append(answers, a)
 	}
-	return answers
+}
+
+func TestWholeNumbersAsProgramsWriteThem(t *testing.T) {
+	for request, valid := range map[string]bool{
+		`{"frames":2.0,"pads":[16.0,0],"write":{"pairs[0].a":-1.0},"save":1e3}`: true,
+		`{"frames":2.5}`:    false,
+		`{"save":1e300}`:    false,
+		`{"pads":[null]}`:   false,
+		`{"pads":[65536]}`:  false,
+		`{"pads":[0,"16"]}`: false,
+	} {
+		if a := serve(t, 60, request)[0]; (a.Error == "") != valid || (a.Frame == 2) != valid {
+			t.Errorf("%s: got %+v", request, a)
+		}
+	}
 }
 
 func TestLinesAsProgramsWriteThem(t *testing.T) {

@@ -171,7 +171,7 @@ func (p place) appendWrites(writes []timeline.Write, raw json.RawMessage) ([]tim
 		return writes, err
 	}
 	data := make([]byte, p.typ.Size)
-	value, err := decode[int64](raw, "a whole number")
+	value, err := wholeNumber(raw)
 	if err == nil {
 		err = p.typ.Put(data, value)
 	}

@@ -1,10 +1,12 @@
 package drive
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"kocka/internal/timeline"
@@ -24,6 +26,9 @@ type request struct {
 }
 
 func (d *Driver) parse(line []byte) (*request, error) {
+	if len(bytes.TrimSpace(line)) == 0 {
+		return nil, errors.New("the line is empty; a request that does nothing is {}")
+	}
 	var keys map[string]json.RawMessage
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(line, &keys)); ok {
 		return nil, fmt.Errorf("the line is not JSON: %w, at byte %d", syntax, syntax.Offset)
@@ -43,7 +48,7 @@ func (d *Driver) parse(line []byte) (*request, error) {
 func (d *Driver) parseKey(r *request, key string, raw json.RawMessage) error {
 	switch key {
 	case "load":
-		id, err := decode[int64](raw, "a whole number")
+		id, err := wholeNumber(raw)
 		if r.load = d.states[id]; err == nil && r.load == nil {
 			return fmt.Errorf("no state is saved as %d", id)
 		}
@@ -54,7 +59,7 @@ func (d *Driver) parseKey(r *request, key string, raw json.RawMessage) error {
 		return parsePads(r, raw)
 	case "frames":
 		var err error
-		if r.frames, err = decode[int64](raw, "a whole number"); err == nil && (r.frames < 0 || r.frames > maxFrames) {
+		if r.frames, err = wholeNumber(raw); err == nil && (r.frames < 0 || r.frames > maxFrames) {
 			return fmt.Errorf("%d is outside the limits, 0 to %d frames a request", r.frames, maxFrames)
 		}
 		return err
@@ -67,7 +72,7 @@ func (d *Driver) parseKey(r *request, key string, raw json.RawMessage) error {
 		}
 		return err
 	case "save":
-		id, err := decode[int64](raw, "a whole number")
+		id, err := wholeNumber(raw)
 		if r.save = &id; err == nil && len(d.states) == maxStates && d.states[id] == nil {
 			return fmt.Errorf("the limit is %d saved states; use a number again to replace one", maxStates)
 		}
@@ -84,14 +89,29 @@ func decode[T any](raw json.RawMessage, what string) (value T, err error) {
 	return value, nil
 }
 
-func parsePads(r *request, raw json.RawMessage) error {
-	what := fmt.Sprintf("a list of one or two button masks, each from 0 to %d", isa.AllButtons)
-	masks, err := decode[[]isa.Buttons](raw, what)
-	if err != nil || len(masks) < 1 || len(masks) > 2 || slices.Max(masks) > isa.AllButtons {
-		return fmt.Errorf("%.40s is not %s", raw, what)
+// wholeNumber also takes 3.0 and 1e3, as some languages write their numbers.
+func wholeNumber(raw json.RawMessage) (int64, error) {
+	const mostExact = 1 << 53
+	value, err := decode[int64](raw, "a whole number")
+	if err != nil {
+		if float, floatErr := decode[float64](raw, ""); floatErr == nil && float == math.Trunc(float) && math.Abs(float) < mostExact {
+			return int64(float), nil
+		}
 	}
+	return value, err
+}
+
+func parsePads(r *request, raw json.RawMessage) error {
 	r.pads = new(vm.Pads)
-	copy(r.pads[:], masks)
+	masks, err := decode[[]json.RawMessage](raw, "")
+	valid := err == nil && len(masks) >= 1 && len(masks) <= len(r.pads)
+	for i := 0; valid && i < len(masks); i++ {
+		mask, err := wholeNumber(masks[i])
+		r.pads[i], valid = isa.Buttons(mask), err == nil && mask >= 0 && mask <= int64(isa.AllButtons)
+	}
+	if !valid {
+		return fmt.Errorf("%.40s is not a list of one or two button masks, each from 0 to %d", raw, isa.AllButtons)
+	}
 	return nil
 }
 

@@ -20,7 +20,7 @@ func Text(s string) string {
 			out.WriteRune(r)
 		case size == 1 && (r == utf8.RuneError || unicode.IsControl(r)):
 			fmt.Fprintf(&out, `\x%02x`, s[0])
-		case unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
+		case steers(r):
 			fmt.Fprintf(&out, `\u%04x`, r)
 		default:
 			out.WriteRune(r)
@@ -28,6 +28,36 @@ func Text(s string) string {
 		s = s[size:]
 	}
 	return out.String()
+}
+
+func steers(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+// JSON returns JSON text of the same meaning, with the control characters that JSON leaves bare escaped too.
+func JSON(text []byte) []byte {
+	escaped := make([]byte, 0, len(text))
+	for _, r := range string(text) {
+		if r >= unicode.MaxASCII && steers(r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, r)
+		} else {
+			escaped = utf8.AppendRune(escaped, r)
+		}
+	}
+	return escaped
+}
+
+// WholeLength returns the length of text without an unfinished character at its end.
+func WholeLength(text []byte) int {
+	for start := len(text) - 1; start >= max(0, len(text)-utf8.UTFMax); start-- {
+		if utf8.RuneStart(text[start]) {
+			if !utf8.FullRune(text[start:]) {
+				return start
+			}
+			break
+		}
+	}
+	return len(text)
 }
 
 // Line is like [Text], but also escapes newlines, for a title or a name.
@@ -42,15 +72,7 @@ type Writer struct {
 
 func (w *Writer) Write(data []byte) (int, error) {
 	w.pending = append(w.pending, data...)
-	whole := len(w.pending)
-	for start := whole - 1; start >= max(0, whole-utf8.UTFMax); start-- {
-		if utf8.RuneStart(w.pending[start]) {
-			if !utf8.FullRune(w.pending[start:]) {
-				whole = start
-			}
-			break
-		}
-	}
+	whole := WholeLength(w.pending)
 	_, err := io.WriteString(w.To, Text(string(w.pending[:whole])))
 	w.pending = append(w.pending[:0], w.pending[whole:]...)
 	return len(data), err
