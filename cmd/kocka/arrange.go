@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -89,7 +90,7 @@ func commandNames(app *cli.App) (names []string) {
 
 func unknownCommand(app *cli.App, word string) error {
 	hint := spelling.Hint(word, commandNames(app))
-	if hint == "" {
+	if hint == "" || filepath.Ext(word) != "" {
 		hint = fmt.Sprintf("; to play a cartridge, use `kocka run %s`", word)
 	}
 	return &exitError{statusBadUsage, fmt.Sprintf("kocka: there is no command %q%s\nSee `kocka --help`.", word, hint)}

@@ -112,6 +112,9 @@ func openReplay(ctx *cli.Context) (*console, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkOutputs(ctx, []string{ctx.String("replay")}, "screenshot", "wav", "gif", "output"); err != nil {
+		return nil, err
+	}
 	t, err := timeline.Open(replay)
 	return &console{Timeline: t, replay: replay}, err
 }

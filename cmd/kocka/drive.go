@@ -23,6 +23,9 @@ func driveCommand() *cli.Command {
 }
 
 func driveCartridge(ctx *cli.Context) error {
+	if err := checkFolders(ctx, "record"); err != nil {
+		return err
+	}
 	console, err := powerOn(ctx, false)
 	if err != nil {
 		return err

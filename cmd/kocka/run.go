@@ -14,7 +14,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"kocka/internal/capture"
-	"kocka/internal/files"
 	"kocka/internal/timeline"
 	"kocka/vm"
 )
@@ -130,20 +129,6 @@ func (r *run) frameEnded(m *vm.Machine) error {
 	}
 	if err := r.output.Flush(); err != nil {
 		return fmt.Errorf("standard output: %w", err)
-	}
-	return nil
-}
-
-// checkFolders finds a mistyped folder now, rather than when an evening's play is to be written there.
-func checkFolders(ctx *cli.Context, flags ...string) error {
-	for _, flag := range flags {
-		if _, err := os.Stat(ctx.String(flag)); err != nil && ctx.IsSet(flag) {
-			draft, err := files.Create(ctx.String(flag))
-			if err != nil {
-				return err
-			}
-			draft.Discard()
-		}
 	}
 	return nil
 }

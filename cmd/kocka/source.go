@@ -58,5 +58,5 @@ func openCartridge(ctx *cli.Context) (c *cart.Cartridge, builtin bool, err error
 	if err != nil {
 		return nil, false, err
 	}
-	return result.Cartridge, result.Builtin, nil
+	return result.Cartridge, result.Builtin, checkOutputs(ctx, result.Files, consoleOutputs...)
 }

@@ -56,6 +56,9 @@ func (w *watch) start(ctx *cli.Context, interrupted context.Context, windowed bo
 			return nil, usageError(ctx, "%s is built in, so it has no files to watch", name)
 		}
 		fmt.Fprint(os.Stderr, build.Diagnostics)
+		if err := checkOutputs(ctx, build.Files, consoleOutputs...); err != nil {
+			return nil, err
+		}
 		console, err := powerOnWith(ctx, build.Cartridge, false, boot, windowed)
 		if err == nil {
 			w.session = reload.Start(build, console.Timeline)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"strings"
+	"unicode/utf8"
 
 	"kocka/asm"
 	"kocka/cart"
@@ -72,6 +73,9 @@ func Cartridge(name string, options Options) (*Result, error) {
 	}
 	result := &Result{Files: []string{name}}
 	if result.Cartridge, err = cart.Decode(data); err != nil {
+		if len(data) > 0 && utf8.Valid(data) {
+			err = fmt.Errorf("%w; the name of a source ends in .kasm", err)
+		}
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return result, nil

@@ -7,23 +7,23 @@ import (
 	"kocka/vm/isa"
 )
 
-// comparisons gives the sign and the meaning of each branch.
+// comparisons gives the words and the meaning of each branch.
 var comparisons = map[isa.Op]struct {
-	sign  string
+	wish  string
 	holds func(a, x uint16) bool
 }{
-	isa.Beq:   {"==", func(a, x uint16) bool { return a == x }},
-	isa.Bne:   {"!=", func(a, x uint16) bool { return a != x }},
-	isa.Blt:   {"<", func(a, x uint16) bool { return int16(a) < int16(x) }},
-	isa.Ble:   {"<=", func(a, x uint16) bool { return int16(a) <= int16(x) }},
-	isa.Bgt:   {">", func(a, x uint16) bool { return int16(a) > int16(x) }},
-	isa.Bge:   {">=", func(a, x uint16) bool { return int16(a) >= int16(x) }},
-	isa.Bltu:  {"u<", func(a, x uint16) bool { return a < x }},
-	isa.Bleu:  {"u<=", func(a, x uint16) bool { return a <= x }},
-	isa.Bgtu:  {"u>", func(a, x uint16) bool { return a > x }},
-	isa.Bgeu:  {"u>=", func(a, x uint16) bool { return a >= x }},
-	isa.Bany:  {"&", func(a, x uint16) bool { return a&x != 0 }},
-	isa.Bnone: {"!&", func(a, x uint16) bool { return a&x == 0 }},
+	isa.Beq:   {"be ==", func(a, x uint16) bool { return a == x }},
+	isa.Bne:   {"be !=", func(a, x uint16) bool { return a != x }},
+	isa.Blt:   {"be <", func(a, x uint16) bool { return int16(a) < int16(x) }},
+	isa.Ble:   {"be <=", func(a, x uint16) bool { return int16(a) <= int16(x) }},
+	isa.Bgt:   {"be >", func(a, x uint16) bool { return int16(a) > int16(x) }},
+	isa.Bge:   {"be >=", func(a, x uint16) bool { return int16(a) >= int16(x) }},
+	isa.Bltu:  {"be u<", func(a, x uint16) bool { return a < x }},
+	isa.Bleu:  {"be u<=", func(a, x uint16) bool { return a <= x }},
+	isa.Bgtu:  {"be u>", func(a, x uint16) bool { return a > x }},
+	isa.Bgeu:  {"be u>=", func(a, x uint16) bool { return a >= x }},
+	isa.Bany:  {"have one of the bits of", func(a, x uint16) bool { return a&x != 0 }},
+	isa.Bnone: {"have none of the bits of", func(a, x uint16) bool { return a&x == 0 }},
 }
 
 // expect fails with the first comparison that does not hold in each row.
@@ -52,7 +52,7 @@ func (r *Runner) firstMiss(row []asm.Comparison) (string, error) {
 			return "", err
 		}
 		if comparison := comparisons[c.Branch]; !comparison.holds(left, right) {
-			return fmt.Sprintf("%s is %s, but should be %s %s", c.Left.Source, show(left), comparison.sign, show(right)), nil
+			return fmt.Sprintf("%s is %s, but should %s %s", c.Left.Source, show(left), comparison.wish, show(right)), nil
 		}
 	}
 	return "", nil
