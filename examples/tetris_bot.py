@@ -1,17 +1,13 @@
 #!/usr/bin/env python3
-"""Plays Tetris through `kocka drive`, which gets this script's arguments."""
+"""Plays up to 1,000 lines of Tetris through `kocka drive`, which gets this script's arguments."""
 
 import json
 import subprocess
 import sys
 
 LEFT, RIGHT, TURN, DROP = 4, 8, 16, 64  # buttons
-# The pieces I J L O S T Z, row by row from the top.
-SHAPES = [None, ".... #### .... ....", "#.. ### ...", "..# ### ...", "## ##",
-          ".## ##. ...", ".#. ### ...", "##. .## ..."]
-FULL_ROW = 0b1111111111
-ENOUGH_LINES = 1000
-
+SHAPES = [None, ".... #### .... ....", "#.. ### ...", "..# ### ...", "## ##",  # I J L O
+          ".## ##. ...", ".#. ### ...", "##. .## ..."]  # S T Z
 kocka = subprocess.Popen(["kocka", "drive", "tetris", "--arg", "sprint", *sys.argv[1:]],
                          stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
@@ -26,57 +22,33 @@ def frame(buttons, *fields):
     return [answer["values"][name] for name in request["read"]]
 
 
-def cells(piece, turns):
-    """Returns a piece's columns and rows, from the bottom left of its box."""
+def moves(piece, board):
+    """Yields the cost, the turns and the column of each way to drop a piece."""
+    def solid(x, y):
+        return not 0 <= x < 10 or y < 0 or board[10 * y + x] > 0
+
     box = SHAPES[piece].split()
-    for _ in range(turns):
+    for turns in range(4):
+        for left in range(-2, 10):
+            cells = [(left + x, 20 - y) for y, row in enumerate(box) for x, c in enumerate(row) if c == "#"]
+            while not any(solid(x, y - 1) for x, y in cells):
+                cells = [(x, y - 1) for x, y in cells]
+            if not any(solid(x, y) for x, y in cells):
+                holes = sum(not solid(x, y - 1) and (x, y - 1) not in cells for x, y in cells)
+                touching = sum(solid(x - 1, y) + solid(x + 1, y) for x, y in cells)
+                yield sum(y for _, y in cells) + 12 * holes - 3 * touching, turns, left
         box = list(zip(*reversed(box)))
-    return [(x, y) for y, row in enumerate(reversed(box)) for x, c in enumerate(row) if c == "#"]
-
-
-def height(rows, x):
-    return max((y + 1 for y in range(20) if rows[y] >> x & 1), default=0)
-
-
-def cost(rows, shape, x):
-    """Drops a shape onto rows of bits, and says how ragged that leaves them."""
-    y = max(height(rows, x + dx) - dy for dx, dy in shape)
-    rows = rows.copy()
-    for dx, dy in shape:
-        rows[y + dy] |= 1 << x + dx
-    total = y + sum(dy for _, dy in shape) / 4 - rows.count(FULL_ROW)
-    above = 0
-    for row in [row for row in reversed(rows) if row != FULL_ROW]:
-        walled = 1 << 11 | row << 1 | 1
-        total += ((walled ^ walled >> 1) & 0x7FF).bit_count()  # edges along the row
-        total += 2 * (row ^ above).bit_count()  # edges under the row above
-        total += 3 * (above & ~row).bit_count()  # holes
-        total += (~row & walled & walled >> 2).bit_count()  # wells
-        above = row
-    return total + 2 * (FULL_ROW ^ above).bit_count()
-
-
-def play(piece, board):
-    """Takes the falling piece to its best place, one tap at a time."""
-    rows = [sum(1 << x for x in range(10) if board[10 * y + x]) for y in range(24)]
-    _, turns, goal = min((cost(rows, cells(piece, turns), x), turns, x)
-                         for turns in range(4) for x in range(-2, 10)
-                         if all(0 <= x + dx < 10 for dx, _ in cells(piece, turns)))
-    for _ in range(turns):
-        frame(TURN)
-        frame(0)
-    [x] = frame(0, "x")
-    for _ in range(abs(goal - x)):
-        frame(LEFT if goal < x else RIGHT)
-        frame(0)
-    frame(DROP)
 
 
 over = lines = 0
-while not over and lines < ENOUGH_LINES:
-    piece, board, over, lines, pieces = frame(0, "piece", "board", "over", "lines", "pieces")
+while not over and lines < 1000:
+    piece, x, board, over, lines, pieces = frame(0, "piece", "x", "board", "over", "lines", "pieces")
     if piece and not over:
-        play(piece, board)
+        _, turns, goal = min(moves(piece, board))
+        for button in [TURN] * turns + [LEFT] * (x - goal) + [RIGHT] * (goal - x):
+            frame(button)
+            frame(0)
+        frame(DROP)
 print(f"{lines} lines with {pieces} pieces")
 kocka.stdin.close()
 sys.exit(kocka.wait())
