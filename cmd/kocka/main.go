@@ -48,7 +48,7 @@ func newApp() *cli.App {
 		Name:      "kocka",
 		Usage:     "the Kocka-16 fantasy console",
 		UsageText: "kocka                         play Tetris\nkocka COMMAND [CART] [FLAGS]",
-		Description: "CART is a built-in name such as tetris, a .k16 file, or a .kasm file, which is assembled on the fly.\n" +
+		Description: "CART is a built-in name such as tetris, a .k16 file, a .kasm file, or a folder with a main.kasm.\n" +
 			"Flags go before or after it. `kocka COMMAND --help` lists a command's flags.",
 		Version:                   version(),
 		Commands:                  commands(),

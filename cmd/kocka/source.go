@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -31,7 +32,7 @@ func sourceOptions(ctx *cli.Context) (load.Options, error) {
 
 // loadArgument loads the command's one CART argument, and prints its warnings.
 func loadArgument(ctx *cli.Context) (*load.Result, error) {
-	name, err := oneArgument(ctx, "CART")
+	name, err := oneArgument(ctx, cmp.Or(ctx.Command.ArgsUsage, "CART"))
 	if err != nil {
 		return nil, err
 	}
