@@ -67,6 +67,9 @@ func libraryPage(library fs.FS) (string, error) {
 	return render("library.md", files)
 }
 
+// privateType matches the type of a parameter that only the library may name.
+var privateType = regexp.MustCompile(`: _\w+`)
+
 func readLibraryFile(library fs.FS, name string) (libraryFile, error) {
 	source, err := fs.ReadFile(library, name)
 	if err != nil {
@@ -122,6 +125,8 @@ func (f *libraryFile) add(lines []string, comment string) error {
 	case "struct":
 		f.Structs = append(f.Structs, entry{strings.Join(lines[:slices.Index(lines, "end")+1], "\n"), comment})
 		return nil
+	case "proc":
+		code = privateType.ReplaceAllString(code, "")
 	case "macro":
 		code = strings.TrimSpace(strings.NewReplacer("(", " ", ")", "").Replace(code))
 	case "const":
