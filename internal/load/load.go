@@ -21,7 +21,7 @@ import (
 // MainFile is the source that a folder, or a built-in cartridge, starts from.
 const MainFile = "main.kasm"
 
-const buildGCPercent = 500
+const buildGCPercent = 300
 
 // Options says how a source is assembled.
 type Options struct {

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,8 +16,8 @@ import (
 )
 
 var (
-	subscripts = regexp.MustCompile(`([\pL\pM0-9_])(\[[^\[\]]*\])+`)
-	selection  = regexp.MustCompile(`(` + namePattern + `(\.` + namePattern + `)*)?\.$`)
+	subscripts = lazyPattern(`([\pL\pM0-9_])(\[[^\[\]]*\])+`)
+	selection  = lazyPattern(`(` + namePattern + `(\.` + namePattern + `)*)?\.$`)
 )
 
 // offers gathers completions, best first.
@@ -64,8 +63,8 @@ func ofKind(wanted ...asm.NameKind) func(*asm.Name) bool {
 func (s *server) Completion(_ context.Context, params *protocol.CompletionParams) (protocol.CompletionResult, error) {
 	c := s.cursorAt(params.TextDocumentPositionParams)
 	before, inCode := c.statement()
-	o := offers{items: protocol.CompletionItemSlice{}, typed: wordEnd.FindString(before)}
-	included := includeLine.FindStringSubmatch(c.Text[:c.Start])
+	o := offers{items: protocol.CompletionItemSlice{}, typed: wordEnd().FindString(before)}
+	included := includeLine().FindStringSubmatch(c.Text[:c.Start])
 	if included != nil {
 		o.typed = included[1][strings.LastIndex(included[1], "/")+1:]
 	}
@@ -84,7 +83,7 @@ func (s *server) Completion(_ context.Context, params *protocol.CompletionParams
 func (o *offers) code(c cursor, before string) {
 	visible := c.Visible(c.Location)
 	declaresField := before == "" && strings.HasSuffix(strings.TrimSpace(strings.TrimSuffix(c.Text[:c.Start], o.typed)), ":")
-	switch path := selection.FindStringSubmatch(subscripts.ReplaceAllString(before, "$1")); {
+	switch path := selection().FindStringSubmatch(subscripts().ReplaceAllString(before, "$1")); {
 	case path != nil && path[1] == "":
 		o.names(visible, isLocalLabel)
 	case path != nil:
@@ -96,7 +95,7 @@ func (o *offers) code(c cursor, before string) {
 		o.words(protocol.CompletionItemKindKeyword, slices.Concat(instructions, statements))
 		o.names(visible, ofKind(asm.NameMacro, asm.NameStruct))
 		o.words(protocol.CompletionItemKindTypeParameter, types)
-	case assetHead.MatchString(before):
+	case assetHead().MatchString(before):
 		o.words(protocol.CompletionItemKindFunction, assetKinds)
 	case strings.EqualFold(strings.TrimSpace(before), "call"):
 		o.names(visible, ofKind(asm.NameProc, asm.NameLabel, asm.NameLocal))

@@ -4,27 +4,33 @@ import (
 	"context"
 	"regexp"
 	"strings"
+	"sync"
 
 	"go.lsp.dev/protocol"
 
 	"kocka/asm"
 )
 
+// lazyPattern compiles at first use, so that other commands do not pay for it as they start.
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
 const namePattern = `[\pL_][\pL\pM0-9_]*`
 
 var (
-	wordEnd   = regexp.MustCompile(`[\pL\pM0-9_]*$`)
-	wordStart = regexp.MustCompile(`^[\pL\pM0-9_]*`)
-	labels    = regexp.MustCompile(`^\s*(\.?` + namePattern + `:\s*)*`)
-	literals  = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'`)
-	assetHead = regexp.MustCompile(`^(?i:asset)\s+` + namePattern + `\s*=\s*$`)
+	wordEnd   = lazyPattern(`[\pL\pM0-9_]*$`)
+	wordStart = lazyPattern(`^[\pL\pM0-9_]*`)
+	labels    = lazyPattern(`^\s*(\.?` + namePattern + `:\s*)*`)
+	literals  = lazyPattern(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'`)
+	assetHead = lazyPattern(`^(?i:asset)\s+` + namePattern + `\s*=\s*$`)
 )
 
 // statement returns the line up to the cursor, without its labels and with its
 // literals emptied. inCode is false within a comment or a literal.
 func (c cursor) statement() (before string, inCode bool) {
-	before = literals.ReplaceAllString(c.Text[:c.Start], "0")
-	return labels.ReplaceAllString(before, ""), !strings.ContainsAny(before, `;"'`)
+	before = literals().ReplaceAllString(c.Text[:c.Start], "0")
+	return labels().ReplaceAllString(before, ""), !strings.ContainsAny(before, `;"'`)
 }
 
 func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
@@ -35,11 +41,11 @@ func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protoc
 		parts = append(parts, describe(name))
 	} else if before, inCode := c.statement(); inCode {
 		at = c.Location
-		at.Start, at.End = c.Start-len(wordEnd.FindString(before)), c.End+len(wordStart.FindString(c.Text[c.End:]))
+		at.Start, at.End = c.Start-len(wordEnd().FindString(before)), c.End+len(wordStart().FindString(c.Text[c.End:]))
 		lists := [][]entry{registers, types, functions}
-		if before = wordEnd.ReplaceAllString(before, ""); before == "" {
+		if before = wordEnd().ReplaceAllString(before, ""); before == "" {
 			lists = [][]entry{instructions, statements, types}
-		} else if assetHead.MatchString(before) {
+		} else if assetHead().MatchString(before) {
 			lists = [][]entry{assetKinds}
 		}
 		for _, e := range entriesFor(c.Text[at.Start:at.End], lists...) {

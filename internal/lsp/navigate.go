@@ -4,7 +4,6 @@ import (
 	"context"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 
 	"go.lsp.dev/protocol"
@@ -13,14 +12,14 @@ import (
 	"kocka/roms"
 )
 
-var includeLine = regexp.MustCompile(`^\s*(?i:include)\s+"([^"]*)("?)`)
+var includeLine = lazyPattern(`^\s*(?i:include)\s+"([^"]*)("?)`)
 
 func (s *server) Definition(_ context.Context, params *protocol.DefinitionParams) (protocol.DefinitionResult, error) {
 	c := s.cursorAt(params.TextDocumentPositionParams)
 	var target asm.Location
 	if name, _ := c.At(c.Location); name != nil {
 		target = name.Definition
-	} else if parts := includeLine.FindStringSubmatch(c.Text); parts != nil {
+	} else if parts := includeLine().FindStringSubmatch(c.Text); parts != nil {
 		if beside := (asm.Location{File: path.Join(path.Dir(c.File), parts[1])}); beside.File != c.File && s.text(s.pathAt(c.project, beside)) != "" {
 			target = beside
 		} else if _, err := fs.Stat(roms.Library, parts[1]); err == nil {

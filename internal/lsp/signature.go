@@ -39,9 +39,9 @@ func (s *server) SignatureHelp(_ context.Context, params *protocol.SignatureHelp
 	visible, open := c.Visible(c.Location), openings(before)
 	for i := len(open) - 1; i >= 0; i-- {
 		var forms []entry
-		word := wordEnd.FindString(before[:open[i].at])
+		word := wordEnd().FindString(before[:open[i].at])
 		if i == 0 {
-			word = wordStart.FindString(before)
+			word = wordStart().FindString(before)
 		}
 		switch name := named(word, visible); {
 		case word == "" || word == before || i > 0 && before[open[i].at] != '(':

@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing/fstest"
@@ -117,14 +116,14 @@ func (w *workspace) programsIn(folder string, others bool) (mains []string) {
 
 func definesMain(text string) bool {
 	for line := range strings.Lines(text) {
-		if strings.Contains(line, "main") && mainLine.MatchString(line) {
+		if strings.Contains(line, "main") && mainLine().MatchString(line) {
 			return true
 		}
 	}
 	return false
 }
 
-var mainLine = regexp.MustCompile(`^\s*((?i:proc)\s+main\b|main:)`)
+var mainLine = lazyPattern(`^\s*((?i:proc)\s+main\b|main:)`)
 
 // folderOf returns the editor's folder that holds a path, or "".
 func (w *workspace) folderOf(path string) string {
