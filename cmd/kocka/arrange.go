@@ -25,7 +25,7 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 	case len(rest) > 0 && slices.Contains([]string{"-v", "-version", "--version", "version"}, rest[0]):
 		return []string{program, "--version"}, nil
 	case len(rest) == 0 || strings.HasPrefix(rest[0], "-"):
-		rest = append([]string{"run", "tetris"}, rest...)
+		rest = commandFirst(app, rest)
 	}
 	command := app.Command(rest[0])
 	if command == nil {
@@ -36,6 +36,18 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 		return nil, &exitError{statusBadUsage, fmt.Sprintf("kocka: %v\nSee `kocka %s --help`.", err, command.Name)}
 	}
 	return slices.Concat([]string{program, command.Name}, flags, []string{"--"}, arguments), nil
+}
+
+// commandFirst brings forward a command that stands after its flags. Flags alone are for Tetris.
+func commandFirst(app *cli.App, words []string) []string {
+	for i, word := range words {
+		if command := app.Command(word); command != nil {
+			if _, arguments, err := separate(command, words[:i]); err == nil && arguments == nil {
+				return slices.Concat([]string{word}, words[:i], words[i+1:])
+			}
+		}
+	}
+	return append([]string{"run", "tetris"}, words...)
 }
 
 func separate(command *cli.Command, words []string) (flags, arguments []string, err error) {

@@ -2,6 +2,8 @@
 package main
 
 import (
+	"cmp"
+	"io"
 	"os"
 
 	"github.com/urfave/cli/v2"
@@ -35,12 +37,25 @@ func main() { os.Exit(kocka(os.Args)) }
 
 // kocka runs a command line, and returns its exit status.
 func kocka(args []string) int {
-	app := newApp()
+	app, results := newApp(), &checkedWriter{to: os.Stdout}
+	app.Writer = results
 	args, err := arrange(app, args)
 	if err == nil {
 		err = app.Run(args)
 	}
-	return tellExit(err).status
+	return tellExit(cmp.Or(err, results.err)).status
+}
+
+// checkedWriter keeps its first error, so that no command succeeds with its results lost.
+type checkedWriter struct {
+	to  io.Writer
+	err error
+}
+
+func (w *checkedWriter) Write(data []byte) (int, error) {
+	n, err := w.to.Write(data)
+	w.err = cmp.Or(w.err, err)
+	return n, err
 }
 
 func newApp() *cli.App {
