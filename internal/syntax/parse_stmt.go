@@ -154,12 +154,23 @@ func (p *parser) dataHead(s *Stmt) func(*parser, *Stmt) {
 	p.expect(Colon)
 	s.Type = p.typeExpr()
 	p.expect(Assign)
-	if !p.failed && p.kindAt(0) == Newline && p.kindAt(1) != EOF &&
-		(p.kindAt(1) != Ident || p.indentation(p.tokens[p.next+1].Start) > p.indentation(s.Start)) {
-		p.accept(Newline) // the values start on the next line
+	if !p.failed && p.kindAt(0) == Newline && p.nextLineHoldsValues() {
+		p.accept(Newline)
 	}
 	s.Args = p.exprs()
 	return nil
+}
+
+// nextLineHoldsValues tells values from a statement, so that forgotten values are one error in their own line.
+func (p *parser) nextLineHoldsValues() bool {
+	if p.kindAt(1) != Ident {
+		return p.kindAt(1) != EOF
+	}
+	second := p.kindAt(2)
+	if second <= Newline {
+		return !strings.EqualFold(p.Source(p.tokens[p.next+1].Span), "end")
+	}
+	return second != Colon && (second < Ident || second > String)
 }
 
 func (p *parser) assetHead(s *Stmt) func(*parser, *Stmt) {

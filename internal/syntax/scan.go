@@ -128,11 +128,14 @@ func quoted(text string, kind TokenKind) (TokenKind, int) {
 }
 
 var strayHints = map[rune]string{
-	'~': "write ^x for the complement of x",
-	'#': "a number needs no #, and a comment starts with ;",
-	'$': "write a hexadecimal number as 0x2A",
-	'“': `write a string in straight quotes, "so"`,
-	'‘': "write a character in straight quotes, as 'A'",
+	'~':      "write ^x for the complement of x",
+	'#':      "a number needs no #, and a comment starts with ;",
+	'$':      "write a hexadecimal number as 0x2A",
+	'“':      `write a string in straight quotes, "so"`,
+	'−':      "write a plain minus, -",
+	'–':      "write a plain minus, -",
+	'\u00a0': "this is a no-break space, as web pages have; write a plain one",
+	'‘':      "write a character in straight quotes, as 'A'",
 }
 
 func (f *File) reportIllegal(at Span) {
