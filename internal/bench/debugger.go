@@ -68,7 +68,8 @@ func measureDebugger() error {
 }
 
 func runBare(m *vm.Machine, from *vm.State, frames uint64) {
-	for m.State = *from; m.Frame < from.Frame+frames && !m.Ended(); {
+	last := from.Frame + frames
+	for m.State = *from; m.Frame < last && !m.Ended(); {
 		m.RunFrame(vm.Pads{})
 	}
 }
@@ -82,17 +83,17 @@ func newShell(c *cart.Cartridge) (*shell.Shell, error) {
 }
 
 // measureStepsBack steps back from the start of each of many frames in a row, which takes in the one
-// that is furthest from a snapshot. It goes elsewhere before each try, so that no recent state helps.
+// that is furthest from a snapshot. Before each try it steps back elsewhere, twice, which replaces every recent state.
 func measureStepsBack(run func(string), peer time.Duration) {
-	const frames, tries = 256, 3
+	const frames, tries = 128, 3
 	for _, command := range []string{"reverse-stepi", "reverse-step", "reverse-next"} {
 		var times []time.Duration
 		for frame := hourFrames - frames; frame < hourFrames; frame++ {
 			best := time.Hour
 			for range tries {
-				run("goto frame 100")
+				run("goto frame 4096")
 				run("reverse-stepi")
-				run("goto frame 132")
+				run("goto frame 8192")
 				run("reverse-stepi")
 				run(fmt.Sprint("goto frame ", frame))
 				best = min(best, fastest(1, func() { run(command) }))
@@ -105,27 +106,33 @@ func measureStepsBack(run func(string), peer time.Duration) {
 	}
 }
 
-// measureIdleBreakpoints takes turns with its peer, so that a change in the machine's load tells on both.
+// measureIdleBreakpoints takes turns with its peer in short parts, and adds up the
+// best time of each part, so that the machine's other work tells on neither.
 func measureIdleBreakpoints(c *cart.Cartridge) error {
-	const frames, turns, most = 3600, 30, 50
-	idle, err := idleProcs(c, frames)
+	const parts, frames, turns, most = 15, 240, 20, 50
+	idle, err := idleProcs(c, parts*frames)
 	if err != nil {
 		return err
 	}
 	idle = idle[:min(most, len(idle))]
-	bare, _ := vm.New(c, forever) // idleProcs has made one
-	powerOn := bare.State
-	peer, with := time.Hour, time.Hour
+	var bareTimes, debugTimes [parts][]time.Duration
 	for range turns {
+		bare, _ := vm.New(c, forever) // idleProcs has made one
 		sh, err := newShell(c)
 		for _, name := range idle {
 			err = errors.Join(err, sh.Execute(context.Background(), "break "+name))
 		}
-		peer = min(peer, fastest(1, func() { runBare(bare, &powerOn, frames) }))
-		with = min(with, fastest(1, func() { err = errors.Join(err, sh.Execute(context.Background(), fmt.Sprint("frames ", frames))) }))
-		if err != nil || sh.Machine.Frame != frames {
+		for part := range parts {
+			bareTimes[part] = append(bareTimes[part], fastest(1, func() { runBare(bare, &bare.State, frames) }))
+			debugTimes[part] = append(debugTimes[part], fastest(1, func() { sh.Move(context.Background(), sh.PlanFrames(frames, debugger.Forward)) }))
+		}
+		if err != nil || sh.Machine.Frame != bare.Frame {
 			return fmt.Errorf("the run with breakpoints stopped in frame %d: %v", sh.Machine.Frame, err)
 		}
+	}
+	var peer, with time.Duration
+	for part := range parts {
+		peer, with = peer+slices.Min(bareTimes[part]), with+slices.Min(debugTimes[part])
 	}
 	slower := 100 * (with.Seconds()/peer.Seconds() - 1)
 	target(slower < 10, fmt.Sprintf("a minute with %d breakpoints, none hit", len(idle)), "%v, %+.1f%% on the bare console's %v (target: under 10%%)", short(with), slower, short(peer))

@@ -57,7 +57,7 @@ func (s *Session) Who(ctx context.Context, scope inspect.Scope, expression strin
 		}
 	}
 	switch {
-	case found.Hits != nil:
+	case found.Hits != nil && found.Hits[0].Access.Way == vm.Write: // and not the restart that began a local's call
 		return found.Hits[0].Access, nil
 	case outside >= 0:
 		return s.outsideToMemory(p, outside), nil
@@ -73,12 +73,15 @@ func (s *Session) narrowToCall(p *Point, scope inspect.Scope, motion *Motion) {
 		return
 	}
 	own := p.sites
+	endsLocal := func(in *isa.Instr) bool { return p.place.Local != nil && in.Op == isa.Restart }
 	p.sites = s.Find(func(addr isa.CodeAddr, in *isa.Instr) bool {
 		proc := s.Debug.ProcAt(addr)
-		return in.Writes().Has(reg) && (proc == nil || proc == scope.Proc || !proc.Saved.Has(reg))
+		return endsLocal(in) || in.Writes().Has(reg) && (proc == nil || proc == scope.Proc || !proc.Saved.Has(reg))
 	})
 	p.heeds = func() bool {
-		if calls := s.Backtrace(); calls[0].Depth > scope.Depth {
+		if endsLocal(&s.Code[s.Machine.PC-1]) {
+			return true
+		} else if calls := s.Backtrace(); calls[0].Depth > scope.Depth {
 			v, err := calls[min(calls[0].Depth-scope.Depth, len(calls)-1)].Register(reg)
 			return err == nil && v.Addr == 0 && reg != isa.SP
 		}

@@ -91,7 +91,7 @@ func TestLocalsOfEveryCallAgreeWithATrace(t *testing.T) {
 func TestWhoWroteALocalAgreesWithATrace(t *testing.T) {
 	eachTrace(t, func(t *testing.T, tr *trace, random *rand.Rand) {
 		s := tr.session(t)
-		for range effort(100) {
+		for range effort(100) + 5e6/len(tr.moments) { // a short trace is cheap
 			now := random.IntN(len(tr.moments) - 1)
 			s.Goto(t.Context(), tr.moments[now].at)
 			calls := s.Backtrace()
