@@ -62,7 +62,7 @@ func (s *server) Rename(_ context.Context, params *protocol.RenameParams) (*prot
 		byPath[path] = append(byPath[path], l)
 		edit.Changes[s.uriOf(path)] = append(edit.Changes[s.uriOf(path)], protocol.TextEdit{Range: s.rangeOf(path, l), NewText: spelling})
 	}
-	if err := s.tryRename(c.project, byPath, spelling); err != nil {
+	if err := s.tryRename(c.project, name, byPath, spelling); err != nil {
 		return nil, err
 	}
 	return edit, nil
@@ -70,7 +70,7 @@ func (s *server) Rename(_ context.Context, params *protocol.RenameParams) (*prot
 
 // tryRename builds the project as it would be, and refuses a name that clashes
 // with another or hides one.
-func (s *server) tryRename(p *project, byPath map[string][]asm.Location, spelling string) error {
+func (s *server) tryRename(p *project, name *asm.Name, byPath map[string][]asm.Location, spelling string) error {
 	edited := map[string]string{}
 	for path, places := range byPath {
 		lines := strings.Split(syntax.Normalize(s.text(path)), "\n")
@@ -83,9 +83,9 @@ func (s *server) tryRename(p *project, byPath map[string][]asm.Location, spellin
 		}
 		edited[path] = strings.Join(lines, "\n")
 	}
-	var after *asm.Program
+	var after *asm.Index
 	s.withFiles(p, edited, func(source fs.FS) {
-		after = asm.Build(source, p.nameOf(p.main), asm.Options{Library: roms.Library, Tests: true})
+		after = asm.Analyze(source, p.nameOf(p.main), asm.Options{Library: roms.Library})
 	})
 	for _, d := range after.Diagnostics {
 		sameLine := func(old asm.Diagnostic) bool {
@@ -95,8 +95,14 @@ func (s *server) tryRename(p *project, byPath map[string][]asm.Location, spellin
 			return refusal("that would be an error at %s: %s", d.Location, d.Message)
 		}
 	}
-	if p.Cartridge != nil && after.Cartridge != nil && !reflect.DeepEqual(p.Cartridge.Stripped(), after.Cartridge.Stripped()) {
+	// The cartridges tell nothing of a source with errors, nor of lines that a build leaves out.
+	keepsItsUses := slices.ContainsFunc(after.Names, func(renamed *asm.Name) bool {
+		return strings.TrimPrefix(renamed.Name, ".") == spelling && slices.EqualFunc(mentions(renamed), mentions(name), onOneLine)
+	})
+	if !keepsItsUses || p.Cartridge != nil && after.Cartridge != nil && !reflect.DeepEqual(p.Cartridge.Stripped(), after.Cartridge.Stripped()) {
 		return refusal("that would change the program: %s would hide another name, or main would be lost", spelling)
 	}
 	return nil
 }
+
+func onOneLine(x, y asm.Location) bool { return x.File == y.File && x.Line == y.Line }

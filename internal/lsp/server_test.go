@@ -163,6 +163,16 @@ func TestRename(t *testing.T) {
 	e.want(e.rename("|text_ink", "x"), "text_ink belongs to the built-in library")
 }
 
+func TestRenameHidesNoNameWhereNothingIsBuilt(t *testing.T) {
+	const refused = "that would change the program: %s would hide another name, or main would be lost"
+	e := startGame(t)
+	e.want(e.rename("unused(|b)", "FLOOR"), fmt.Sprintf(refused, "FLOOR"))
+	e.replace(mainFile, "jmp  .again", "jmp  .agian")
+	e.want(e.rename("local |rounds", "PAL1"), fmt.Sprintf(refused, "PAL1"))
+	e.want(e.rename("const |FLOOR", "PAL1"), fmt.Sprintf(refused, "PAL1"))
+	e.want(e.rename("unused(|b)", "ball"), "main.kasm:7:b ball", "main.kasm:8:b ball")
+}
+
 func TestHover(t *testing.T) {
 	e := startGame(t)
 	for piece, want := range map[string]string{
