@@ -116,7 +116,8 @@ func (s *Server) runCommand(r request, line string, moves bool) {
 	}
 	s.answer.Reset()
 	s.next = &job{
-		run: func(ctx context.Context) { err = s.shell.Execute(ctx, line) },
+		stays: !moves,
+		run:   func(ctx context.Context) { err = s.shell.Execute(ctx, line) },
 		finish: func() {
 			if errors.Is(err, shell.ErrQuit) {
 				s.respond(r, protocol.EvaluateResponseBody{}, nil)

@@ -59,6 +59,8 @@ type job struct {
 	finish func()
 	// resumable is set if running it again takes it up where it was interrupted.
 	resumable bool
+	// stays is set if it leaves the program where it is, so that the editor's references to variables hold.
+	stays bool
 }
 
 // New starts to read requests.
@@ -161,6 +163,8 @@ func (s *Server) serve(r request) {
 		s.next = nil
 		s.respond(r, nil, nil)
 		s.event("terminated", nil)
+	case r.Command == "launch" || r.Command == "initialize":
+		s.respond(r, nil, errors.New("a program has been launched already; another needs a new kocka dap"))
 	case method == nil:
 		s.respond(r, nil, fmt.Errorf("the request %.80q is not one that this debugger takes", r.Command))
 	default:
@@ -200,7 +204,10 @@ func (s *Server) work(waiting []request) []request {
 			}
 		case <-done:
 			_ = s.printed.Flush() // sending an event never fails
-			if s.containers = nil; !gaveWay || !j.resumable || s.session.Stop().Reason != debugger.Interrupted {
+			if !j.stays {
+				s.containers = nil
+			}
+			if !gaveWay || !j.resumable || s.session.Stop().Reason != debugger.Interrupted {
 				s.next = nil
 				j.finish()
 			}

@@ -181,8 +181,10 @@ func (s *Server) evaluate(r request) (body, error) {
 		}, nil
 	}
 	isCommand, moves := shell.Recognize(args.Expression)
-	if !isCommand || args.Context != "repl" {
+	if args.Context != "repl" {
 		return nil, err
+	} else if !isCommand {
+		return nil, shell.SuggestCommand(scope, args.Expression, err)
 	} else if s.next != nil {
 		return nil, errors.New("the program is running; pause it first")
 	}

@@ -15,6 +15,7 @@ import (
 	"kocka/cart"
 	"kocka/internal/debugger"
 	"kocka/internal/debugger/graphics"
+	"kocka/internal/debugger/inspect"
 	"kocka/internal/plain"
 	"kocka/internal/spelling"
 	"kocka/vm/isa"
@@ -135,6 +136,18 @@ func Recognize(line string) (isCommand, moves bool) {
 	c, err := find(name)
 	isAlias := slices.Contains(strings.Fields(c.aliases), name) && (len(name) > 1 || args != "" && c.group != moving)
 	return err == nil && (name == c.name || isAlias), c.group == moving
+}
+
+// SuggestCommand adds to err, which says why a line is no expression, the command that it may misspell.
+func SuggestCommand(scope inspect.Scope, line string, err error) error {
+	word, args := cutWord(strings.TrimSpace(line))
+	hint := spelling.Hint(word, commandNames())
+	if _, unknown := scope.Evaluate(word); unknown == nil || hint == "" {
+		return err
+	} else if _, malformed := inspect.Parse(line); malformed != nil || args == "" && spelling.Hint(word, scope.Names()) == "" {
+		return fmt.Errorf("there is no name or command %q%s", word, hint)
+	}
+	return err
 }
 
 // Again returns the last line if it was a move, which an empty line repeats at a terminal.

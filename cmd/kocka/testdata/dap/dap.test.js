@@ -138,10 +138,14 @@ scenario('a data breakpoint stops after a write, and going back, before it', asy
 scenario('the debug console takes commands', async (dc) => {
   await dc.open();
   await dc.breakAt('halt');
-  await dc.go('configurationDone');
+  const { frames } = await dc.go('configurationDone');
+  const globals = await dc.scope(frames[0].id, 'Globals');
   assert.match(await dc.value('who score'), new RegExp(`game.kasm:${lineOf('store')} in main, frame 4: 13 -> 14`));
+  assert.equal((await dc.members(globals)).score.value, '14', 'references hold until the program moves');
   assert.equal((await dc.go('evaluate', { expression: 'goto write', context: 'repl' })).line, lineOf('store'));
   await assert.rejects(dc.value('scor'), /did you mean score/);
+  await assert.rejects(dc.value('woh score'), /did you mean who/);
+  await assert.rejects(dc.value('backtrac'), /did you mean backtrace/);
   await assert.rejects(dc.value('n'), /there is no n here/);
   await assert.rejects(dc.evaluateRequest({ expression: 'continue', context: 'hover' }));
   const { targets } = (await dc.completionsRequest({ text: 'who balls[0].', column: 14 })).body;
@@ -223,6 +227,7 @@ scenario('mistakes get an answer', async (dc, folder) => {
   await assert.rejects(dc.launchRequest({ program: other, headless: true }), /game.kasm:2:5: error/);
 
   await dc.open();
+  await assert.rejects(dc.launchRequest({ program }), /launched already/);
   await assert.rejects(dc.send('levitate', {}), /levitate/);
   await assert.rejects(dc.variablesRequest({ variablesReference: 99 }), /no variables/);
   await assert.rejects(dc.scopesRequest({ frameId: 'first' }), /arguments of scopes/);
