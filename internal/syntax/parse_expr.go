@@ -72,7 +72,7 @@ func (p *parser) unary() *Expr {
 	p.deeper()
 	var e *Expr
 	switch token := p.peek(); {
-	case token.Kind == Plus, token.Kind == Minus, token.Kind == Xor, token.Kind == Not, token.Kind == And && p.query:
+	case token.Kind == Plus, token.Kind == Minus, token.Kind == Xor, token.Kind == Not, p.query && (token.Kind == And || token.Kind == Star):
 		p.take()
 		p.tighten()
 		e = &Expr{Kind: ExprUnary, Ops: []Token{token}, Args: []*Expr{p.unary()}}
@@ -88,7 +88,7 @@ func (p *parser) postfix(e *Expr) *Expr {
 	for {
 		outer := Expr{}
 		switch {
-		case p.acceptTight(Dot):
+		case p.acceptTight(Dot), p.acceptArrow():
 			if p.peek().Kind != Ident {
 				p.failExpecting("a field's name")
 			}

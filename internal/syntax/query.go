@@ -11,7 +11,7 @@ type Query struct {
 	Expr *Expr
 }
 
-// ParseQuery reads one expression. It also takes &x, and the forms of a
+// ParseQuery reads one expression. It also takes &x, *x and x->field, and the forms of a
 // condition (and, or, !&, u<), which it rewrites as plain operators.
 func ParseQuery(text string) (Query, error) {
 	file := &File{Text: text}
@@ -37,6 +37,11 @@ func CutAssignment(text string) (place, value string, found bool) {
 		}
 	}
 	return text, "", false
+}
+
+// acceptArrow takes the -> by which C, and so gdb, reaches a field.
+func (p *parser) acceptArrow() bool {
+	return p.query && p.kindAt(1) == Greater && p.accept(Minus) && p.accept(Greater)
 }
 
 func (p *parser) alternatives() *Expr { return p.joined("or", OrOr, p.requirements) }

@@ -182,6 +182,11 @@ func (ev *evaluator) unary(e *syntax.Expr) (Value, error) {
 			return v, nil // a label, TILES: already an address
 		}
 		return addressOf(v), nil
+	case syntax.Star:
+		if !v.IsNumber() {
+			return v, fmt.Errorf("%s is a whole struct or array, not an address", ev.quote(e.Args[0]))
+		}
+		return ev.At(v.Number, *cmp.Or(v.Target, new(ev.types.Type(cart.Word))))
 	case syntax.Xor:
 		return ev.operate(op, Value{Number: -1}, v)
 	case syntax.Not:

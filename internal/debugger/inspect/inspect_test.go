@@ -113,6 +113,14 @@ var expressions = []struct{ text, want string }{
 	{"sizeof(Ball) + len(balls) + sizeof(art) + sizeof(ball) + len(byte[4][10])", "26 (0x001A)"},
 	{"rgb(255, 0, 8) + sin(64, 100)", "31845 (0x7C65)"},
 
+	// So do gdb's ways through a pointer.
+	{"*ball", secondBall},
+	{"(*ball).x + ball->flags[1]", "198 (0x00C6)"},
+	{"*&table[1]", "-6 (0xFFFA)"},
+	{"*chosen", "65534 (0xFFFE, -2)"},
+	{"i * *&table[1]", "-12 (0xFFF4)"},
+	{"*balls", "balls is a whole struct or array, not an address"},
+
 	// Conditions mean what they do after an if.
 	{"count < 0 and count == -1 and count == 65535", "1"},
 	{"count < 5 and count u> 5", "1"},
@@ -198,6 +206,10 @@ func TestLocations(t *testing.T) {
 		"main.kasm:24":            "mov  outer, 77",
 		"/home/game/main.kasm:39": "bump r1",
 		"game/main.kasm:20":       "add  r, 1",
+		"main.kasm:inner":         "mov  count, -1",
+		"mian.kasm:inner":         "the cartridge has no file mian.kasm; did you mean main.kasm?",
+		"+0":                      "brk",
+		"-2":                      "bump r1",
 		".here":                   "brk",
 		"inner.here":              "brk",
 		"*main":                   "proc main",

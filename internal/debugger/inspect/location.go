@@ -27,10 +27,11 @@ type Location struct {
 
 var (
 	fileAndLine = regexp.MustCompile(`^(?:(.+):)?(\d{1,9})$`)
+	lineOffset  = regexp.MustCompile(`^[+-]\d{1,9}$`)
 	errStripped = errors.New("the cartridge is stripped of its lines and names; give a code address, as in *12")
 )
 
-// Locate finds FILE:LINE, a LINE of the present file, the NAME of a proc or a label, or *ADDRESS.
+// Locate finds FILE:LINE, a LINE of the present file, one that is +N or -N away, the NAME of a proc or a label, or *ADDRESS.
 func (s Scope) Locate(text string) (Location, error) {
 	if address, found := strings.CutPrefix(text, "*"); found {
 		v, err := s.Evaluate(address)
@@ -42,7 +43,7 @@ func (s Scope) Locate(text string) (Location, error) {
 	if s.Debug == nil {
 		return Location{}, errStripped
 	}
-	if !fileAndLine.MatchString(text) {
+	if !fileAndLine.MatchString(text) && !lineOffset.MatchString(text) {
 		return s.locateName(text)
 	}
 	pos, err := s.FindLine(text)
@@ -54,12 +55,16 @@ func (s Scope) Locate(text string) (Location, error) {
 
 // FindLine is like Locate, but also finds a line that has no code. The cartridge must not be stripped.
 func (s Scope) FindLine(text string) (pos cart.Pos, err error) {
+	here, _ := s.Debug.LineAt(s.PC)
+	if lineOffset.MatchString(text) {
+		offset, _ := strconv.Atoi(text) // at most nine digits
+		return cart.Pos{File: here.File, Line: max(1, here.Line+offset)}, nil
+	}
 	match := fileAndLine.FindStringSubmatch(text)
 	if match == nil {
 		location, err := s.Locate(text)
 		return location.Pos, err
 	}
-	here, _ := s.Debug.LineAt(s.PC)
 	if pos.File = here.File; match[1] != "" {
 		pos.File, err = s.FindFile(match[1])
 	}
@@ -77,6 +82,12 @@ func (p *Program) LocateAddr(addr int64) (Location, error) {
 }
 
 func (s Scope) locateName(name string) (Location, error) {
+	if file, inFile, found := strings.Cut(name, ":"); found && inFile != "" { // gdb's FILE:NAME
+		if _, err := s.FindFile(file); err != nil {
+			return Location{}, err
+		}
+		name = inFile
+	}
 	symbol, found := s.symbol(name)
 	if !found {
 		if _, err := s.FindFile(name); err == nil {
