@@ -85,12 +85,23 @@ func (v *view) statusRow(width int) row {
 		span{strings.Repeat("━", behind), opcode}, span{"●", changed}, span{strings.Repeat("─", length-behind), faint})
 }
 
-func keysRow(int) (r row) {
-	for _, key := range [][2]string{
+// keysRow leaves out the keys that matter least, until it fits.
+func keysRow(width int) (r row) {
+	keys := [][2]string{
 		{"F5", "continue"}, {"F10", "next"}, {"F11", "step"}, {"F12", "finish"}, {"+Shift", "backwards"},
 		{"F9", "break"}, {"F2", "view"}, {"^C", "interrupt"}, {"^D", "quit"},
-	} {
-		r.spans = append(r.spans, span{" " + key[0], changed}, span{" " + key[1] + " ", normal})
+	}
+	for _, spare := range []string{"^C", "F2", "F12", "F9", "+Shift", "F11", "F10", "F5", "^D"} {
+		r.spans = nil
+		length := 0
+		for _, key := range keys {
+			r.spans = append(r.spans, span{" " + key[0], changed}, span{" " + key[1] + " ", normal})
+			length += len(" " + key[0] + " " + key[1] + " ")
+		}
+		if length-1 <= width { // the last space may be cut
+			break
+		}
+		keys = slices.DeleteFunc(keys, func(key [2]string) bool { return key[0] == spare })
 	}
 	return r
 }
@@ -192,7 +203,10 @@ func (v *view) fillWatches(scope inspect.Scope) {
 }
 
 func (v *view) fillMemory() {
-	const across = 8
+	const (
+		across        = 8
+		widthWithText = len(" 0100 ") + across*len(" 00") + len("  ") + across
+	)
 	now, before := v.shown.machine, v.shown.stateEarlier
 	if v.shown.memory != v.Focus.Memory {
 		v.shown.memory, v.memory.top = v.Focus.Memory, int(v.Focus.Memory)/across
@@ -212,7 +226,9 @@ func (v *view) fillMemory() {
 			}
 			r.spans, text = append(r.spans, span{fmt.Sprintf(" %02X", b), style}), text+string(char)
 		}
-		r.spans = append(r.spans, span{text, faint})
+		if _, _, width, _ := v.memory.GetRect(); width >= widthWithText {
+			r.spans = append(r.spans, span{text, faint})
+		}
 		return r
 	}
 }
