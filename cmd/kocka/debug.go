@@ -39,6 +39,9 @@ func debugCommand() *cli.Command {
 }
 
 func debugCartridge(ctx *cli.Context) error {
+	if err := checkFolders(ctx, "record"); err != nil {
+		return err
+	}
 	console, window, err := powerOnToDebug(ctx, notify)
 	if err != nil {
 		return err

@@ -40,6 +40,9 @@ func profileCartridge(ctx *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := checkFolders(ctx, "output"); err != nil {
+		return err
+	}
 	top, err := numberFlag(ctx, "top", usualTop, 1, isa.MaxInstructions)
 	if err != nil {
 		return err

@@ -15,6 +15,7 @@ import (
 	"kocka/cart"
 	"kocka/internal/files"
 	"kocka/internal/spelling"
+	"kocka/internal/timeline"
 	"kocka/roms"
 )
 
@@ -73,7 +74,9 @@ func Cartridge(name string, options Options) (*Result, error) {
 	}
 	result := &Result{Files: []string{name}}
 	if result.Cartridge, err = cart.Decode(data); err != nil {
-		if len(data) > 0 && utf8.Valid(data) {
+		if timeline.IsRecording(data) {
+			err = errors.New("this is a recording or a saved state, not a cartridge; --replay opens it")
+		} else if len(data) > 0 && utf8.Valid(data) {
 			err = fmt.Errorf("%w; the name of a source ends in .kasm", err)
 		}
 		return nil, fmt.Errorf("%s: %w", name, err)

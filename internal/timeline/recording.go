@@ -112,3 +112,6 @@ func (r *Recording) WriteFile(path string) error {
 	}
 	return files.Write(path, file)
 }
+
+// IsRecording reports whether a file starts as a recording does.
+func IsRecording(file []byte) bool { return bytes.HasPrefix(file, []byte(magic)) }
