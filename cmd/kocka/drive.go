@@ -1,9 +1,14 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
+	"io"
 	"os"
+	"os/signal"
 	"slices"
+	"syscall"
 
 	"github.com/urfave/cli/v2"
 
@@ -32,9 +37,30 @@ func driveCartridge(ctx *cli.Context) error {
 	}
 	driver := drive.New(console.Machine)
 	driver.Keeper, driver.Notify, driver.Record = console.keeper, notify, ctx.IsSet("record")
-	err = driver.Serve(os.Stdin, os.Stdout)
-	if driver.Record {
-		err = errors.Join(err, driver.Recording().WriteFile(ctx.String("record")))
+	var requests io.Reader = os.Stdin
+	if driver.Record || driver.Keeper != nil {
+		requests = untilSignal(ctx.Context, requests)
 	}
-	return errors.Join(err, console.keeper.Close())
+	err = driver.Serve(requests, os.Stdout)
+	unwritten := console.keeper.Close()
+	if driver.Record {
+		unwritten = errors.Join(unwritten, driver.Recording().WriteFile(ctx.String("record")))
+	}
+	return cmp.Or(unwritten, err)
+}
+
+// untilSignal returns a reader that a signal to stop makes fail, so that files
+// can still be written. A second signal kills. Its goroutine ends with the input or the process.
+func untilSignal(ctx context.Context, in io.Reader) io.Reader {
+	interrupted, stopListening := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	reader, writer := io.Pipe()
+	context.AfterFunc(interrupted, func() {
+		stopListening()
+		writer.CloseWithError(&exitError{status: statusInterrupted})
+	})
+	go func() {
+		_, err := io.Copy(writer, in)
+		writer.CloseWithError(err)
+	}()
+	return reader
 }

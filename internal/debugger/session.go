@@ -155,9 +155,6 @@ func (s *Session) Branch() error {
 	return nil
 }
 
-// Pads returns the buttons that are held by command.
-func (s *Session) Pads() vm.Pads { return s.pads }
-
 // Hold holds buttons in a new future: from this frame if nothing has happened in it yet, else from the next.
 func (s *Session) Hold(pads vm.Pads) error {
 	if err := s.Branch(); err != nil {
