@@ -1,11 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"testing/fstest"
+	"time"
 
 	"kocka/asm"
 	"kocka/cart"
@@ -76,16 +83,62 @@ func measureAssembler() error {
 	took := fastest(30, func() { load.Cartridge("tetris", load.Options{}) })
 	target(took < 3*frameTime, "assembling Tetris", "%v for %d lines, %.1f frames (target: 3)", short(took), lines[0], took.Seconds()/frameTime.Seconds())
 
+	var err error
+	whole := fastest(30, func() { err = cmp.Or(err, exec.Command(kockaPath, "info", "tetris").Run()) })
+	if err != nil {
+		return err
+	}
+	figure("the same as a new process, `kocka info`", "%v, %.1f frames", short(whole), whole.Seconds()/frameTime.Seconds())
+
+	if err := measureScalingOfCommand(small, large); err != nil {
+		return err
+	}
 	// Ten small builds in a row make as much garbage, and meet as much noise, as one large one.
-	tenSmall := fastest(10, func() {
+	times := inTurn(func() {
 		for range 10 {
 			assemble(small)
 		}
-	})
-	smallTook, largeTook := tenSmall/10, fastest(10, func() { assemble(large) })
-	target(largeTook <= 12*smallTook, "assembling ten times the source", "%v for %d lines, %v for %d: %.1f times (target: 12)",
+	}, func() { assemble(large) })
+	smallTook, largeTook := times[0]/10, times[1]
+	target(largeTook <= 12*smallTook, "the same by asm.Assemble, with warm caches", "%v for %d lines, %v for %d: %.1f times (target: 12)",
 		short(smallTook), lines[1], short(largeTook), lines[2], largeTook.Seconds()/smallTook.Seconds())
 	return nil
+}
+
+// measureScalingOfCommand takes off the time of a build of one line, which would flatter the ratio.
+func measureScalingOfCommand(small, large fs.FS) error {
+	folder, err := os.MkdirTemp("", "kocka-bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	var builds []func()
+	for i, source := range []fs.FS{generatedSource(0), small, large} {
+		path := filepath.Join(folder, fmt.Sprint(i))
+		err = cmp.Or(err, os.CopyFS(path, source))
+		builds = append(builds, func() { err = cmp.Or(err, exec.Command(kockaPath, "build", path, "-o", os.DevNull).Run()) })
+	}
+	times := inTurn(builds...)
+	if err != nil {
+		return err
+	}
+	smallTook, largeTook := times[1]-times[0], times[2]-times[0]
+	target(largeTook <= 12*smallTook, "ten times the source, by `kocka build`", "%v and %v, less %v to start: %.1f times (target: 12)",
+		short(times[1]), short(times[2]), short(times[0]), largeTook.Seconds()/smallTook.Seconds())
+	return nil
+}
+
+// inTurn returns the fastest time of each job. They take turns, as the
+// machine's speed drifts, and each starts from a collected heap.
+func inTurn(jobs ...func()) []time.Duration {
+	times := slices.Repeat([]time.Duration{time.Hour}, len(jobs))
+	for range 20 {
+		for i, job := range jobs {
+			runtime.GC()
+			times[i] = min(times[i], fastest(1, job))
+		}
+	}
+	return times
 }
 
 func assemble(source fs.FS) (*cart.Cartridge, asm.Diagnostics) {
