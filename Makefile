@@ -11,8 +11,7 @@ export PATH := $(CURDIR)/.tools/go/bin:$(PATH)
 # With -trimpath, every job and every clone shares one build cache.
 export GOFLAGS := -trimpath
 
-.PHONY: install uninstall dist deb tarball windows vsix
-.PHONY: build play test lint prove bench clean tools web
+.PHONY: build web tools play test lint prove bench install uninstall dist deb tarball windows vsix clean
 
 build: bin/kocka
 
