@@ -51,14 +51,13 @@ func (m *Machine) NextAccess() (read, written Span) {
 	return read, written
 }
 
-// check returns why the instruction at PC must fault, or 0. A branch that
-// leaves the code shows only once it is taken.
-func (m *Machine) check() Cause {
+// check returns why the instruction at PC, with these accesses, must fault, or 0.
+// A branch that leaves the code shows only once it is taken.
+func (m *Machine) check(read, written Span) Cause {
 	if !m.cart.HasCode(m.PC) {
 		return OutsideCode
 	}
 	in := m.next()
-	read, written := m.NextAccess()
 	switch in.Op {
 	case isa.Div, isa.Mod, isa.Divu, isa.Modu:
 		if m.value(in.Y) == 0 {

@@ -10,14 +10,14 @@ func (m *Machine) execute() (brk bool) {
 	if broken && m.computeBroken() {
 		return false
 	}
-	if m.Cause = m.check(); m.Cause != 0 {
+	read, written := m.NextAccess()
+	if m.Cause = m.check(read, written); m.Cause != 0 {
 		m.Phase = HasFaulted
 		return false
 	}
 	site, in := m.PC, m.next()
-	_, written := m.NextAccess()
 	if m.interpret(m.plain, 1) == 0 {
-		m.perform(in)
+		m.perform(in, read, written)
 	} else if m.strayed(site) {
 		m.PC, m.Cycles, m.Left = site, m.Cycles-1, m.Left+1
 		m.Cause, m.Phase = OutsideCode, HasFaulted
@@ -40,8 +40,7 @@ func (m *Machine) strayed(site isa.CodeAddr) bool {
 func (m *Machine) value(v isa.Value) uint16 { return m.Regs[v.Reg] + v.Const }
 
 // perform runs an instruction that has passed its checks, but that the interpreter does not handle.
-func (m *Machine) perform(in *isa.Instr) {
-	read, written := m.NextAccess()
+func (m *Machine) perform(in *isa.Instr, read, written Span) {
 	next, cost := m.PC+1, 1
 	switch in.Op {
 	case isa.Ld, isa.Ldb, isa.Ldsb:
