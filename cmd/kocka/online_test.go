@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"kocka/internal/carttest"
 	"kocka/internal/netplay"
 	"kocka/internal/netplay/nettest"
 	"kocka/internal/savefile"
@@ -25,7 +26,7 @@ func startGuest(t *testing.T, address, code string, args ...string) *nettest.Pro
 func TestVersusThroughABadNetwork(t *testing.T) {
 	t.Parallel()
 	frames, weather := 600, nettest.Bad
-	if os.Getenv("KOCKA_PROVE") == "1" {
+	if carttest.Proving() {
 		frames = 10 * 60 * isa.FramesPerSecond
 	} else {
 		weather.StallEvery = 3 * weather.Stall

@@ -8,13 +8,14 @@ import (
 
 	"kocka/asm"
 	"kocka/cart"
+	"kocka/internal/carttest"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
 
 func TestCampaign(t *testing.T) {
 	faults := 36
-	if proving {
+	if carttest.Proving() {
 		faults = 3000
 	}
 	var done atomic.Int64

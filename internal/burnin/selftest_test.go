@@ -3,19 +3,17 @@ package burnin
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 
 	"kocka/cart"
+	"kocka/internal/carttest"
 	"kocka/internal/load"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
-
-var proving = os.Getenv("KOCKA_PROVE") == "1"
 
 var tetris = sync.OnceValue(func() *cart.Cartridge {
 	result, err := load.Cartridge("tetris", load.Options{})
@@ -138,7 +136,7 @@ func TestABadBitIsNamedAtEveryBorderOfMemory(t *testing.T) {
 func TestABadBitOfConstantDataIsNamed(t *testing.T) {
 	t.Parallel()
 	step := 997
-	if proving {
+	if carttest.Proving() {
 		step = 5
 	}
 	for bit := 0; bit < 8*len(tetris().Const); bit += step {

@@ -2,11 +2,11 @@ package debugger
 
 import (
 	"math/rand/v2"
-	"os"
 	"sync"
 	"testing"
 
 	"kocka/cart"
+	"kocka/internal/carttest"
 	"kocka/internal/load"
 	"kocka/internal/timeline"
 	"kocka/vm"
@@ -37,7 +37,7 @@ type trace struct {
 
 // effort scales a campaign up for `make prove`.
 func effort(n int) int {
-	if os.Getenv("KOCKA_PROVE") == "1" {
+	if carttest.Proving() {
 		return 30 * n
 	}
 	return n

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"kocka/internal/carttest"
 	"kocka/internal/timeline"
 	"kocka/roms"
 	"kocka/vm"
@@ -24,7 +25,7 @@ func shifting(n int) string {
 // which is reloaded again and again. They must look and sound the same.
 func TestBuiltinsPlayOnAsIfNothingHadHappened(t *testing.T) {
 	reloads := 4
-	if os.Getenv("KOCKA_PROVE") == "1" {
+	if carttest.Proving() {
 		reloads = 60
 	}
 	for _, name := range roms.Names() {

@@ -1,26 +1,24 @@
 package tetristest
 
 import (
-	"os"
 	"strings"
-	"sync"
 	"testing"
 
 	"kocka/cart"
-	"kocka/internal/load"
+	"kocka/internal/carttest"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
 
 // Effort returns full if KOCKA_PROVE is 1, and otherwise sample.
 func Effort(sample, full int) int {
-	if os.Getenv("KOCKA_PROVE") == "1" {
+	if carttest.Proving() {
 		return full
 	}
 	return sample
 }
 
-var tetris = sync.OnceValues(func() (*load.Result, error) { return load.Cartridge("tetris", load.Options{}) })
+var tetris = carttest.Builtin("tetris")
 
 // Console runs the cartridge, and fails its test if that faults or halts.
 type Console struct {
@@ -37,15 +35,7 @@ type place struct {
 // Start powers a console on.
 func Start(t testing.TB, boot vm.Boot) *Console {
 	t.Helper()
-	source, err := tetris()
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, err := vm.New(source.Cartridge, boot)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return &Console{m, t, map[string]place{}}
+	return &Console{tetris.PowerOn(t, boot), t, map[string]place{}}
 }
 
 // Playing starts a mode, and runs it until the first piece has spawned.

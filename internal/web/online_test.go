@@ -12,6 +12,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"kocka/internal/carttest"
 	"kocka/internal/netplay/nettest"
 	"kocka/internal/timeline"
 	"kocka/vm"
@@ -30,7 +31,7 @@ func (b *tab) pressJoin() { b.do(chromedp.Click(chromedp.CSS("#panel-button"))) 
 // With KOCKA_PROVE=1 the game lasts a minute of console time.
 func TestVersusAgainstChromium(t *testing.T) {
 	frames, weather := 300, nettest.Bad
-	if os.Getenv("KOCKA_PROVE") == "1" {
+	if carttest.Proving() {
 		frames = 60 * isa.FramesPerSecond
 	} else {
 		weather.StallEvery = 4 * weather.Stall

@@ -7,8 +7,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"kocka/asm"
-	"kocka/roms"
+	"kocka/internal/carttest"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -24,14 +23,7 @@ type console struct {
 func powerOn(t *testing.T, source string, boot vm.Boot) *console {
 	t.Helper()
 	project := fstest.MapFS{"main.kasm": {Data: []byte(source)}}
-	cartridge, diagnostics := asm.Assemble(project, "main.kasm", asm.Options{Library: roms.Library})
-	if len(diagnostics) > 0 {
-		t.Fatal(diagnostics)
-	}
-	m, err := vm.New(cartridge, boot)
-	if err != nil {
-		t.Fatal(err)
-	}
+	m := carttest.From(project).PowerOn(t, boot)
 	c := &console{Machine: m, t: t}
 	m.Output = &c.output
 	return c

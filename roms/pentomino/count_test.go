@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"kocka/internal/carttest"
 	"kocka/vm"
 )
 
@@ -39,7 +40,7 @@ func TestPublishedCounts(t *testing.T) {
 		{"count 10x6", "2339", true},
 		{"count1 30x3", "46", true},
 	} {
-		if test.long && !proving {
+		if test.long && !carttest.Proving() {
 			continue
 		}
 		t.Run(test.arg, func(t *testing.T) {

@@ -2,24 +2,15 @@
 package pentomino
 
 import (
-	"os"
 	"strings"
-	"sync"
 	"testing"
 
-	"kocka/asm"
-	"kocka/cart"
-	"kocka/roms"
+	"kocka/internal/carttest"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
 
-var proving = os.Getenv("KOCKA_PROVE") == "1"
-
-var assembled = sync.OnceValues(func() (*cart.Cartridge, asm.Diagnostics) {
-	source, _ := roms.Source("pentomino")
-	return asm.Assemble(source, "main.kasm", asm.Options{Library: roms.Library})
-})
+var project = carttest.Builtin("pentomino")
 
 // console is the running cartridge and what it has written.
 type console struct {
@@ -30,14 +21,7 @@ type console struct {
 
 func powerOn(t *testing.T, boot vm.Boot) *console {
 	t.Helper()
-	cartridge, diagnostics := assembled()
-	if len(diagnostics) > 0 {
-		t.Fatal(diagnostics)
-	}
-	m, err := vm.New(cartridge, boot)
-	if err != nil {
-		t.Fatal(err)
-	}
+	m := project.PowerOn(t, boot)
 	c := &console{Machine: m, t: t}
 	m.Output = &c.output
 	return c

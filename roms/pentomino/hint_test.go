@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"kocka/internal/carttest"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -23,7 +24,7 @@ func (c *console) scatter(random *rand.Rand, pieces int) {
 func TestHintsAnswerAnyPosition(t *testing.T) {
 	const patience = 60 * isa.FramesPerSecond
 	perForm := 1
-	if proving {
+	if carttest.Proving() {
 		perForm = 20
 	}
 	random := rand.New(rand.NewPCG(5, 5))

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"kocka/internal/carttest"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -157,7 +158,7 @@ func TestSolutionSurvivesPowerOff(t *testing.T) {
 
 func TestRandomButtonsAndSavesCauseNoFault(t *testing.T) {
 	seeds := uint64(4)
-	if proving {
+	if carttest.Proving() {
 		seeds = 100
 	}
 	for seed := range seeds {

@@ -3,20 +3,14 @@ package wickling
 
 import (
 	"encoding/binary"
-	"sync"
 	"testing"
 
-	"kocka/asm"
-	"kocka/cart"
-	"kocka/roms"
+	"kocka/internal/carttest"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
 
-var assembled = sync.OnceValues(func() (*cart.Cartridge, asm.Diagnostics) {
-	source, _ := roms.Source("wickling")
-	return asm.Assemble(source, "main.kasm", asm.Options{Library: roms.Library})
-})
+var project = carttest.Builtin("wickling")
 
 // console is the running cartridge.
 type console struct {
@@ -29,14 +23,8 @@ type console struct {
 
 func powerOn(t *testing.T, boot vm.Boot) *console {
 	t.Helper()
-	cartridge, diagnostics := assembled()
-	if len(diagnostics) > 0 {
-		t.Fatal(diagnostics)
-	}
-	m, err := vm.New(cartridge, boot)
-	if err != nil {
-		t.Fatal(err)
-	}
+	m := project.PowerOn(t, boot)
+	cartridge := m.Cartridge()
 	c := &console{Machine: m, t: t, symbols: map[string]int{}}
 	for _, symbol := range cartridge.Debug.Symbols {
 		c.symbols[symbol.Name] = int(symbol.Value)
