@@ -21,7 +21,7 @@ bin/kocka: tools web
 
 # The web player's engine, which `go build` then embeds.
 web: tools
-	scripts/build-engine internal/web/built
+	scripts/build-engine internal/frontend/web/built
 
 tools:
 	@scripts/need build
@@ -37,7 +37,7 @@ lint: tools
 	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); test -z "$$unformatted" || { echo "gofmt: $$unformatted"; exit 1; }
 	go vet ./...
 	CGO_ENABLED=0 go vet ./...
-	GOOS=js GOARCH=wasm go vet ./internal/web/engine
+	GOOS=js GOARCH=wasm go vet ./internal/frontend/web/engine
 	go tool staticcheck ./...
 
 # The long campaigns and proofs, whole. `make test` runs samples of them.
@@ -48,7 +48,7 @@ prove:
 # `make bench SECTIONS="picture tetris"` measures only those.
 bench: bin/kocka
 	@scripts/need bench
-	go run ./internal/bench $(SECTIONS)
+	go run ./tools/bench $(SECTIONS)
 
 install: bin/kocka
 	packaging/install '$(DESTDIR)$(PREFIX)'
@@ -73,4 +73,4 @@ vsix:
 	cd editors/vscode && npm ci --no-audit --no-fund --ignore-scripts && npm run package -- --out ../../dist/kocka.vsix
 
 clean:
-	rm -rf bin dist internal/web/built/*
+	rm -rf bin dist internal/frontend/web/built/*

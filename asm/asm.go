@@ -11,10 +11,10 @@ package asm
 import (
 	"io/fs"
 
-	"kocka/asm/internal/picture"
-	"kocka/asm/internal/tiled"
 	"kocka/cart"
-	"kocka/internal/syntax"
+	"kocka/internal/toolchain/assets/picture"
+	"kocka/internal/toolchain/assets/tiled"
+	"kocka/internal/toolchain/syntax"
 	"kocka/vm/isa"
 )
 

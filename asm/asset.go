@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"kocka/asm/internal/picture"
 	"kocka/cart"
+	"kocka/internal/toolchain/assets/picture"
 )
 
 // The limits, in bytes, on files that are turned into assets.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"kocka/internal/syntax"
+	"kocka/internal/toolchain/syntax"
 	"kocka/vm/isa"
 )
 

@@ -4,7 +4,7 @@ import (
 	"io/fs"
 
 	"kocka/cart"
-	"kocka/internal/syntax"
+	"kocka/internal/toolchain/syntax"
 	"kocka/vm/isa"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"kocka/cart"
-	"kocka/internal/syntax"
+	"kocka/internal/toolchain/syntax"
 	"kocka/vm/isa"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"kocka/internal/syntax"
+	"kocka/internal/toolchain/syntax"
 )
 
 // maxEvalDepth bounds a chain of definitions, each of which waits for the next.

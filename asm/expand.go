@@ -1,7 +1,7 @@
 package asm
 
 import (
-	"kocka/internal/syntax"
+	"kocka/internal/toolchain/syntax"
 	"kocka/vm/isa"
 )
 

@@ -1,6 +1,6 @@
 package asm
 
-import "kocka/internal/syntax"
+import "kocka/internal/toolchain/syntax"
 
 // Format returns a source file in the one style, which assembles to the same
 // code and data. For a file with syntax errors it returns those instead, under

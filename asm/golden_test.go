@@ -13,7 +13,7 @@ import (
 
 	"kocka/asm"
 	"kocka/cart"
-	"kocka/internal/romtest"
+	"kocka/internal/debug/testrun"
 	"kocka/roms"
 	"kocka/vm"
 )
@@ -94,7 +94,7 @@ func runTestBlocks(t *testing.T, program *asm.Program) {
 	if err := program.Cartridge.Validate(); err != nil {
 		t.Fatal(err)
 	}
-	runner, err := romtest.New(program, vm.Boot{})
+	runner, err := testrun.New(program, vm.Boot{})
 	if err != nil {
 		t.Fatal(err)
 	}

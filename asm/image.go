@@ -3,8 +3,8 @@ package asm
 import (
 	"image"
 
-	"kocka/asm/internal/picture"
-	"kocka/internal/syntax"
+	"kocka/internal/toolchain/assets/picture"
+	"kocka/internal/toolchain/syntax"
 	"kocka/vm/isa"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"kocka/internal/syntax"
+	"kocka/internal/toolchain/syntax"
 )
 
 // fetched is a source file that has been read. Whoever calls parse first does the work.

@@ -3,7 +3,7 @@ package asm
 import (
 	"strings"
 
-	"kocka/internal/syntax"
+	"kocka/internal/toolchain/syntax"
 	"kocka/vm/isa"
 )
 

@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 
 	"kocka/cart"
-	"kocka/internal/syntax"
+	"kocka/internal/toolchain/syntax"
 	"kocka/vm/isa"
 )
 

@@ -3,7 +3,7 @@ package asm
 import (
 	"io/fs"
 
-	"kocka/internal/syntax"
+	"kocka/internal/toolchain/syntax"
 )
 
 // libraryFileWith returns the library file, not yet included, that defines a name.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"kocka/internal/syntax"
+	"kocka/internal/toolchain/syntax"
 	"kocka/vm/isa"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"kocka/internal/syntax"
+	"kocka/internal/toolchain/syntax"
 )
 
 // place is a span of source in one expansion, whose scope knows the file and

@@ -2,7 +2,7 @@ package asm
 
 import (
 	"kocka/cart"
-	"kocka/internal/syntax"
+	"kocka/internal/toolchain/syntax"
 	"kocka/vm/isa"
 )
 

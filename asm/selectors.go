@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"kocka/internal/syntax"
+	"kocka/internal/toolchain/syntax"
 	"kocka/vm/isa"
 )
 

@@ -3,7 +3,7 @@ package asm
 import (
 	"slices"
 
-	"kocka/internal/syntax"
+	"kocka/internal/toolchain/syntax"
 	"kocka/vm/isa"
 )
 

@@ -9,10 +9,10 @@ import (
 	"path"
 	"sync"
 
-	"kocka/asm/internal/picture"
-	"kocka/asm/internal/tiled"
 	"kocka/cart"
-	"kocka/internal/syntax"
+	"kocka/internal/toolchain/assets/picture"
+	"kocka/internal/toolchain/assets/tiled"
+	"kocka/internal/toolchain/syntax"
 )
 
 // sources holds the files of a build.

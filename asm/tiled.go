@@ -3,7 +3,7 @@ package asm
 import (
 	"image"
 
-	"kocka/asm/internal/tiled"
+	"kocka/internal/toolchain/assets/tiled"
 )
 
 // objectWords is the length of an object's record: kind, x, y, width, height.

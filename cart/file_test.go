@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"kocka/cart"
-	"kocka/internal/randcart"
+	"kocka/test/randcart"
 	"kocka/vm/isa"
 )
 

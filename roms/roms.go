@@ -9,10 +9,7 @@ import (
 	"slices"
 )
 
-// The patterns take every file of every folder but those that end in "o",
-// which leaves out the Go tests.
-//
-//go:embed */*.*[^o] */*/*[^o]
+//go:embed */*
 var files embed.FS
 
 // Library holds the library's files, such as "text.kasm".

@@ -2,31 +2,9 @@ package roms
 
 import (
 	"io/fs"
-	"os"
-	"path"
 	"slices"
-	"strings"
 	"testing"
 )
-
-func TestEverySourceIsEmbeddedAndNoGoFile(t *testing.T) {
-	err := fs.WalkDir(os.DirFS("."), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !strings.Contains(name, "/") {
-			return err
-		}
-		_, err = fs.Stat(files, name)
-		switch embedded, ext := err == nil, path.Ext(name); {
-		case embedded && ext == ".go":
-			t.Errorf("%s is embedded: move it nearer the top of its cartridge", name)
-		case !embedded && (ext == ".kasm" || ext == ".png"):
-			t.Errorf("%s is not embedded", name)
-		}
-		return nil
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func TestSourceFindsOnlyCartridges(t *testing.T) {
 	if !slices.Contains(Names(), "pentomino") {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"kocka/cart"
-	"kocka/internal/randcart"
+	"kocka/test/randcart"
 	"kocka/vm/isa"
 )
 

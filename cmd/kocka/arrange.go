@@ -8,7 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"kocka/internal/spelling"
+	"kocka/internal/text/spelling"
 )
 
 // arrange rewrites a command line as "kocka COMMAND FLAGS -- ARGUMENTS", since

@@ -11,7 +11,7 @@ import (
 	"kocka/asm"
 	"kocka/cart"
 	"kocka/internal/files"
-	"kocka/internal/load"
+	"kocka/internal/toolchain/project"
 )
 
 func buildCommand() *cli.Command {
@@ -63,7 +63,7 @@ func build(ctx *cli.Context) error {
 
 // defaultOutput names the cartridge after its file or, for a main.kasm, its folder.
 func defaultOutput(source string) string {
-	if filepath.Base(source) == load.MainFile {
+	if filepath.Base(source) == project.MainFile {
 		source = filepath.Dir(source)
 	}
 	if absolute, err := filepath.Abs(source); err == nil {
@@ -72,6 +72,6 @@ func defaultOutput(source string) string {
 	return strings.TrimSuffix(filepath.Base(source), filepath.Ext(source)) + ".k16"
 }
 
-func isSourceOf(result *load.Result, path string) bool {
+func isSourceOf(result *project.Result, path string) bool {
 	return result.Root != "" && slices.ContainsFunc(result.Files, func(file string) bool { return files.Same(file, path) })
 }

@@ -14,8 +14,8 @@ import (
 
 	"kocka/cart"
 	"kocka/internal/burnin"
-	"kocka/internal/load"
-	"kocka/internal/plain"
+	"kocka/internal/text/plain"
+	"kocka/internal/toolchain/project"
 	"kocka/vm"
 )
 
@@ -55,7 +55,7 @@ func burnIn(ctx *cli.Context) error {
 		return err
 	}
 	boot.Save = save[:]
-	tetris, err := load.Cartridge("tetris", load.Options{})
+	tetris, err := project.Cartridge("tetris", project.Options{})
 	if err != nil {
 		return err
 	}

@@ -10,9 +10,9 @@ import (
 	"golang.org/x/term"
 
 	"kocka/cart"
-	"kocka/internal/plain"
-	"kocka/internal/savefile"
-	"kocka/internal/timeline"
+	"kocka/internal/runner/savefile"
+	"kocka/internal/text/plain"
+	"kocka/timeline"
 	"kocka/vm"
 )
 

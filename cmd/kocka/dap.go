@@ -8,9 +8,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"kocka/internal/dap"
-	"kocka/internal/debugger"
-	"kocka/internal/player"
+	"kocka/internal/debug/dap"
+	"kocka/internal/debug/debugger"
+	"kocka/internal/frontend/player"
 	"kocka/roms"
 )
 

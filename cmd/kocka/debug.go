@@ -12,11 +12,11 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"kocka/internal/debugger"
-	"kocka/internal/debugger/shell"
-	"kocka/internal/debugger/tui"
-	"kocka/internal/player"
-	"kocka/internal/timeline"
+	"kocka/internal/debug/debugger"
+	"kocka/internal/debug/shell"
+	"kocka/internal/debug/tui"
+	"kocka/internal/frontend/player"
+	"kocka/timeline"
 	"kocka/vm"
 )
 

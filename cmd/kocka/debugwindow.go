@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"kocka/internal/debugger"
-	"kocka/internal/player"
+	"kocka/internal/debug/debugger"
+	"kocka/internal/frontend/player"
 	"kocka/vm"
 )
 

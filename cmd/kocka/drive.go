@@ -12,7 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"kocka/internal/drive"
+	"kocka/internal/frontend/drive"
 )
 
 func driveCommand() *cli.Command {

@@ -6,7 +6,7 @@ import (
 	"syscall"
 	"testing"
 
-	"kocka/internal/timeline"
+	"kocka/timeline"
 )
 
 func TestATerminatedDriveKeepsItsRecording(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"kocka/internal/plain"
 	"kocka/internal/report"
+	"kocka/internal/text/plain"
 	"kocka/vm"
 )
 

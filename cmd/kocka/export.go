@@ -10,9 +10,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"kocka/internal/files"
-	"kocka/internal/savefile"
-	"kocka/internal/timeline"
-	"kocka/internal/web"
+	"kocka/internal/frontend/web"
+	"kocka/internal/runner/savefile"
+	"kocka/timeline"
 )
 
 func exportCommand() *cli.Command {

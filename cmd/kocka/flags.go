@@ -9,7 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"kocka/internal/load"
+	"kocka/internal/toolchain/project"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -73,7 +73,7 @@ func numberFlag(ctx *cli.Context, name string, unset, least, greatest uint64) (u
 
 // oneArgument returns the command's only argument, which its usage calls what.
 func oneArgument(ctx *cli.Context, what string) (string, error) {
-	if _, err := os.Stat(load.MainFile); err == nil && ctx.NArg() == 0 && (what == "CART" || what == "SRC") {
+	if _, err := os.Stat(project.MainFile); err == nil && ctx.NArg() == 0 && (what == "CART" || what == "SRC") {
 		return "", usageError(ctx, "%s takes one %s; for the game in this folder, use `kocka %[1]s .`", ctx.Command.Name, what)
 	}
 	if ctx.NArg() != 1 {

@@ -14,7 +14,7 @@ import (
 
 	"kocka/asm"
 	"kocka/internal/files"
-	"kocka/internal/plain"
+	"kocka/internal/text/plain"
 )
 
 func fmtCommand() *cli.Command {

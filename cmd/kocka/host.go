@@ -8,9 +8,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"kocka/internal/frontend/web"
 	"kocka/internal/netplay"
 	"kocka/internal/netplay/socket"
-	"kocka/internal/web"
 )
 
 func hostCommand() *cli.Command {

@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"kocka/cart"
-	"kocka/internal/plain"
+	"kocka/internal/text/plain"
 	"kocka/vm/isa"
 )
 

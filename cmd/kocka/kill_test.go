@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"kocka/internal/savefile"
+	"kocka/internal/runner/savefile"
 )
 
 func TestAKilledRunLeavesAWholeSave(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"kocka/internal/load"
+	"kocka/internal/toolchain/project"
 	"kocka/roms"
 )
 
@@ -27,12 +27,12 @@ func listCartridges(ctx *cli.Context) error {
 	}
 	table := tabwriter.NewWriter(ctx.App.Writer, 0, 0, 2, ' ', 0)
 	for _, name := range roms.Names() {
-		builtin, err := load.Cartridge(name, load.Options{})
+		builtin, err := project.Cartridge(name, project.Options{})
 		if err != nil {
 			return err
 		}
 		folder, _ := roms.Source(name)
-		source, err := fs.ReadFile(folder, load.MainFile)
+		source, err := fs.ReadFile(folder, project.MainFile)
 		if err != nil {
 			return err
 		}

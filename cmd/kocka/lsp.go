@@ -6,7 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"kocka/internal/lsp"
+	"kocka/internal/frontend/lsp"
 )
 
 func lspCommand() *cli.Command {

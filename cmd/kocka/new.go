@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"kocka/internal/load"
-	"kocka/internal/plain"
-	"kocka/internal/starter"
+	"kocka/internal/text/plain"
+	"kocka/internal/toolchain/project"
+	"kocka/internal/toolchain/starter"
 	"kocka/roms"
 )
 
@@ -42,7 +42,7 @@ func newProject(ctx *cli.Context) error {
 Edit that file while it runs, and each save shows at once. To run its test:
 
     kocka test %[2]s
-`, plain.Line(filepath.Join(folder, load.MainFile)), plain.ShellWord(folderArgument(folder)))
+`, plain.Line(filepath.Join(folder, project.MainFile)), plain.ShellWord(folderArgument(folder)))
 	return err
 }
 

@@ -14,11 +14,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"kocka/internal/frontend/player"
 	"kocka/internal/netplay"
 	"kocka/internal/netplay/socket"
-	"kocka/internal/player"
-	"kocka/internal/savefile"
-	"kocka/internal/timeline"
+	"kocka/internal/runner/savefile"
+	"kocka/timeline"
 	"kocka/vm/isa"
 )
 

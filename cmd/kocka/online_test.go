@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"kocka/internal/carttest"
 	"kocka/internal/netplay"
 	"kocka/internal/netplay/nettest"
-	"kocka/internal/savefile"
-	"kocka/internal/timeline"
+	"kocka/internal/runner/savefile"
+	"kocka/test/harness"
+	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -26,7 +26,7 @@ func startGuest(t *testing.T, address, code string, args ...string) *nettest.Pro
 func TestVersusThroughABadNetwork(t *testing.T) {
 	t.Parallel()
 	frames, weather := 600, nettest.Bad
-	if carttest.Proving() {
+	if harness.Proving() {
 		frames = 10 * 60 * isa.FramesPerSecond
 	} else {
 		weather.StallEvery = 3 * weather.Stall

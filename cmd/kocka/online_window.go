@@ -5,10 +5,10 @@ import (
 	"strings"
 	"time"
 
+	"kocka/internal/frontend/player"
+	"kocka/internal/frontend/player/controls"
+	"kocka/internal/frontend/player/overlay"
 	"kocka/internal/netplay"
-	"kocka/internal/player"
-	"kocka/internal/player/controls"
-	"kocka/internal/player/overlay"
 )
 
 // onlineScene is an online game in a window. It never pauses.

@@ -11,12 +11,12 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"kocka/internal/capture"
-	"kocka/internal/player"
-	"kocka/internal/player/device"
-	"kocka/internal/player/local"
-	"kocka/internal/player/settings"
-	"kocka/internal/savefile"
+	"kocka/internal/frontend/player"
+	"kocka/internal/frontend/player/device"
+	"kocka/internal/frontend/player/local"
+	"kocka/internal/frontend/player/settings"
+	"kocka/internal/runner/capture"
+	"kocka/internal/runner/savefile"
 	"kocka/roms"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"kocka/internal/debug/profile"
 	"kocka/internal/files"
-	"kocka/internal/profile"
-	"kocka/internal/timeline"
+	"kocka/timeline"
 	"kocka/vm/isa"
 )
 

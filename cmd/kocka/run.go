@@ -13,8 +13,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"kocka/internal/capture"
-	"kocka/internal/timeline"
+	"kocka/internal/runner/capture"
+	"kocka/timeline"
 	"kocka/vm"
 )
 

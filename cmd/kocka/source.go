@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"kocka/cart"
-	"kocka/internal/load"
+	"kocka/internal/toolchain/project"
 )
 
 // sourceFlags are taken wherever a source is assembled.
@@ -22,16 +22,16 @@ func sourceFlags() []cli.Flag {
 }
 
 // sourceOptions reads the source flags.
-func sourceOptions(ctx *cli.Context) (load.Options, error) {
-	defines, err := load.ParseDefines(ctx.StringSlice("D"))
+func sourceOptions(ctx *cli.Context) (project.Options, error) {
+	defines, err := project.ParseDefines(ctx.StringSlice("D"))
 	if err != nil {
-		return load.Options{}, usageError(ctx, "%v", err)
+		return project.Options{}, usageError(ctx, "%v", err)
 	}
-	return load.Options{Root: ctx.String("root"), Defines: defines}, nil
+	return project.Options{Root: ctx.String("root"), Defines: defines}, nil
 }
 
 // loadArgument loads the command's one CART argument, and prints its warnings.
-func loadArgument(ctx *cli.Context) (*load.Result, error) {
+func loadArgument(ctx *cli.Context) (*project.Result, error) {
 	name, err := oneArgument(ctx, cmp.Or(ctx.Command.ArgsUsage, "CART"))
 	if err != nil {
 		return nil, err
@@ -43,9 +43,9 @@ func loadArgument(ctx *cli.Context) (*load.Result, error) {
 	return loadCartridge(name, options)
 }
 
-func loadCartridge(name string, options load.Options) (*load.Result, error) {
-	result, err := load.Cartridge(name, options)
-	if _, isSource := errors.AsType[*load.SourceError](err); isSource {
+func loadCartridge(name string, options project.Options) (*project.Result, error) {
+	result, err := project.Cartridge(name, options)
+	if _, isSource := errors.AsType[*project.SourceError](err); isSource {
 		return result, &exitError{statusBadFile, err.Error()}
 	} else if err == nil {
 		fmt.Fprint(os.Stderr, result.Diagnostics)

@@ -10,9 +10,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"kocka/asm"
-	"kocka/internal/load"
-	"kocka/internal/plain"
-	"kocka/internal/romtest"
+	"kocka/internal/debug/testrun"
+	"kocka/internal/text/plain"
+	"kocka/internal/toolchain/project"
 )
 
 func testCommand() *cli.Command {
@@ -46,7 +46,7 @@ func runTests(ctx *cli.Context) error {
 	if len(tests) == 0 && ctx.IsSet("run") {
 		return fmt.Errorf("no test's name matches %q", pattern)
 	}
-	runner, err := romtest.New(&source.Program, boot)
+	runner, err := testrun.New(&source.Program, boot)
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func runTests(ctx *cli.Context) error {
 	return nil
 }
 
-func loadTests(ctx *cli.Context) (*load.Result, error) {
+func loadTests(ctx *cli.Context) (*project.Result, error) {
 	name, err := oneArgument(ctx, "SRC")
 	if err != nil {
 		return nil, err
@@ -88,7 +88,7 @@ func loadTests(ctx *cli.Context) (*load.Result, error) {
 	return source, err
 }
 
-func printResult(ctx *cli.Context, test asm.Test, result romtest.Result) {
+func printResult(ctx *cli.Context, test asm.Test, result testrun.Result) {
 	verdict, cost, details := "ok  ", "", result.Failure
 	if result.Failure != "" {
 		verdict = "FAIL"
@@ -105,7 +105,7 @@ func printResult(ctx *cli.Context, test asm.Test, result romtest.Result) {
 	}
 }
 
-func printCoverage(ctx *cli.Context, files []romtest.FileCoverage) {
+func printCoverage(ctx *cli.Context, files []testrun.FileCoverage) {
 	table := tabwriter.NewWriter(ctx.App.Writer, 0, 0, 2, ' ', 0)
 	defer table.Flush()
 	row := func(name string, covered, lines int, missed string) {

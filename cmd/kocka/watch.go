@@ -8,9 +8,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"kocka/internal/load"
-	"kocka/internal/plain"
-	"kocka/internal/reload"
+	"kocka/internal/runner/reload"
+	"kocka/internal/text/plain"
+	"kocka/internal/toolchain/project"
 )
 
 // watch is the part of a run that --watch adds. Without the flag it is zero.
@@ -41,7 +41,7 @@ func (w *watch) start(ctx *cli.Context, interrupted context.Context, windowed bo
 			return nil, &exitError{status: statusInterrupted}
 		case build = <-w.builds:
 		}
-		_, mendable := errors.AsType[*load.SourceError](build.Err)
+		_, mendable := errors.AsType[*project.SourceError](build.Err)
 		if _, err := os.Stat(name); mendable && err == nil {
 			fmt.Fprintln(os.Stderr, plain.Text(build.Err.Error()))
 			notify("the build failed; the game starts once a save mends it")

@@ -3,9 +3,9 @@ package main
 import (
 	"path/filepath"
 
-	"kocka/internal/player"
-	"kocka/internal/player/desktop"
-	"kocka/internal/player/settings"
+	"kocka/internal/frontend/desktop"
+	"kocka/internal/frontend/player"
+	"kocka/internal/frontend/player/settings"
 )
 
 // openWindow opens the window for a cartridge with this title, as the user's settings say.

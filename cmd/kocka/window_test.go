@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"testing"
 
-	"kocka/internal/timeline"
+	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
 )

@@ -8,14 +8,14 @@ import (
 
 	"kocka/asm"
 	"kocka/cart"
-	"kocka/internal/carttest"
+	"kocka/test/harness"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
 
 func TestCampaign(t *testing.T) {
 	faults := 36
-	if carttest.Proving() {
+	if harness.Proving() {
 		faults = 3000
 	}
 	var done atomic.Int64

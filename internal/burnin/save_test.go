@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"testing"
 
-	"kocka/internal/carttest"
+	"kocka/test/harness"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -36,7 +36,7 @@ func TestAnyConsolePassesAndNoFrameEndsWithSaveChanged(t *testing.T) {
 	// The test changes its method near 4,096 and 60,000 cycles a frame.
 	clocks := []int{leastClockWithoutNote, 6001, 240_000, 257_200, 1_000_003, 3_599_999, 3_600_400, isa.DefaultClock, isa.MaxClock}
 	random := seeded(2)
-	for i := 0; carttest.Proving() && i < 200; i++ {
+	for i := 0; harness.Proving() && i < 200; i++ {
 		clocks = append(clocks, leastClockWithoutNote+random.IntN(1<<(1+i%25)))
 	}
 	for i, clock := range clocks {
@@ -52,7 +52,7 @@ func TestAnyConsolePassesAndNoFrameEndsWithSaveChanged(t *testing.T) {
 // On the slowest consoles frames do end with a word changed, and the next start has to mend it.
 func TestAKillOnTheSlowestConsolesLosesNoRecord(t *testing.T) {
 	clocks, sample := []int{60, 150}, 29
-	if carttest.Proving() {
+	if harness.Proving() {
 		clocks, sample = []int{60, 61, 90, 119, 120, 121, 179, 180}, 1
 	}
 	for _, clock := range clocks {

@@ -9,14 +9,14 @@ import (
 	"testing"
 
 	"kocka/cart"
-	"kocka/internal/carttest"
-	"kocka/internal/load"
+	"kocka/internal/toolchain/project"
+	"kocka/test/harness"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
 
 var tetris = sync.OnceValue(func() *cart.Cartridge {
-	result, err := load.Cartridge("tetris", load.Options{})
+	result, err := project.Cartridge("tetris", project.Options{})
 	if err != nil {
 		panic(err)
 	}
@@ -136,7 +136,7 @@ func TestABadBitIsNamedAtEveryBorderOfMemory(t *testing.T) {
 func TestABadBitOfConstantDataIsNamed(t *testing.T) {
 	t.Parallel()
 	step := 997
-	if carttest.Proving() {
+	if harness.Proving() {
 		step = 5
 	}
 	for bit := 0; bit < 8*len(tetris().Const); bit += step {

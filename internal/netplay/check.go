@@ -3,7 +3,7 @@ package netplay
 import (
 	"slices"
 
-	"kocka/internal/timeline"
+	"kocka/timeline"
 )
 
 // checkInterval is the number of frames from one checksum to the next.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"kocka/internal/netplay/nettest"
-	"kocka/internal/timeline"
+	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
 )

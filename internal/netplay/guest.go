@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"kocka/internal/timeline"
+	"kocka/timeline"
 	"kocka/vm"
 )
 

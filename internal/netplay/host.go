@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"kocka/internal/timeline"
+	"kocka/timeline"
 	"kocka/vm"
 )
 

@@ -3,7 +3,7 @@ package netplay
 import (
 	"time"
 
-	"kocka/internal/timeline"
+	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
 )

@@ -11,7 +11,7 @@ import (
 	"math"
 	"time"
 
-	"kocka/internal/timeline"
+	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
 )

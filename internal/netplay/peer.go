@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"kocka/internal/plain"
+	"kocka/internal/text/plain"
 )
 
 // Link carries messages whole and in order. None of its methods waits.

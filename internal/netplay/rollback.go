@@ -1,7 +1,7 @@
 package netplay
 
 import (
-	"kocka/internal/timeline"
+	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
 )

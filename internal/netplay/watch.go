@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"kocka/internal/timeline"
+	"kocka/timeline"
 	"kocka/vm"
 )
 

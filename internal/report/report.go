@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"kocka/cart"
-	"kocka/internal/plain"
+	"kocka/internal/text/plain"
 	"kocka/vm"
 	"kocka/vm/isa"
 )

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"kocka/internal/player/settings"
-	"kocka/internal/savefile"
+	"kocka/internal/frontend/player/settings"
+	"kocka/internal/runner/savefile"
 )
 
 // games are the runs that a release stores, and today's code opens.

@@ -16,8 +16,8 @@ import (
 
 	"kocka/asm"
 	"kocka/cart"
-	"kocka/internal/timeline"
 	"kocka/roms"
+	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
 )

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"kocka/internal/timeline"
+	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
 )

@@ -1,0 +1,98 @@
+package inspect
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+
+	"kocka/cart"
+	"kocka/internal/toolchain/syntax"
+	"kocka/timeline"
+	"kocka/vm"
+	"kocka/vm/isa"
+)
+
+// Assignment returns the write that gives a place a value: an expression, a
+// list in braces for a struct or an array, or a string for bytes.
+func (s Scope) Assignment(place Value, text string) (timeline.Write, error) {
+	e, err := Parse(text)
+	if err != nil {
+		return timeline.Write{}, err
+	}
+	switch {
+	case place.Place == Nowhere:
+		err = errors.New("only a variable, a register or memory in brackets can be set")
+	case place.Place == InMemory:
+		err = s.Writable(place.Span())
+	case place.Reg == isa.Zero:
+		err = errors.New("r0 is always 0")
+	case place.Reg == isa.SP && s.Level > 0:
+		err = errors.New("sp can be set only in the innermost call")
+	}
+	if err != nil {
+		return timeline.Write{}, err
+	}
+	data, err := (&evaluator{s, e.query.File}).encode(place, e.query.Expr)
+	if err == nil && place.Addr == 0 {
+		return timeline.Write{Reg: place.Reg, Value: binary.LittleEndian.Uint16(data)}, nil
+	}
+	return timeline.Write{Addr: place.Addr, Data: data}, err
+}
+
+// Writable reports why the cartridge itself could not change this memory, if it could not.
+func (p *Program) Writable(span vm.Span) error {
+	port := isa.PortAt(span.Addr)
+	switch {
+	case span.Addr < p.ConstEnd():
+		return fmt.Errorf("%s is constant data", p.AddrName(span.Addr))
+	case int(span.Addr)+span.Len <= int(isa.PortsStart):
+	case port == nil || span.Len > 2 || port.Direction != isa.ReadWrite || port.Addr == isa.VoiceTrigger:
+		return fmt.Errorf("%s keeps no value that could be set", p.AddrName(max(span.Addr, isa.PortsStart)))
+	}
+	return nil
+}
+
+// encode returns the place's new bytes. A short list or string leaves the rest as it is.
+func (ev *evaluator) encode(place Value, e *syntax.Expr) ([]byte, error) {
+	switch {
+	case e.Kind == syntax.ExprString && place.Type.Kind == cart.KindArray && ev.innermost(place.Type).Size == 1:
+		if len(e.Name.Text) > place.Type.Size {
+			return nil, fmt.Errorf("%d bytes do not fit a %s", len(e.Name.Text), ev.TypeName(place.Type))
+		}
+		return append([]byte(e.Name.Text), 0)[:min(len(e.Name.Text)+1, place.Type.Size)], nil
+	case e.Kind == syntax.ExprList && !place.IsNumber():
+		return ev.encodeList(place, e.Args)
+	}
+	v, err := ev.value(e)
+	switch {
+	case err != nil:
+		return nil, err
+	case place.IsNumber():
+		data := make([]byte, place.Type.Size)
+		return data, place.Type.Put(data, v.Number)
+	case ev.TypeOf(v) == ev.TypeOf(place):
+		return ev.bytesOf(v), nil
+	}
+	return nil, fmt.Errorf("a %s takes another of its type, or a list such as {1, 2}", ev.TypeName(place.Type))
+}
+
+func (ev *evaluator) encodeList(place Value, items []*syntax.Expr) ([]byte, error) {
+	parts, data := ev.Parts(place), ev.bytesOf(place)
+	if len(items) > len(parts) {
+		return nil, fmt.Errorf("a %s has %d parts, not %d", ev.TypeName(place.Type), len(parts), len(items))
+	}
+	end := 0
+	for i, item := range items {
+		part, err := ev.encode(parts[i].Value, item)
+		if err != nil {
+			return nil, err
+		}
+		start := int(parts[i].Addr - place.Addr)
+		end = start + copy(data[start:], part)
+	}
+	return data[:end], nil
+}
+
+func (s Scope) bytesOf(v Value) []byte {
+	return append([]byte(nil), s.Machine.Mem[v.Addr:][:v.Type.Size]...)
+}

@@ -1,0 +1,135 @@
+package dap
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	protocol "github.com/google/go-dap"
+
+	"kocka/internal/debug/debugger"
+	"kocka/internal/debug/shell"
+	"kocka/internal/report"
+	"kocka/internal/text/plain"
+)
+
+// The exit codes are those of the kocka command.
+const (
+	mostHaltCode = 63
+	faultCode    = 70
+)
+
+// begin starts the program, now that its breakpoints are set.
+func (s *Server) begin(request) (body, error) {
+	switch {
+	case s.session.Timeline.Now().Before(s.opening):
+		s.next = &job{run: func(ctx context.Context) { s.session.Goto(ctx, s.opening) }, finish: s.reportStop, resumable: true}
+	case s.launched.StopOnEntry && !s.launched.NoDebug:
+		s.next = &job{run: func(context.Context) {}, finish: s.reportStop}
+	default:
+		return nil, s.move(debugger.Continue, debugger.Forward)
+	}
+	return nil, nil
+}
+
+func moveBy(byLine, byInstruction debugger.Pace, direction debugger.Direction) handler {
+	return handle(func(s *Server, args protocol.NextArguments) (body, error) {
+		pace := byLine
+		if args.Granularity == "instruction" {
+			pace = byInstruction
+		}
+		if pace == debugger.Continue {
+			return protocol.ContinueResponseBody{AllThreadsContinued: true}, s.move(pace, direction)
+		}
+		return nil, s.move(pace, direction)
+	})
+}
+
+func (s *Server) move(pace debugger.Pace, direction debugger.Direction) error {
+	_ = s.session.Select(0) // there is always an innermost call
+	motion, err := s.session.Plan(pace, direction)
+	if err == nil {
+		s.next = &job{run: func(ctx context.Context) { s.session.Move(ctx, motion) }, finish: s.reportStop, resumable: true}
+	}
+	return err
+}
+
+// reportStop tells the editor where the session has come to.
+func (s *Server) reportStop() {
+	stop, m := s.session.Stop(), s.session.Machine
+	why := plain.Text(s.session.Explain(stop))
+	event := protocol.StoppedEventBody{Reason: "step", Description: why, ThreadId: theThread, AllThreadsStopped: true}
+	switch {
+	case stop.Reason == debugger.Halted && !s.stopAtHalt:
+		s.exit(min(int(m.Status), mostHaltCode))
+		return
+	case stop.Reason == debugger.Faulted:
+		event.Reason, event.Text = "exception", m.Fault().Error()
+		if s.tell(report.Fault(s.session.Cartridge, m.Fault())); s.launched.NoDebug {
+			s.exit(faultCode)
+			return
+		}
+	case s.launched.NoDebug && stop.Reason == debugger.AtBrk:
+		_ = s.move(debugger.Continue, debugger.Forward) // it can always be planned
+		return
+	case stop.Reason == debugger.AtStart:
+		event.Reason = "entry"
+	case stop.Reason == debugger.AtBrk:
+		event.Reason = "breakpoint"
+	case stop.Reason == debugger.AtPoint:
+		event.Reason = s.reasonOf(stop.Hits[0].Point)
+	case stop.Reason != debugger.Stepped:
+		event.Reason = "pause"
+	}
+	for _, hit := range stop.Hits {
+		event.HitBreakpointIds = append(event.HitBreakpointIds, hit.Point.ID)
+		if hit.Access != nil || hit.Problem != nil {
+			event.Text = why
+		}
+	}
+	if stop.Hits != nil && event.Text != "" {
+		s.tell(why)
+	}
+	s.event("stopped", event)
+}
+
+func (s *Server) exit(code int) {
+	s.event("exited", protocol.ExitedEventBody{ExitCode: code})
+	s.event("terminated", nil)
+}
+
+func (s *Server) exceptionInfo(request) (body, error) {
+	stop := s.session.Stop()
+	if fault := s.session.Machine.Fault(); fault != nil {
+		return protocol.ExceptionInfoResponseBody{ExceptionId: fault.Cause.String(), Description: fault.Error(), BreakMode: "always"}, nil
+	} else if stop.Hits != nil && stop.Hits[0].Point.Kind == debugger.UnwrittenRead {
+		return protocol.ExceptionInfoResponseBody{ExceptionId: "uninitialised read", Description: s.session.Explain(stop), BreakMode: "always"}, nil
+	}
+	return nil, errors.New("the program has not faulted")
+}
+
+// runCommand runs a line of the debug console as kocka debug would, and then answers the request.
+func (s *Server) runCommand(r request, line string, moves bool) {
+	var err error
+	if moves {
+		s.event("continued", protocol.ContinuedEventBody{ThreadId: theThread, AllThreadsContinued: true})
+	}
+	s.answer.Reset()
+	s.next = &job{
+		stays: !moves,
+		run:   func(ctx context.Context) { err = s.shell.Execute(ctx, line) },
+		finish: func() {
+			if errors.Is(err, shell.ErrQuit) {
+				s.respond(r, protocol.EvaluateResponseBody{}, nil)
+				s.event("terminated", nil)
+				return
+			}
+			s.respond(r, protocol.EvaluateResponseBody{Result: strings.TrimSuffix(s.answer.String(), "\n")}, err)
+			if moves {
+				s.reportStop()
+			} else if s.canInvalidate {
+				s.event("invalidated", protocol.InvalidatedEventBody{}) // the command may have changed anything
+			}
+		},
+	}
+}

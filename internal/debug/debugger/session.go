@@ -1,0 +1,235 @@
+// Package debugger moves a console through its history at the level of its
+// source, forwards and backwards. The terminal and the editors are thin layers over it.
+//
+// A session always stands at a moment: inside a frame, before an instruction,
+// or at a halt or a fault. Its cycle count tells one moment from another.
+package debugger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"kocka/inspect"
+	"kocka/timeline"
+	"kocka/vm"
+	"kocka/vm/isa"
+)
+
+// Window is where the game is seen and played while it is debugged.
+type Window interface {
+	// Show draws the console as it is now.
+	Show(m *vm.Machine)
+	// NextFrame shows and plays the frame that has ended, waits until the next is due, and returns its pads.
+	NextFrame(ctx context.Context, m *vm.Machine) vm.Pads
+}
+
+// Session is a console under the debugger. Only Interrupt is safe for a second goroutine.
+type Session struct {
+	*inspect.Program
+	Timeline *timeline.Timeline
+	Machine  *vm.Machine
+
+	window Window // may be nil
+	points []*Point
+	lastID int
+	traps  traps
+	// landmarks are the instructions that every move must see: brk stops it, and restart ends calls without returning.
+	landmarks []isa.CodeAddr
+	written   *firstWrites // nil until reads of unwritten variables are first asked for
+
+	stop     Stop
+	selected int
+	// pads are held by command, and joined with the window's.
+	pads vm.Pads
+	// first is the history's first moment, and recordingEnd where a recording ran out.
+	first, recordingEnd timeline.Position
+	// begun holds the frames whose first moment was at its cycle count. All but the last had no cycles.
+	begun struct{ from, to, cycles uint64 }
+	// loopedAt is the cycle count after the last jump to a proc's first line.
+	loopedAt uint64
+
+	interruptLock sync.Mutex // guards interrupt
+	interrupt     context.CancelFunc
+}
+
+// New takes over a timeline where it stands. History ahead of it is taken for a recording.
+func New(t *timeline.Timeline) *Session {
+	t.Keep, t.Machine.StopAtBrk = timeline.KeepHistory, false
+	s := &Session{Program: inspect.New(t.Machine.Cartridge()), Timeline: t, Machine: t.Machine, recordingEnd: timeline.Forever}
+	s.landmarks = s.Find(func(_ isa.CodeAddr, in *isa.Instr) bool { return in.Op == isa.Brk || in.Op == isa.Restart })
+	if t.InPast() {
+		s.recordingEnd = t.End()
+	}
+	now := t.Now()
+	s.seek(t.Start())
+	s.first = t.Now()
+	if s.seek(now); t.Now() == s.first {
+		s.finish(Stop{Reason: AtStart})
+	} else {
+		s.finish(Stop{Reason: Interrupted})
+	}
+	return s
+}
+
+// SetWindow shows the game in a window from now on, which also paces it.
+func (s *Session) SetWindow(w Window) {
+	s.window = w
+	s.show()
+}
+
+// Stop says how the session came to where it is.
+func (s *Session) Stop() Stop { return s.stop }
+
+// Backtrace returns the calls under way, the innermost first.
+func (s *Session) Backtrace() []inspect.Scope { return s.Program.Backtrace(s.Machine) }
+
+// Scope returns the selected call: after each move, the innermost.
+func (s *Session) Scope() inspect.Scope {
+	calls := s.Backtrace()
+	return calls[min(s.selected, len(calls)-1)]
+}
+
+// Select chooses the call in which names are looked up, and which next and finish go by.
+func (s *Session) Select(level int) error {
+	if calls := len(s.Backtrace()); level < 0 || level >= calls {
+		return fmt.Errorf("there is no call %d in the backtrace, which has 0-%d", level, calls-1)
+	}
+	s.selected = level
+	return nil
+}
+
+// Interruptible returns a context for one command, which Interrupt ends.
+func (s *Session) Interruptible(parent context.Context) (context.Context, context.CancelFunc) {
+	s.interruptLock.Lock()
+	defer s.interruptLock.Unlock()
+	ctx, cancel := context.WithCancel(parent)
+	s.interrupt = cancel
+	return ctx, cancel
+}
+
+// Interrupt stops the command under way, if there is one.
+func (s *Session) Interrupt() {
+	s.interruptLock.Lock()
+	defer s.interruptLock.Unlock()
+	if s.interrupt != nil {
+		s.interrupt()
+	}
+}
+
+// Write changes the console, which starts a new future. After a fault, it makes the guilty instruction the next to run.
+func (s *Session) Write(w timeline.Write) error {
+	if err := s.Branch(); err != nil {
+		return err
+	}
+	s.Timeline.Write(w)
+	s.show()
+	return nil
+}
+
+// Assign sets the place that an expression names, as Write does, and returns its new value.
+func (s *Session) Assign(scope inspect.Scope, place, value string) (inspect.Value, error) {
+	v, err := scope.Evaluate(place)
+	if err != nil {
+		return v, err
+	}
+	w, err := scope.Assignment(v, value)
+	if err == nil {
+		err = s.Write(w)
+	}
+	if err != nil {
+		return v, err
+	}
+	return s.Backtrace()[scope.Level].Reread(v)
+}
+
+// Branch forgets the history ahead, so that the live pads play on from here.
+func (s *Session) Branch() error {
+	if s.undoFault(); s.Machine.Ended() {
+		return errors.New("the program has ended; go back first, as with reverse-step")
+	}
+	s.Timeline.Branch()
+	s.recordingEnd = timeline.Forever
+	s.written.forgetFrom(s.Timeline.Now(), len(s.Timeline.Undoings()))
+	return nil
+}
+
+// Hold holds buttons in a new future: from this frame if nothing has happened in it yet, else from the next.
+func (s *Session) Hold(pads vm.Pads) error {
+	if err := s.Branch(); err != nil {
+		return err
+	}
+	s.pads = pads
+	start := timeline.FrameStart(s.Machine.Frame)
+	writes := s.Timeline.Undoings()
+	if s.startsFrame(start.Frame) && !start.Before(s.Timeline.Start()) && (len(writes) == 0 || !start.Before(writes[len(writes)-1].At)) {
+		s.Timeline.Seek(start)
+		s.Timeline.Branch()
+		s.settle(s.heldPads)
+	}
+	return nil
+}
+
+// undoFault goes to just before the fault. Nothing else differs there, as the guilty instruction had no effect.
+func (s *Session) undoFault() {
+	if at := s.Timeline.Now(); at.Phase == vm.HasFaulted && at != s.first {
+		at.Phase = vm.InFrame
+		s.seek(at)
+		s.stop = Stop{Reason: Stepped}
+	}
+}
+
+// seek goes to the first moment that is not before p.
+func (s *Session) seek(p timeline.Position) {
+	if p.Phase == vm.InFrame && p.Frame != s.Machine.Frame {
+		s.seek(timeline.FrameStart(p.Frame)) // which notes where that frame begins
+	}
+	s.Timeline.Seek(p)
+	s.settle(s.heldPads)
+}
+
+func (s *Session) heldPads() vm.Pads { return s.pads }
+
+// settle goes from between two frames to the next moment.
+func (s *Session) settle(pads func() vm.Pads) {
+	m := s.Machine
+	if m.Phase != vm.BetweenFrames {
+		return
+	}
+	for s.begun.from = m.Frame; m.Phase == vm.BetweenFrames; {
+		if s.Timeline.StartFrame(pads()); m.Left <= 0 {
+			s.Timeline.Step(vm.Pads{}) // ends a frame that an overdraft has left without cycles
+		}
+	}
+	s.begun.to, s.begun.cycles = m.Frame, m.Cycles
+}
+
+// startsFrame reports whether this is a frame's first moment.
+func (s *Session) startsFrame(frame uint64) bool {
+	return s.begun.cycles == s.Machine.Cycles && s.begun.from <= frame && frame <= s.begun.to
+}
+
+// finish ends every move.
+func (s *Session) finish(stop Stop) Stop {
+	switch s.Machine.Phase {
+	case vm.HasHalted:
+		stop.Reason = Halted
+	case vm.HasFaulted:
+		stop.Reason = Faulted
+	}
+	for _, hit := range stop.Hits {
+		if hit.Point.Temporary {
+			s.Delete(hit.Point)
+		}
+	}
+	s.stop, s.selected = stop, 0
+	s.show()
+	return stop
+}
+
+func (s *Session) show() {
+	if s.window != nil {
+		s.window.Show(s.Machine)
+	}
+}

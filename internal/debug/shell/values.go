@@ -1,0 +1,257 @@
+package shell
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"kocka/cart"
+	"kocka/inspect"
+	"kocka/internal/toolchain/syntax"
+	"kocka/vm/isa"
+)
+
+func styleOf(letter string) (inspect.Style, error) {
+	switch {
+	case letter == "":
+		return inspect.Natural, nil
+	case len(letter) == 1 && strings.Contains("xtducs", letter):
+		return inspect.Style(letter[0]), nil
+	}
+	return 0, fmt.Errorf("there is no format /%.20s; choose from /x, /t (binary), /d, /u, /c and /s (string)", letter)
+}
+
+func (sh *Shell) print(r request) error {
+	if word, rest := cutWord(r.args); strings.HasPrefix(word, "/") || word == "%x" {
+		r.modifier, r.args = word[1:], rest
+	}
+	if _, _, assigns := syntax.CutAssignment(r.args); assigns {
+		return fmt.Errorf("print changes nothing: compare with ==, or use set %.80s", r.args)
+	}
+	style, err := styleOf(r.modifier)
+	if err != nil {
+		return err
+	}
+	v, err := sh.Scope().Evaluate(r.args)
+	if err == nil {
+		sh.say("%s = %s", r.args, sh.Scope().Format(v, style))
+	}
+	return err
+}
+
+func (sh *Shell) who(r request) error {
+	place, onChange := cutChanged(r.args)
+	write, err := sh.Who(r, sh.Scope(), place, onChange)
+	if err != nil {
+		return err
+	}
+	verb := map[bool]string{false: "written", true: "changed"}[onChange]
+	switch sh.lastWrite = write; {
+	case write == nil:
+		within := "the history"
+		if v, _ := sh.Scope().Evaluate(place); v.Local != nil {
+			within = "this call"
+		}
+		sh.say("%s was never %s in %s.", place, verb, within)
+	case write.Site == 0:
+		sh.say("%s was last written from outside the console, as by set, in frame %d: %s", write.Name, write.At.Frame, write.Change())
+	default:
+		sh.say("%s was last %s at %s, frame %d: %s", write.Name, verb, sh.Where(write.Site), write.At.Frame, write.Change())
+		if sh.showStatement(write.Site); write.Caller != 0 {
+			sh.say("%s", sh.ExplainCaller(write))
+		}
+		if write.Old == write.New {
+			sh.say("That left it as it was; who -changed %s looks further back.", place)
+		}
+	}
+	return nil
+}
+
+func (sh *Shell) whatis(r request) error {
+	v, err := sh.Scope().Evaluate(r.args)
+	if err != nil {
+		return err
+	}
+	home := ""
+	if v.Place == inspect.InMemory {
+		home = fmt.Sprintf(", at 0x%04X, size %d", v.Addr, v.Type.Size)
+	} else if v.Place == inspect.InRegister {
+		home = ", in " + v.Reg.String()
+	}
+	sh.say("%s: %s%s", r.args, sh.TypeOf(v), home)
+	return nil
+}
+
+func (sh *Shell) display(r request) error {
+	if expression := strings.TrimPrefix(r.args, "-a "); expression != "" {
+		if _, err := sh.Scope().Evaluate(expression); err != nil {
+			return err
+		}
+		sh.Focus.Displays = append(sh.Focus.Displays, expression)
+	}
+	sh.showDisplays()
+	return nil
+}
+
+// showDisplays leaves out what has no meaning here, such as another proc's local.
+func (sh *Shell) showDisplays() {
+	for i, expression := range sh.Focus.Displays {
+		if v, err := sh.Scope().Evaluate(expression); err == nil {
+			sh.say("%d: %s = %s", i+1, expression, sh.Scope().Format(v, inspect.Natural))
+		}
+	}
+}
+
+func (sh *Shell) undisplay(r request) error {
+	displays := sh.Focus.Displays
+	if r.args == "" {
+		sh.Focus.Displays = nil
+		return nil
+	}
+	for i, expression := range displays {
+		if r.args == expression || r.args == fmt.Sprint(i+1) {
+			sh.Focus.Displays = slices.Delete(displays, i, i+1)
+			return nil
+		}
+	}
+	return fmt.Errorf("there is no display %.80s; display lists them", r.args)
+}
+
+func (sh *Shell) backtrace(r request) error {
+	calls := sh.Backtrace()
+	if r.args != "" && r.args != "full" && r.args != "-full" {
+		count, err := sh.number(r.args, "the count", 1, math.MaxInt32)
+		if err != nil {
+			return err
+		}
+		calls = calls[:min(len(calls), int(count))]
+	}
+	for _, call := range calls {
+		sh.showCall(call)
+		for _, local := range call.Locals() {
+			if !local.Local.Param {
+				sh.say("      %s = %s", local.Name, call.Brief(local.Value))
+			}
+		}
+	}
+	return nil
+}
+
+func (sh *Shell) showCall(call inspect.Scope) {
+	if line, found := sh.Debug.LineAt(call.PC); found {
+		sh.say("#%-2d %s at %s", call.Level, call.Signature(), sh.Debug.Where(line.Pos))
+	} else {
+		sh.say("#%-2d %s: %s", call.Level, call.Signature(), sh.Disassemble(call.PC))
+	}
+}
+
+func (sh *Shell) selectCall(r request) error {
+	if r.args == "" {
+		return sh.selectLevel(sh.Scope().Level)
+	}
+	level, err := sh.number(r.args, "the number", 0, math.MaxInt32)
+	if err != nil {
+		return err
+	} else if err = sh.selectLevel(int(level)); err != nil {
+		return fmt.Errorf("%w; for the console's frame %d, use goto frame %[2]d", err, level)
+	}
+	return nil
+}
+
+func selectBy(sign int) func(*Shell, request) error {
+	return func(sh *Shell, r request) error {
+		count, err := sh.number(r.args, "the count", 1, math.MaxInt32)
+		if err != nil {
+			return err
+		}
+		return sh.selectLevel(sh.Scope().Level + sign*int(count))
+	}
+}
+
+func (sh *Shell) selectLevel(level int) error {
+	if err := sh.Select(level); err != nil {
+		return err
+	}
+	sh.Focus.Line, sh.listed = cart.Pos{}, cart.Pos{}
+	if sh.showCall(sh.Scope()); !sh.Panes && sh.Debug != nil {
+		sh.showStatement(sh.Scope().PC)
+	}
+	return nil
+}
+
+func (sh *Shell) locals(request) error {
+	sh.showNamed(sh.Scope().Locals(), "arguments or locals")
+	return nil
+}
+
+func (sh *Shell) arguments(request) error {
+	sh.showNamed(slices.DeleteFunc(sh.Scope().Locals(), func(l inspect.Named) bool { return !l.Local.Param }), "arguments")
+	return nil
+}
+
+func (sh *Shell) variables(r request) error {
+	var named []inspect.Named
+	scope := sh.Scope()
+	for _, symbol := range sh.Variables() {
+		if symbol.Kind != cart.SymbolData && strings.Contains(symbol.Name, r.args) {
+			named = append(named, inspect.Named{Name: symbol.Name, Value: scope.Variable(symbol)})
+		}
+	}
+	sh.showNamed(named, "such variables")
+	return nil
+}
+
+func (sh *Shell) showNamed(named []inspect.Named, what string) {
+	scope := sh.Scope()
+	for _, v := range named {
+		sh.say("%s = %s", v.Name, scope.Summary(v.Value))
+	}
+	if len(named) == 0 {
+		sh.say("There are no %s here.", what)
+	}
+}
+
+func (sh *Shell) registers(request) error {
+	scope := sh.Scope()
+	names := map[isa.Reg]string{}
+	for _, local := range scope.Locals() {
+		names[local.Reg] = "  " + local.Name
+	}
+	for reg := isa.FirstArg; reg < isa.NumRegs; reg++ {
+		if v, err := scope.Register(reg); err == nil {
+			sh.say("%s = %s%s", reg, scope.Summary(v), names[reg])
+		}
+	}
+	sh.say("pc = %d", scope.PC)
+	return nil
+}
+
+func (sh *Shell) history(request) error {
+	t, m := sh.Timeline, sh.Machine
+	sh.say("This is frame %d, cycle %d; the history has frames %d-%d.", m.Frame, m.Cycles, t.Start().Frame, t.End().Frame)
+	return nil
+}
+
+// infoCommands gives the command behind each word that gdb's info takes.
+var infoCommands = map[string]string{
+	"breakpoints": "", "watchpoints": "breakpoints", "locals": "", "args": "", "registers": "", "variables": "",
+	"display": "", "frame": "", "stack": "", "history": "",
+}
+
+func infoNames() []string { return slices.Sorted(maps.Keys(infoCommands)) }
+
+func (sh *Shell) info(r request) error {
+	word, rest := cutWord(r.args)
+	name, err := choose("subject", word, infoNames())
+	if err != nil {
+		return err
+	}
+	c, err := find(cmp.Or(infoCommands[name], name))
+	if err != nil {
+		return err
+	}
+	return c.run(sh, request{Context: r, args: rest})
+}

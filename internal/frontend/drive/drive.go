@@ -1,0 +1,211 @@
+// Package drive lets another program play a console, through lines of JSON.
+package drive
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"kocka/internal/report"
+	"kocka/internal/runner/capture"
+	"kocka/internal/runner/savefile"
+	"kocka/internal/text/plain"
+	"kocka/timeline"
+	"kocka/vm"
+)
+
+const (
+	maxLine   = 1 << 20
+	maxFrames = 1_000_000
+	maxStates = 4096
+	maxOutput = 4 << 20
+)
+
+// Driver serves requests for one console.
+type Driver struct {
+	// Keeper, if not nil, keeps the save until a loaded state would change it.
+	Keeper *savefile.Keeper
+	// Notify tells the user what no answer has room for.
+	Notify func(message string)
+	// Record makes the driver keep what Recording needs.
+	Record bool
+
+	machine *vm.Machine
+	names   names
+	pads    vm.Pads
+	history *event
+	states  map[int64]*state
+	output  limitedBuffer
+	// unfinished is the start of a character that the cartridge is printing.
+	unfinished string
+}
+
+// state is what "save" keeps and "load" brings back.
+type state struct {
+	vm.State
+	pads       vm.Pads
+	history    *event
+	unfinished string
+}
+
+type answer struct {
+	Frame         uint64                     `json:"frame"`
+	Values        map[string]json.RawMessage `json:"values,omitzero"`
+	Output        string                     `json:"output,omitzero"`
+	OutputDropped int64                      `json:"output_dropped,omitzero"`
+	Halted        *uint16                    `json:"halted,omitzero"`
+	Fault         string                     `json:"fault,omitzero"`
+	Error         string                     `json:"error,omitzero"`
+}
+
+// New returns a driver of a console that has just been powered on.
+func New(m *vm.Machine) *Driver {
+	d := &Driver{machine: m, names: namesOf(m.Cartridge()), states: map[int64]*state{}}
+	m.Output = &d.output
+	return d
+}
+
+// Serve answers each line of in with a line on out, until in ends.
+func (d *Driver) Serve(in io.Reader, out io.Writer) error {
+	var encoded bytes.Buffer
+	lines, answers := bufio.NewReaderSize(in, maxLine+len("\r\n")), json.NewEncoder(&encoded)
+	answers.SetEscapeHTML(false)
+	for {
+		line, err := readLine(lines)
+		var a answer
+		switch {
+		case err == io.EOF:
+			return nil
+		case err == nil:
+			a, err = d.handle(line)
+		case err != errLongLine:
+			return err
+		}
+		d.complete(&a, err)
+		encoded.Reset()
+		if err := answers.Encode(a); err != nil {
+			return err
+		}
+		if _, err := out.Write(plain.JSON(encoded.Bytes())); err != nil {
+			return err
+		}
+	}
+}
+
+var errLongLine = errors.New("the line is longer than the limit of 1 MiB")
+
+func readLine(lines *bufio.Reader) ([]byte, error) {
+	line, more, err := lines.ReadLine()
+	tooLong := more || len(line) > maxLine
+	for more && err == nil {
+		_, more, err = lines.ReadLine()
+	}
+	if tooLong {
+		return nil, errLongLine
+	}
+	return bytes.TrimPrefix(line, []byte("\uFEFF")), err
+}
+
+func (d *Driver) complete(a *answer, err error) {
+	m := d.machine
+	a.Frame = m.Frame
+	if err != nil {
+		a.Error = err.Error()
+	}
+	d.output = limitedBuffer{kept: d.output.kept[:0]}
+	if fault := m.Fault(); fault != nil {
+		a.Fault = report.Fault(m.Cartridge(), fault)
+	} else if m.Phase == vm.HasHalted {
+		a.Halted = &m.Status
+	}
+}
+
+// takeOutput leaves the start of a character for the answer that has its rest.
+func (d *Driver) takeOutput() string {
+	text := append([]byte(d.unfinished), d.output.kept...)
+	whole := len(text)
+	if !d.machine.Ended() && d.output.dropped == 0 {
+		whole = plain.WholeLength(text)
+	}
+	d.unfinished = string(text[whole:])
+	return string(text[:whole])
+}
+
+// handle carries out a request, or changes nothing.
+func (d *Driver) handle(line []byte) (a answer, err error) {
+	r, err := d.parse(line)
+	if err != nil {
+		return a, err
+	}
+	var before *state
+	if r.screenshot != nil { // the only step that can still fail
+		before = d.capture()
+	}
+	loadChangesSave := r.load != nil && d.Keeper.Differs(r.load.SaveData())
+	d.play(r)
+	a.Output, a.OutputDropped = d.takeOutput(), d.output.dropped
+	if r.read != nil {
+		a.Values = map[string]json.RawMessage{}
+		for name, place := range r.read {
+			a.Values[name] = place.read(d.machine)
+		}
+	}
+	if r.screenshot != nil {
+		if err := capture.Screenshot(d.machine, *r.screenshot); err != nil {
+			d.restore(before)
+			return answer{}, fmt.Errorf("screenshot: %w", err)
+		}
+	}
+	if r.save != nil {
+		d.states[*r.save] = d.capture()
+	}
+	if loadChangesSave {
+		d.Notify("the loaded state has another save, so the save file is left as it is from here on")
+		d.Keeper = nil
+	}
+	d.Keeper.Update(d.machine.SaveData())
+	return a, nil
+}
+
+func (d *Driver) play(r *request) {
+	m := d.machine
+	if r.load != nil {
+		d.restore(r.load)
+	}
+	for _, write := range r.writes {
+		write.At = timeline.PositionOf(&m.Core)
+		write.Apply(m)
+		d.log(event{write: &write})
+	}
+	if r.pads != nil {
+		d.pads = *r.pads
+	}
+	if r.frames > 0 && !m.Ended() && d.pads != m.Held {
+		d.log(event{input: &timeline.Input{Frame: m.Frame, Pads: d.pads}})
+	}
+	for frame := int64(0); frame < r.frames && !m.Ended(); frame++ {
+		m.RunFrame(d.pads)
+	}
+}
+
+func (d *Driver) capture() *state { return &state{d.machine.State, d.pads, d.history, d.unfinished} }
+
+func (d *Driver) restore(s *state) {
+	d.machine.State, d.pads, d.history, d.unfinished = s.State, s.pads, s.history, s.unfinished
+}
+
+// limitedBuffer keeps the first maxOutput bytes written to it, and counts the rest.
+type limitedBuffer struct {
+	kept    []byte
+	dropped int64
+}
+
+func (b *limitedBuffer) Write(data []byte) (int, error) {
+	room := min(len(data), maxOutput-len(b.kept))
+	b.kept = append(b.kept, data[:room]...)
+	b.dropped += int64(len(data) - room)
+	return len(data), nil
+}

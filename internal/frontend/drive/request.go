@@ -1,0 +1,146 @@
+package drive
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"kocka/timeline"
+	"kocka/vm"
+	"kocka/vm/isa"
+)
+
+// request is a line that has been checked. What it leaves out is nil or 0.
+type request struct {
+	load       *state
+	writes     []timeline.Write
+	pads       *vm.Pads
+	frames     int64
+	read       map[string]place
+	screenshot *string
+	save       *int64
+}
+
+func (d *Driver) parse(line []byte) (*request, error) {
+	if len(bytes.TrimSpace(line)) == 0 {
+		return nil, errors.New("the line is empty; a request that does nothing is {}")
+	}
+	var keys map[string]json.RawMessage
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(line, &keys)); ok {
+		return nil, fmt.Errorf("the line is not JSON: %w, at byte %d", syntax, syntax.Offset)
+	}
+	if keys == nil {
+		return nil, errors.New("the line is not a JSON object")
+	}
+	r := new(request)
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		if err := d.parseKey(r, key, keys[key]); err != nil {
+			return nil, fmt.Errorf("%.40s: %w", key, err)
+		}
+	}
+	return r, nil
+}
+
+func (d *Driver) parseKey(r *request, key string, raw json.RawMessage) error {
+	switch key {
+	case "load":
+		id, err := wholeNumber(raw)
+		if r.load = d.states[id]; err == nil && r.load == nil {
+			return fmt.Errorf("no state is saved as %d", id)
+		}
+		return err
+	case "write":
+		return d.parseWrites(r, raw)
+	case "pads":
+		return parsePads(r, raw)
+	case "frames":
+		var err error
+		if r.frames, err = wholeNumber(raw); err == nil && (r.frames < 0 || r.frames > maxFrames) {
+			return fmt.Errorf("%d is outside the limits, 0 to %d frames a request", r.frames, maxFrames)
+		}
+		return err
+	case "read":
+		return d.parseReads(r, raw)
+	case "screenshot":
+		path, err := decode[string](raw, "a file name")
+		if r.screenshot = &path; err == nil && path == "" {
+			return errors.New("the file name is empty")
+		}
+		return err
+	case "save":
+		id, err := wholeNumber(raw)
+		if r.save = &id; err == nil && len(d.states) == maxStates && d.states[id] == nil {
+			return fmt.Errorf("the limit is %d saved states; use a number again to replace one", maxStates)
+		}
+		return err
+	}
+	return errors.New("there is no such key; the keys are load, write, pads, frames, read, screenshot and save")
+}
+
+// decode reads a JSON value, which the error calls what.
+func decode[T any](raw json.RawMessage, what string) (value T, err error) {
+	if string(raw) == "null" || json.Unmarshal(raw, &value) != nil {
+		return value, fmt.Errorf("%.40s is not %s", raw, what)
+	}
+	return value, nil
+}
+
+// wholeNumber also takes 3.0 and 1e3, as some languages write their numbers.
+func wholeNumber(raw json.RawMessage) (int64, error) {
+	const mostExact = 1 << 53
+	value, err := decode[int64](raw, "a whole number")
+	if err != nil {
+		if float, floatErr := decode[float64](raw, ""); floatErr == nil && float == math.Trunc(float) && math.Abs(float) < mostExact {
+			return int64(float), nil
+		}
+	}
+	return value, err
+}
+
+func parsePads(r *request, raw json.RawMessage) error {
+	r.pads = new(vm.Pads)
+	masks, err := decode[[]json.RawMessage](raw, "")
+	valid := err == nil && len(masks) >= 1 && len(masks) <= len(r.pads)
+	for i := 0; valid && i < len(masks); i++ {
+		mask, err := wholeNumber(masks[i])
+		r.pads[i], valid = isa.Buttons(mask), err == nil && mask >= 0 && mask <= int64(isa.AllButtons)
+	}
+	if !valid {
+		return fmt.Errorf("%.40s is not a list of one or two button masks, each from 0 to %d", raw, isa.AllButtons)
+	}
+	return nil
+}
+
+func (d *Driver) parseReads(r *request, raw json.RawMessage) error {
+	wanted, err := decode[[]string](raw, "a list of names")
+	r.read = map[string]place{}
+	for i := 0; i < len(wanted) && err == nil; i++ {
+		r.read[wanted[i]], err = d.names.find(wanted[i])
+	}
+	return err
+}
+
+// parseWrites goes in the order of the names, so that a part is written after its whole.
+func (d *Driver) parseWrites(r *request, raw json.RawMessage) error {
+	values, err := decode[map[string]json.RawMessage](raw, "an object of names and values")
+	if err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		place, err := d.names.find(name)
+		if err != nil {
+			return err
+		}
+		if !place.writable {
+			return fmt.Errorf("%s is constant, and cannot be written", name)
+		}
+		if r.writes, err = place.appendWrites(r.writes, values[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,73 @@
+package lsp
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"go.lsp.dev/protocol"
+
+	"kocka/asm"
+)
+
+// refresh builds the project of each open file afresh, and shows its diagnostics.
+func (s *server) refresh(ctx context.Context) error {
+	s.forget()
+	byPath := map[string][]protocol.Diagnostic{}
+	for path := range s.published {
+		byPath[path] = nil
+	}
+	seen := map[*program]bool{}
+	for _, path := range slices.Sorted(maps.Keys(s.documents)) {
+		if byPath[path] == nil {
+			byPath[path] = []protocol.Diagnostic{}
+		}
+		if p := s.projectOf(path); !seen[p] {
+			seen[p] = true
+			s.addDiagnostics(p, byPath)
+		}
+	}
+	clear(s.published)
+	for _, path := range slices.Sorted(maps.Keys(byPath)) {
+		params := &protocol.PublishDiagnosticsParams{URI: s.uriOf(path), Diagnostics: append([]protocol.Diagnostic{}, byPath[path]...)}
+		if doc := s.documents[path]; doc != nil {
+			params.Version = protocol.NewOptional(doc.version)
+		}
+		if len(params.Diagnostics) > 0 {
+			s.published[path] = true
+		}
+		if err := s.client.PublishDiagnostics(ctx, params); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *server) addDiagnostics(p *program, byPath map[string][]protocol.Diagnostic) {
+	for _, d := range p.Diagnostics {
+		// An error inside a library's macro shows where the macro is used.
+		at, notes := d.Location, d.Notes
+		if own := slices.IndexFunc(notes, func(n asm.Note) bool { return !n.Library }); at.Library && own >= 0 {
+			at, notes = notes[own].Location, append([]asm.Note{{Location: at, Message: "it is found here"}}, notes[:own]...)
+		}
+		path := s.pathAt(p, at)
+		shown := protocol.Diagnostic{
+			Range: s.rangeOf(path, at), Severity: protocol.DiagnosticSeverityError,
+			Source: protocol.NewOptional("kocka"), Message: protocol.String(d.Message),
+		}
+		if d.Severity == asm.Warning {
+			shown.Severity = protocol.DiagnosticSeverityWarning
+		}
+		for _, note := range notes {
+			for _, location := range s.locate(p, note.Location) {
+				shown.RelatedInformation = append(shown.RelatedInformation, protocol.DiagnosticRelatedInformation{Location: location, Message: note.Message})
+			}
+		}
+		// Two programs may share a file.
+		if !slices.ContainsFunc(byPath[path], func(other protocol.Diagnostic) bool {
+			return other.Range == shown.Range && other.Message == shown.Message
+		}) {
+			byPath[path] = append(byPath[path], shown)
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package lsp
+
+import (
+	"strings"
+	"unicode/utf16"
+
+	"go.lsp.dev/protocol"
+
+	"kocka/asm"
+)
+
+const byteOrderMark = "\uFEFF"
+
+// units returns a text's length as the protocol counts, in UTF-16.
+func units(text string) (n uint32) {
+	for _, r := range text {
+		n += uint32(utf16.RuneLen(r))
+	}
+	return n
+}
+
+// lineAt returns where a line starts and ends. One past the last is empty.
+func lineAt(text string, line uint32) (start, end int) {
+	for {
+		end = len(text)
+		if length := strings.IndexAny(text[start:], "\r\n"); length >= 0 {
+			end = start + length
+		}
+		if line == 0 {
+			return start, end
+		} else if end == len(text) {
+			return end, end
+		}
+		if start, line = end+1, line-1; strings.HasPrefix(text[end:], "\r\n") {
+			start++
+		}
+	}
+}
+
+// offsetOf returns the byte at a position, or at the end of its line if that is shorter.
+func offsetOf(text string, at protocol.Position) int {
+	start, end := lineAt(text, at.Line)
+	passed := uint32(0)
+	for i, r := range text[start:end] {
+		if passed >= at.Character {
+			return start + i
+		}
+		passed += uint32(utf16.RuneLen(r))
+	}
+	return end
+}
+
+// cursor is a place that the editor asks about. Its Location is empty, at the cursor.
+type cursor struct {
+	*program
+	asm.Location
+	path string
+}
+
+func (w *workspace) cursorAt(at protocol.TextDocumentPositionParams) cursor {
+	path := pathOf(at.TextDocument.URI)
+	p, text := w.projectOf(path), w.text(path)
+	start, end := lineAt(text, at.Position.Line)
+	if start == 0 && strings.HasPrefix(text, byteOrderMark) {
+		start = len(byteOrderMark)
+	}
+	column := max(offsetOf(text, at.Position)-start, 0)
+	return cursor{p, asm.Location{File: p.nameOf(path), Line: int(at.Position.Line) + 1, Text: text[start:end], Start: column, End: column}, path}
+}
+
+// rangeOf returns the range of a location in a file.
+func (w *workspace) rangeOf(path string, l asm.Location) protocol.Range {
+	line, start := uint32(max(l.Line-1, 0)), units(l.Text[:l.Start])
+	if doc := w.documents[path]; l.Line == 1 && doc != nil && strings.HasPrefix(doc.text, byteOrderMark) {
+		start++
+	}
+	return protocol.Range{
+		Start: protocol.Position{Line: line, Character: start},
+		End:   protocol.Position{Line: line, Character: start + units(l.Text[l.Start:l.End])},
+	}
+}
+
+// locate returns the locations that an editor can open.
+func (w *workspace) locate(p *program, locations ...asm.Location) []protocol.Location {
+	found := []protocol.Location{}
+	for _, l := range locations {
+		if path := w.pathAt(p, l); path != "" && l.File != "" {
+			found = append(found, protocol.Location{URI: w.uriOf(path), Range: w.rangeOf(path, l)})
+		}
+	}
+	return found
+}
+
+// endOf returns the position after a text's last character.
+func endOf(text string) protocol.Position {
+	lines := strings.Count(text, "\n") + strings.Count(text, "\r") - strings.Count(text, "\r\n")
+	return protocol.Position{Line: uint32(lines), Character: units(text[strings.LastIndexAny(text, "\r\n")+1:])}
+}

@@ -1,0 +1,40 @@
+package player
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"kocka/internal/frontend/player/settings"
+	"kocka/internal/runner/capture"
+)
+
+// Capture writes a new file in the folder for captures, on a goroutine of its
+// own so that no frame is dropped, and tells the user how that went.
+func (w *Window) Capture(extension string, write func(path string) error) {
+	w.jobs.Go(func() {
+		folder := w.options.Settings.Captures
+		if rest, ok := strings.CutPrefix(folder, "~/"); ok {
+			if home, err := os.UserHomeDir(); err == nil {
+				folder = filepath.Join(home, rest)
+			}
+		}
+		path, err := capture.WriteNew(folder, w.options.Title, extension, write)
+		if err != nil {
+			w.Tell(fmt.Sprintf("nothing was saved: %v", err))
+			return
+		}
+		w.Tell("saved " + path)
+	})
+}
+
+// Settings returns the settings that the window opened with.
+func (w *Window) Settings() *settings.Settings { return &w.options.Settings }
+
+func (w *Window) screenshot() {
+	w.mu.Lock()
+	picture := w.shared.picture
+	w.mu.Unlock()
+	w.Capture(".png", func(path string) error { return capture.PNG(&picture, path) })
+}

@@ -1,0 +1,83 @@
+package player
+
+import (
+	"image"
+
+	"kocka/internal/frontend/player/device"
+	"kocka/internal/frontend/player/overlay"
+	"kocka/vm"
+	"kocka/vm/isa"
+)
+
+var screenSize = image.Pt(isa.ScreenWidth, isa.ScreenHeight)
+
+// screen puts the picture and the overlay on the device, when they have changed.
+type screen struct {
+	device  device.Device
+	painter *overlay.Painter
+
+	picture            vm.Picture
+	content            overlay.Content
+	title, titleOnShow string
+
+	pictureLayer, overlayLayer device.Layer
+	// textScale is the size of an overlay's pixel.
+	textScale int
+	failing   bool
+}
+
+func (s *screen) init(d device.Device, title string) {
+	s.device, s.painter, s.titleOnShow = d, overlay.NewPainter(), title
+	s.pictureLayer.Image = image.NewNRGBA(image.Rectangle{Max: screenSize})
+	s.expose()
+}
+
+// expose fits the picture to the window. Every pixel gets the same whole size, so it stays sharp.
+func (s *screen) expose() {
+	window := s.device.Size()
+	scale := max(1, min(window.X/screenSize.X, window.Y/screenSize.Y))
+	size := screenSize.Mul(scale)
+	s.pictureLayer.Place = image.Rectangle{Max: size}.Add(window.Sub(size).Div(2))
+	s.textScale = (scale + 1) / 2
+	s.pictureLayer.Changed, s.overlayLayer.Changed = true, true
+}
+
+// take copies what is to be shown, so that no lock is held while the display is waited for.
+func (s *screen) take(from *shared, help *overlay.Help) {
+	if s.picture != from.picture {
+		s.picture, s.pictureLayer.Changed = from.picture, true
+	}
+	from.content.Help = help
+	if s.content != from.content {
+		s.content, s.overlayLayer.Changed = from.content, true
+	}
+	s.title = from.title
+}
+
+// present returns only the first error of a run of them.
+func (s *screen) present() error {
+	if s.title != s.titleOnShow {
+		s.titleOnShow = s.title
+		s.device.SetTitle(s.title)
+	}
+	picture, text := &s.pictureLayer, &s.overlayLayer
+	if !picture.Changed && !text.Changed {
+		return nil
+	}
+	if picture.Changed {
+		s.picture.PutRGBA(picture.Image.Pix)
+	}
+	if s.content == (overlay.Content{}) {
+		text.Place = image.Rectangle{}
+	} else if text.Changed {
+		size := picture.Place.Size().Div(s.textScale)
+		text.Image = s.painter.Paint(&s.content, size)
+		text.Place = image.Rectangle{Max: size.Mul(s.textScale)}.Add(picture.Place.Min)
+	}
+	err, failed := s.device.Present(picture, text), s.failing
+	picture.Changed, text.Changed, s.failing = false, false, err != nil
+	if failed {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,111 @@
+package player
+
+import (
+	"slices"
+	"strings"
+
+	"kocka/internal/frontend/player/controls"
+	"kocka/internal/frontend/player/overlay"
+	"kocka/vm"
+	"kocka/vm/isa"
+)
+
+// shared is the part of a window that any goroutine may change.
+type shared struct {
+	latches [controls.NumPlayers]controls.Latch
+	picture vm.Picture
+	title   string
+	content overlay.Content
+	// ticksLeft belongs to content.Messages, which is newest first.
+	ticksLeft [overlay.MaxMessages]int
+	// sounds waits for the end of the tick. A console on another goroutine may bring two at once.
+	sounds struct {
+		frames [3]vm.Samples
+		count  int
+	}
+}
+
+// Show makes the console's picture the one that the window shows.
+func (w *Window) Show(m *vm.Machine) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	m.Draw(&w.shared.picture)
+}
+
+// ShowPicture is like [Window.Show], for any picture.
+func (w *Window) ShowPicture(picture *vm.Picture) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.shared.picture = *picture
+}
+
+// Play plays the sound of the frame that has just ended. When the calls stop, the sound fades out.
+func (w *Window) Play(m *vm.Machine) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if sounds := &w.shared.sounds; sounds.count < len(sounds.frames) {
+		m.Sound(&sounds.frames[sounds.count])
+		sounds.count++
+	}
+}
+
+// SetTitle takes the title of a new cartridge.
+func (w *Window) SetTitle(title string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.shared.title = windowTitle(title)
+}
+
+// SetStatus shows a line in a corner until the next call. "" shows none.
+func (w *Window) SetStatus(status string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.shared.content.Status = status
+}
+
+// SetPanel shows a box of text over the picture until the next call. The zero Panel shows none.
+func (w *Window) SetPanel(panel overlay.Panel) {
+	// A tab is one column, as it is in the line that puts a caret under it.
+	panel.Text = strings.ReplaceAll(panel.Text, "\t", " ")
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.shared.content.Panel = panel
+}
+
+// SetMeter shows the cycle meter until the next call. The zero Meter shows none.
+func (w *Window) SetMeter(meter *overlay.Meter) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.shared.content.Meter = *meter
+}
+
+// Say shows a message for long enough to read it. It replaces one that starts
+// with the same word, so that "Volume 70%" does not pile up on "Volume 80%".
+func (w *Window) Say(message string) {
+	const leastTicks, ticksPerLetter = 2 * isa.FramesPerSecond, 3
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	messages, ticksLeft := w.shared.content.Messages[:], w.shared.ticksLeft[:]
+	word, _, _ := strings.Cut(message, " ")
+	dropped := slices.IndexFunc(messages, func(shown string) bool { return strings.HasPrefix(shown, word+" ") })
+	if dropped < 0 {
+		dropped = len(messages) - 1
+	}
+	copy(messages[1:], messages[:dropped])
+	copy(ticksLeft[1:], ticksLeft[:dropped])
+	messages[0], ticksLeft[0] = message, leastTicks+ticksPerLetter*min(len(message), 120)
+}
+
+// Tell gives a message that matters to both the window and the terminal.
+func (w *Window) Tell(message string) {
+	w.Say(message)
+	w.options.Notify(message)
+}
+
+func (s *shared) ageMessages() {
+	for i := range s.ticksLeft {
+		if s.ticksLeft[i] = max(0, s.ticksLeft[i]-1); s.ticksLeft[i] == 0 {
+			s.content.Messages[i] = ""
+		}
+	}
+}

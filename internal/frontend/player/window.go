@@ -1,0 +1,188 @@
+// Package player is the console's window: it keeps time, reads keys and
+// gamepads, plays sound and draws overlays. What it shows is up to a [Scene].
+package player
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"kocka/internal/frontend/player/controls"
+	"kocka/internal/frontend/player/device"
+	"kocka/internal/frontend/player/overlay"
+	"kocka/internal/frontend/player/settings"
+	"kocka/internal/text/plain"
+	"kocka/vm"
+)
+
+// Scene is what a window shows.
+type Scene interface {
+	// Actions returns the hotkeys that the scene heeds, for the help to list.
+	Actions() controls.Actions
+	// Tick is called 60 times a second, and returns whether to go on.
+	Tick(Input) bool
+}
+
+// Input is what has happened since the last tick. For the pads, see [Window.Pads].
+type Input struct {
+	Pressed, Held controls.Actions
+	// Away is set while the window has lost the focus, or shows the help.
+	Away bool
+}
+
+// Options describe a window.
+type Options struct {
+	// Title is the cartridge's. Screenshots are named after it.
+	Title    string
+	Settings settings.Settings
+	// Notify tells the terminal. It is called from any goroutine.
+	Notify func(message string)
+}
+
+// Window is an open window. Open, Run, Close and KeyName belong to the main
+// goroutine; its other methods may be called from any.
+type Window struct {
+	device   device.Device
+	options  Options
+	settings settings.Settings
+	closed   chan struct{}
+	released bool // by Close, which may be called twice
+	// jobs are the goroutines that write files. Close waits for them.
+	jobs sync.WaitGroup
+
+	inputs  inputs
+	input   Input
+	scene   Scene
+	help    *overlay.Help
+	speaker speaker
+	screen  screen
+
+	mu     sync.Mutex
+	shared shared // guarded by mu
+}
+
+// Open opens a window on the device that open returns.
+func Open(open func(device.Config) (device.Device, error), options Options) (*Window, error) {
+	s, title := options.Settings, windowTitle(options.Title)
+	d, err := open(device.Config{Scale: s.Scale, FullScreen: s.FullScreen, VSync: s.VSync, Icon: Icon(64), Title: title})
+	if err != nil {
+		return nil, err
+	}
+	w := &Window{device: d, options: options, settings: s, closed: make(chan struct{})}
+	w.inputs.bind(s.Bindings, s.FirstGamepad-1)
+	w.screen.init(d, title)
+	w.shared.title = title
+	w.speaker = speaker{device: d, volume: s.Volume, report: w.Tell}
+	w.speaker.open()
+	if greeting := w.greeting(); greeting != "" {
+		w.Say(greeting)
+	}
+	return w, nil
+}
+
+func windowTitle(cartridge string) string {
+	if cartridge == "" {
+		return "Kocka-16"
+	}
+	return plain.Line(cartridge) + " - Kocka-16"
+}
+
+// Close closes the window, once the files that it is writing are whole.
+func (w *Window) Close() {
+	if w.released {
+		return
+	}
+	w.released = true
+	w.device.Close()
+	w.jobs.Wait()
+	if err := w.settings.Remember(w.options.Settings); err != nil {
+		w.options.Notify(fmt.Sprintf("the volume and the screen mode are not kept: %v", err))
+	}
+}
+
+// Done returns a channel that is closed once the user has closed the window.
+func (w *Window) Done() <-chan struct{} { return w.closed }
+
+// Closed reports whether the user has closed the window.
+func (w *Window) Closed() bool {
+	select {
+	case <-w.closed:
+		return true
+	default:
+		return false
+	}
+}
+
+func (w *Window) quit() {
+	if !w.Closed() {
+		close(w.closed)
+	}
+}
+
+// Now returns the time on the window's clock, by which a scene can keep a tick short.
+func (w *Window) Now() time.Duration { return w.device.Now() }
+
+// Run shows a scene until it ends or the user closes the window.
+func (w *Window) Run(scene Scene) {
+	w.scene, w.help = scene, nil
+	w.present() // the first takes long, and would make the sound run dry
+	for pace := (pacer{start: w.Now()}); ; w.present() {
+		w.device.Sleep(pace.wait(w.Now()))
+		// Ticks that are overdue run back to back, but not for so long that the picture freezes.
+		for began := w.Now(); w.Now()-began < FrameTime && pace.take(w.Now()); {
+			if !w.tick() {
+				return
+			}
+		}
+	}
+}
+
+func (w *Window) tick() bool {
+	for event, ok := w.device.Poll(); ok; event, ok = w.device.Poll() {
+		w.handle(event)
+	}
+	if w.Closed() {
+		return false
+	}
+	input := w.input
+	input.Away = input.Away || w.help != nil
+	w.input.Pressed = 0
+	goOn := w.scene.Tick(input)
+
+	w.mu.Lock()
+	w.shared.ageMessages()
+	sounds := w.shared.sounds
+	w.shared.sounds.count = 0
+	w.mu.Unlock()
+	w.speaker.tick(sounds.frames[:sounds.count])
+	return goOn
+}
+
+func (w *Window) present() {
+	w.mu.Lock()
+	w.screen.take(&w.shared, w.help)
+	w.mu.Unlock()
+	if err := w.screen.present(); err != nil {
+		w.options.Notify(fmt.Sprintf("the picture cannot be shown: %v", err))
+	}
+}
+
+// Pads returns the buttons for a frame that is about to start. Call it once a
+// frame: a press that was shorter than a frame shows in one call.
+func (w *Window) Pads() (pads vm.Pads) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for player := range pads {
+		pads[player] = w.shared.latches[player].Take()
+	}
+	return pads
+}
+
+// DropPresses forgets the taps that Pads has yet to show, such as those made during a pause.
+func (w *Window) DropPresses() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for player := range w.shared.latches {
+		w.shared.latches[player].Drop()
+	}
+}

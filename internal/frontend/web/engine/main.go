@@ -1,0 +1,121 @@
+//go:build js
+
+// Engine is the console inside the web player, built as WebAssembly. The page
+// gives it an object, kockaPage, whose methods take what the console has to
+// tell; it answers with its own, by kockaPage.ready.
+package main
+
+import (
+	"encoding/binary"
+	"fmt"
+	"syscall/js"
+
+	"kocka/internal/frontend/player/controls"
+	"kocka/vm"
+	"kocka/vm/isa"
+)
+
+// game is a local game or an online one.
+type game interface {
+	// step plays a frame, unless it has to wait or is over, and reports whether it did.
+	step() bool
+	// shown returns the console to draw, or nil.
+	shown() *vm.Machine
+}
+
+type engine struct {
+	page    page
+	game    game
+	latches [controls.NumPlayers]controls.Latch
+	output  output
+
+	picture vm.Picture
+	samples vm.Samples
+	// buffer is where pictures and sounds pass through on their way to the page.
+	buffer [4 * isa.ScreenWidth * isa.ScreenHeight]byte
+}
+
+func main() {
+	e := &engine{page: page{js.Global().Get("kockaPage")}}
+	methods := js.Global().Get("Object").New()
+	for name, method := range map[string]func(args []js.Value) any{
+		"open": e.open, "join": e.join, "checkSave": checkSave,
+		"setPads": e.setPads, "dropPresses": e.dropPresses,
+		"step": e.step, "draw": e.draw, "sound": e.sound,
+		"frame": e.frame, "checksum": e.checksum, "word": e.word,
+	} {
+		methods.Set(name, js.FuncOf(func(_ js.Value, args []js.Value) any { return method(args) }))
+	}
+	e.page.Call("ready", methods)
+	select {}
+}
+
+// setPads(pad1, pad2) takes the buttons that are down now.
+func (e *engine) setPads(args []js.Value) any {
+	for player := range e.latches {
+		e.latches[player].Set(isa.Buttons(args[player].Int()))
+	}
+	return nil
+}
+
+func (e *engine) dropPresses([]js.Value) any {
+	for player := range e.latches {
+		e.latches[player].Drop()
+	}
+	return nil
+}
+
+func (e *engine) takePads() vm.Pads { return vm.Pads{e.latches[0].Take(), e.latches[1].Take()} }
+
+// step() reports whether it played a frame.
+func (e *engine) step([]js.Value) any {
+	played := e.game != nil && e.game.step()
+	e.output.flush(e.page)
+	return played
+}
+
+func (e *engine) machine() *vm.Machine {
+	if e.game == nil {
+		return nil
+	}
+	return e.game.shown()
+}
+
+// draw(pixels) fills an ImageData's bytes.
+func (e *engine) draw(args []js.Value) any {
+	if m := e.machine(); m != nil {
+		m.Draw(&e.picture)
+		e.picture.PutRGBA(e.buffer[:])
+		js.CopyBytesToJS(args[0], e.buffer[:])
+	}
+	return nil
+}
+
+// sound(bytes) fills the bytes of an Int16Array with the frame that step has played.
+func (e *engine) sound(args []js.Value) any {
+	e.machine().Sound(&e.samples)
+	size, _ := binary.Encode(e.buffer[:], binary.LittleEndian, e.samples[:]) // the buffer has room
+	js.CopyBytesToJS(args[0], e.buffer[:size])
+	return nil
+}
+
+func (e *engine) frame([]js.Value) any {
+	return e.inspect(func(m *vm.Machine) any { return m.Frame })
+}
+
+func (e *engine) checksum([]js.Value) any {
+	return e.inspect(func(m *vm.Machine) any { return fmt.Sprintf("%016x", m.Checksum()) })
+}
+
+// word(address) reads memory.
+func (e *engine) word(args []js.Value) any {
+	return e.inspect(func(m *vm.Machine) any { return m.Word(isa.Addr(args[0].Int())) })
+}
+
+// inspect gives null until there is a console.
+func (e *engine) inspect(read func(*vm.Machine) any) any {
+	if m := e.machine(); m != nil {
+		return read(m)
+	}
+	return nil
+}

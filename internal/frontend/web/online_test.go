@@ -1,0 +1,128 @@
+package web
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"kocka/internal/netplay/nettest"
+	"kocka/test/harness"
+	"kocka/timeline"
+	"kocka/vm"
+	"kocka/vm/isa"
+)
+
+// visit opens a host's link under a name that is not a secure context, and waits until it can join.
+func (b *tab) visit(address, code string) {
+	b.Helper()
+	b.do(chromedp.Navigate(fmt.Sprintf("http://%s/#%s", strings.Replace(address, "127.0.0.1", plainHost, 1), code)))
+	b.awaitText("Online game")
+}
+
+func (b *tab) pressJoin() { b.do(chromedp.Click(chromedp.CSS("#panel-button"))) }
+
+// With KOCKA_PROVE=1 the game lasts a minute of console time.
+func TestVersusAgainstChromium(t *testing.T) {
+	frames, weather := 300, nettest.Bad
+	if harness.Proving() {
+		frames = 60 * isa.FramesPerSecond
+	} else {
+		weather.StallEvery = 4 * weather.Stall
+	}
+	script, _ := nettest.Versus(frames)
+	_, recording := nettest.Files(t, script)
+	host, address, code := nettest.Host(t, kocka(t), append([]string{"--frames", strconv.Itoa(frames), "--replay", recording, "--record", "game.krec"}, nettest.VersusArgs...)...)
+	b := newTab(t)
+	b.do(chromedp.EmulateViewport(1000, 620))
+	b.visit(nettest.NewRelay(t, address, weather).Address, code)
+	b.photograph("lobby")
+	b.pressJoin()
+	b.awaitText("You play pad 2")
+	b.await(`/^ping \d+ ms$/.test(element("status").innerText)`)
+	at := func(name string) isa.Addr { return nettest.AddressOf(nettest.Tetris(), name) }
+	for keys := 0; !evaluate[bool](b, `!element("panel").hidden`); keys++ {
+		key := []string{"ArrowLeft", "KeyX", "Space", "ArrowRight", "ArrowRight", "Space"}[keys%6]
+		if evaluate[bool](b, "kocka.word(%d) + kocka.word(%d) > 0", at("p1.over"), at("p2.over")) {
+			key = []string{"Enter", "ArrowDown", "ArrowDown", "ArrowDown"}[keys%4] // the next round
+		}
+		b.tap(key)
+		b.await(`kocka.frame() >= %d || !element("panel").hidden`, evaluate[int](b, "kocka.frame()")+8)
+	}
+	b.awaitText("The host has ended the game")
+	if inBrowser, native := evaluate[string](b, "kocka.checksum()"), host.Finish(0); inBrowser != native {
+		t.Errorf("the browser ends in %s, and the host in %s", inBrowser, native)
+	}
+	played, err := timeline.ReadFile(filepath.Join(host.Dir, "game.krec"))
+	b.check(err)
+	replay, err := timeline.Open(played)
+	b.check(err)
+	locks := 0
+	for replay.InPast() {
+		before := replay.Machine.Word(at("p2.pieces"))
+		if replay.RunFrame(vm.Pads{}); replay.Machine.Word(at("p2.pieces")) > before {
+			locks++
+		}
+	}
+	if locks == 0 || played.End.Frame != uint64(frames) {
+		t.Errorf("in %d frames, the host has seen the browser lock %d pieces", played.End.Frame, locks)
+	}
+	t.Logf("the browser has locked %d pieces; the host says: %s", locks, &host.Err)
+}
+
+func TestABrowserNeedsTheCodeAndTrustsNoText(t *testing.T) {
+	host, address, code := nettest.Host(t, kocka(t), fileOf(t, marked()))
+	host.Await(&host.Out, "http://"+address+"/#"+code+"\n")
+	response, err := http.Get("http://" + address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	if page, _ := io.ReadAll(response.Body); !strings.Contains(string(page), `"game":null`) || strings.Contains(string(page), "owned") || strings.Contains(string(page), code) {
+		t.Error("the page that anyone may fetch holds something of the game")
+	}
+
+	b := newTab(t)
+	b.do(phone(390, 664))
+	b.visit(address, "WRONG")
+	b.pressJoin()
+	b.awaitText("the code is wrong")
+	b.photograph("wrong-code")
+	b.run(`element("code").value = %q`, strings.ToLower(code))
+	b.pressJoin()
+	b.awaitText("You play pad 2")
+	b.expectMarkupAsText()
+
+	// A hidden page gets no refreshes, and must play on without them.
+	b.run(`requestAnimationFrame = () => {}`)
+	b.tap("KeyX")
+	b.await("kocka.word(%d) === 1 && kocka.frame() > %d", isa.Save, evaluate[int](b, "kocka.frame()")+30)
+	if stored := evaluate[int](b, "localStorage.length"); stored != 0 {
+		t.Errorf("a guest has stored %d things", stored)
+	}
+	host.Process.Kill()
+	b.awaitText("The host is lost")
+}
+
+func TestABrowserWatchesFromTheMiddle(t *testing.T) {
+	cartridge, recording := nettest.Files(t, nettest.PlayAlone(duel, vm.Boot{}, nettest.Mash(1, 100_000), nil))
+	host, address, code := nettest.Host(t, kocka(t), cartridge, "--replay", recording)
+	b := newTab(t)
+	b.visit(address, code)
+	guest := nettest.Start(t, kocka(t), "join", nettest.NewRelay(t, address, nettest.Weather{RoundTrip: nettest.Bad.RoundTrip}).Address, "--code", code, "--headless", "--replay", recording)
+	guest.Await(&guest.Out, `\d+ `)
+	b.pressJoin()
+	b.awaitText("watching, ping")
+	b.await("kocka.frame() > %d", evaluate[int](b, "kocka.frame()")+60)
+	host.Process.Signal(os.Interrupt)
+	b.awaitText("The host has ended the game")
+	if inBrowser, native := evaluate[string](b, "kocka.checksum()"), guest.Finish(0); inBrowser != native {
+		t.Errorf("the browser ends in %s, and the guest in %s", inBrowser, native)
+	}
+}

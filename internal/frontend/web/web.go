@@ -1,0 +1,111 @@
+// Package web makes the web player: one page that holds the console as
+// WebAssembly (see engine), its scripts (see page), and perhaps a cartridge.
+package web
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"html/template"
+	"image/png"
+	"io/fs"
+
+	"kocka/internal/frontend/player"
+	"kocka/timeline"
+)
+
+//go:embed all:built
+var built embed.FS
+
+//go:embed page
+var sources embed.FS
+
+// ErrNotBuilt comes from a program that was built without `make web`.
+var ErrNotBuilt = errors.New("this kocka was built without the web player; " +
+	"run `make` in its source folder (or `make web` before `go build`) to get one that has it")
+
+// Game is what an exported page plays.
+type Game struct {
+	// Recording holds the cartridge and the boot settings, and the run to replay if there is one.
+	Recording *timeline.Recording
+	// RandomSeed takes a new seed at each visit.
+	RandomSeed bool
+	// SaveName names the save in the browser's storage. Without one, none is kept.
+	SaveName string
+}
+
+// config is what the page's scripts are told.
+type config struct {
+	Engine []byte `json:"engine"`
+	// Game is nil in the page that joins an online game.
+	Game       []byte   `json:"game"`
+	RandomSeed bool     `json:"randomSeed"`
+	SaveName   string   `json:"saveName"`
+	Controls   bindings `json:"controls"`
+}
+
+// Export returns a page that plays the game, and makes no request.
+func Export(game Game) ([]byte, error) {
+	recording, err := game.Recording.Encode()
+	if err != nil {
+		return nil, err
+	}
+	return render(built, game.Recording.Cartridge.Title, config{Game: recording, RandomSeed: game.RandomSeed, SaveName: game.SaveName})
+}
+
+// render fills the page in. The title is the only text of a cartridge in it, and the template escapes it.
+func render(engine fs.FS, title string, c config) ([]byte, error) {
+	glue, err := fs.ReadFile(engine, "built/wasm_exec.js")
+	if err == nil {
+		c.Engine, err = fs.ReadFile(engine, "built/engine.wasm.gz")
+	}
+	if err != nil {
+		return nil, ErrNotBuilt
+	}
+	c.Controls = defaultBindings()
+	// Scripts only declare, but for main.js, which comes last and starts the page.
+	script := string(glue) + join("clock", "display", "gamepads", "help", "keyboard", "online", "saves", "speaker", "storage", "touch", "view", "player", "main")
+	style := source("page.css") + source("touch.css")
+	policy := fmt.Sprintf("default-src 'none'; script-src %s 'wasm-unsafe-eval'; style-src %s; img-src data:; base-uri 'none'; form-action 'none'", hash(script), hash(style))
+	if c.Game == nil {
+		policy += "; connect-src 'self'"
+	}
+	var page bytes.Buffer
+	err = template.Must(template.ParseFS(sources, "page/page.html")).Execute(&page, struct {
+		Title, Policy string
+		Icon          template.URL
+		Style         template.CSS
+		Script        template.JS
+		Config        config
+	}{title, policy, icon(), template.CSS(style), template.JS(script), c})
+	return page.Bytes(), err
+}
+
+func source(name string) string {
+	text, _ := sources.ReadFile("page/" + name) // the browser tests would miss one
+	// A browser hashes the text after it has dropped the CRs that a checkout on Windows may add.
+	return string(bytes.ReplaceAll(text, []byte("\r"), nil))
+}
+
+func join(scripts ...string) (text string) {
+	for _, name := range scripts {
+		text += "\n" + source(name+".js")
+	}
+	return text
+}
+
+// hash returns the form in which a content security policy allows an inline text.
+func hash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
+
+// icon is inline, or a browser would ask for one.
+func icon() template.URL {
+	var file bytes.Buffer
+	_ = png.Encode(&file, player.Icon(32)) // writing to memory cannot fail
+	return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(file.Bytes()))
+}

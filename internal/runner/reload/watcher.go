@@ -1,0 +1,126 @@
+package reload
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"time"
+
+	"kocka/cart"
+	"kocka/internal/toolchain/project"
+)
+
+// pollInterval is also how long files must lie still before a build, as an
+// editor saves in several steps.
+const pollInterval = 50 * time.Millisecond
+
+// Build is the outcome of assembling the project once.
+type Build struct {
+	// Result has a cartridge, unless there is an Err.
+	*project.Result
+	Err error
+	// twin is nil if the cartridge has none.
+	twin *cart.Cartridge
+}
+
+// Watch builds a project at once, and again whenever a file changes that the
+// last build read or looked for, until ctx ends.
+//
+// It looks at the paths rather than asking to be told of changes. That way a
+// save by renaming, a folder that is yet to be made and a network drive all work alike.
+func Watch(ctx context.Context, name string, options project.Options) <-chan Build {
+	builds := make(chan Build)
+	go func() {
+		for seen := look([]string{name}); ; {
+			var build Build
+			build, seen = buildProject(name, options, seen)
+			select {
+			case builds <- build:
+			case <-ctx.Done():
+				return
+			}
+			if seen = awaitChange(ctx, seen); seen == nil {
+				return
+			}
+		}
+	}()
+	return builds
+}
+
+// buildProject returns a build, and what its files looked like before it read them.
+func buildProject(name string, options project.Options, before stamps) (Build, stamps) {
+	for {
+		result, err := project.Cartridge(name, options)
+		if result == nil {
+			return Build{Err: err}, before
+		}
+		if !before.cover(result.Files) {
+			// A file that is new to the project might have been saved again since it was read.
+			before = look(append(before.paths(), result.Files...))
+			continue
+		}
+		build := Build{Result: result, Err: err}
+		if err == nil {
+			build.twin = assembleTwin(result, options)
+		}
+		return build, before.only(result.Files)
+	}
+}
+
+// awaitChange returns how the files look once they have changed and come to rest, or nil if ctx ends.
+func awaitChange(ctx context.Context, built stamps) stamps {
+	for last, changed := built, false; ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(pollInterval):
+		}
+		now := look(built.paths())
+		still := now.equal(last)
+		if changed && still {
+			return now
+		}
+		last, changed = now, changed || !still
+	}
+}
+
+// stamps describes files by their paths. A missing file has nil.
+type stamps map[string]fs.FileInfo
+
+func look(paths []string) stamps {
+	s := stamps{}
+	for _, path := range paths {
+		s[path], _ = os.Stat(path) // the build says why a file cannot be read
+	}
+	return s
+}
+
+func (s stamps) paths() []string { return slices.Collect(maps.Keys(s)) }
+
+func (s stamps) cover(paths []string) bool {
+	return !slices.ContainsFunc(paths, func(path string) bool {
+		_, known := s[path]
+		return !known
+	})
+}
+
+func (s stamps) only(paths []string) stamps {
+	kept := stamps{}
+	for _, path := range paths {
+		if info, ok := s[path]; ok {
+			kept[path] = info
+		}
+	}
+	return kept
+}
+
+func (s stamps) equal(other stamps) bool {
+	return maps.EqualFunc(s, other, func(a, b fs.FileInfo) bool {
+		if a == nil || b == nil {
+			return a == b
+		}
+		return os.SameFile(a, b) && a.ModTime().Equal(b.ModTime()) && a.Size() == b.Size() && a.Mode() == b.Mode()
+	})
+}

@@ -1,0 +1,92 @@
+// Package layout checks the project as a whole: its imports and its manual.
+package layout
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const root = "../.."
+
+// The lower packages import nothing of the project but these. The rest import anything but the command.
+var lowerImports = map[string][]string{
+	"vm/isa":                    {},
+	"roms":                      {},
+	"cart":                      {"vm/isa"},
+	"internal/toolchain/syntax": {"vm/isa"},
+	"vm":                        {"vm/isa", "cart"},
+	"asm":                       {"vm/isa", "cart", "internal/toolchain/syntax", "internal/text/spelling", "internal/toolchain/assets/picture", "internal/toolchain/assets/tiled"},
+	"timeline":                  {"vm/isa", "cart", "vm", "internal/files"},
+}
+
+var impure = []string{"C", "os", "time", "sync", "net", "syscall", "math/rand", "math/rand/v2"}
+
+func TestImportsPointOneWay(t *testing.T) {
+	list := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")
+	list.Dir = root
+	out, err := list.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(out)) {
+		names := strings.Fields(line)
+		pkg := strings.TrimPrefix(names[0], "kocka/")
+		allowed, isLower := lowerImports[pkg]
+		for _, imported := range names[1:] {
+			own, isOwn := strings.CutPrefix(imported, "kocka/")
+			if isLower && isOwn && !slices.Contains(allowed, own) ||
+				pkg == "vm" && slices.Contains(impure, imported) ||
+				strings.Contains(imported, "go-sdl2") && !strings.HasPrefix(pkg, "internal/frontend/desktop") {
+				t.Errorf("%s imports %s", pkg, imported)
+			}
+		}
+	}
+}
+
+var (
+	link     = regexp.MustCompile(`\]\(([^):]+)\)|src="([^"]+)"`)
+	heading  = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	notInURL = regexp.MustCompile(`[^\pL\pN _-]`)
+	code     = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
+)
+
+func hasAnchor(page []byte, anchor string) bool {
+	return slices.ContainsFunc(heading.FindAllSubmatch(page, -1), func(match [][]byte) bool {
+		return strings.ReplaceAll(notInURL.ReplaceAllString(strings.ToLower(string(match[1])), ""), " ", "-") == anchor
+	})
+}
+
+func TestEveryLinkLeadsSomewhereAndEveryPageIsLinked(t *testing.T) {
+	pages, _ := filepath.Glob(root + "/docs/*.md")
+	pictures, _ := filepath.Glob(root + "/docs/img/*")
+	linked := map[string]bool{}
+	for _, page := range append(pages, root+"/README.md") {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(string(text), ""), -1) {
+			name, anchor, _ := strings.Cut(match[1]+match[2], "#")
+			target := page
+			if name != "" {
+				target = filepath.Join(filepath.Dir(page), name)
+				linked[target] = true
+			}
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s links to %s, which is not there", page, name)
+			} else if content, _ := os.ReadFile(target); anchor != "" && !hasAnchor(content, anchor) {
+				t.Errorf("%s links to %s#%s, which has no such heading", page, name, anchor)
+			}
+		}
+	}
+	for _, file := range append(pages, pictures...) {
+		if !linked[file] {
+			t.Errorf("nothing links to %s", file)
+		}
+	}
+}

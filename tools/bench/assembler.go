@@ -1,0 +1,146 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing/fstest"
+	"time"
+
+	"kocka/asm"
+	"kocka/cart"
+	"kocka/internal/toolchain/project"
+	"kocka/roms"
+)
+
+func init() { sections["assembler"] = measureAssembler }
+
+// sourcePart has a little of everything. Each copy gets its own names, and calls the next.
+const sourcePart = `
+const SPEED# = 2 * (# % 7) + 1
+
+struct Ball#
+    y:     sword
+    speed: sbyte
+end
+
+var ball#: Ball#
+data steps#: byte = SPEED#, 2, 3
+
+macro turn#(place)
+    ldsb r1, place
+    sub  r1, 0, r1
+    stb  place, r1
+end
+
+; Moves a ball, and returns 1 if it bounced.
+proc step#(ball: Ball#, floor)
+    local y
+    ld   y, [ball.y]
+    for i, 0, len(steps#)
+        ldb  r1, [steps# + i]
+        add  y, r1
+        break if y u> floor or y == SPEED#
+    end
+    if y <= floor
+        call step@(ball#, [ball.y])
+        return 0
+    end
+    turn# [ball.speed]
+    return 1
+end
+`
+
+func generatedSource(parts int) fstest.MapFS {
+	var source strings.Builder
+	for i := range parts {
+		source.WriteString(strings.NewReplacer("#", fmt.Sprint(i), "@", fmt.Sprint((i+1)%parts)).Replace(sourcePart))
+	}
+	return fstest.MapFS{"main.kasm": {Data: []byte(source.String() + "main: halt 0\n")}}
+}
+
+func measureAssembler() error {
+	tetris, _ := roms.Source("tetris")
+	small, large := generatedSource(200), generatedSource(2000)
+	var lines [3]int
+	for i, source := range []fs.FS{tetris, small, large} {
+		c, diagnostics := assemble(source)
+		if c == nil {
+			return errors.New(diagnostics.String())
+		}
+		for _, file := range c.Debug.Files {
+			lines[i] += strings.Count(file.Text, "\n")
+		}
+	}
+	// As every command does it.
+	took := fastest(30, func() { project.Cartridge("tetris", project.Options{}) })
+	target(took < 3*frameTime, "assembling Tetris", "%v for %d lines, %.1f frames (target: 3)", short(took), lines[0], took.Seconds()/frameTime.Seconds())
+
+	var err error
+	whole := fastest(30, func() { err = cmp.Or(err, exec.Command(kockaPath, "info", "tetris").Run()) })
+	if err != nil {
+		return err
+	}
+	figure("the same as a new process, `kocka info`", "%v, %.1f frames", short(whole), whole.Seconds()/frameTime.Seconds())
+
+	if err := measureScalingOfCommand(small, large); err != nil {
+		return err
+	}
+	// Ten small builds in a row make as much garbage, and meet as much noise, as one large one.
+	times := inTurn(func() {
+		for range 10 {
+			assemble(small)
+		}
+	}, func() { assemble(large) })
+	smallTook, largeTook := times[0]/10, times[1]
+	target(largeTook <= 12*smallTook, "the same by asm.Assemble, with warm caches", "%v for %d lines, %v for %d: %.1f times (target: 12)",
+		short(smallTook), lines[1], short(largeTook), lines[2], largeTook.Seconds()/smallTook.Seconds())
+	return nil
+}
+
+// measureScalingOfCommand takes off the time of a build of one line, which would flatter the ratio.
+func measureScalingOfCommand(small, large fs.FS) error {
+	folder, err := os.MkdirTemp("", "kocka-bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	var builds []func()
+	for i, source := range []fs.FS{generatedSource(0), small, large} {
+		path := filepath.Join(folder, fmt.Sprint(i))
+		err = cmp.Or(err, os.CopyFS(path, source))
+		builds = append(builds, func() { err = cmp.Or(err, exec.Command(kockaPath, "build", path, "-o", os.DevNull).Run()) })
+	}
+	times := inTurn(builds...)
+	if err != nil {
+		return err
+	}
+	smallTook, largeTook := times[1]-times[0], times[2]-times[0]
+	target(largeTook <= 12*smallTook, "ten times the source, by `kocka build`", "%v and %v, less %v to start: %.1f times (target: 12)",
+		short(times[1]), short(times[2]), short(times[0]), largeTook.Seconds()/smallTook.Seconds())
+	return nil
+}
+
+// inTurn returns the fastest time of each job. They take turns, as the
+// machine's speed drifts, and each starts from a collected heap.
+func inTurn(jobs ...func()) []time.Duration {
+	times := slices.Repeat([]time.Duration{time.Hour}, len(jobs))
+	for range 20 {
+		for i, job := range jobs {
+			runtime.GC()
+			times[i] = min(times[i], fastest(1, job))
+		}
+	}
+	return times
+}
+
+func assemble(source fs.FS) (*cart.Cartridge, asm.Diagnostics) {
+	return asm.Assemble(source, "main.kasm", asm.Options{Library: roms.Library})
+}
