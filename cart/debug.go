@@ -154,3 +154,8 @@ func (d *Debug) SourceLine(pos Pos) string {
 	}
 	return ""
 }
+
+// Resolve returns the symbol that a plain name means at the instruction at.
+func (d *Debug) Resolve(name string, at isa.CodeAddr) (Symbol, bool) {
+	return d.Symbol(name)
+}
