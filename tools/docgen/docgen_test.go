@@ -16,9 +16,9 @@ func TestPagesAreCurrent(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, want := range all {
-		got, err := os.ReadFile(filepath.Join("../../docs", name))
+		got, err := os.ReadFile(filepath.Join("../..", name))
 		if err != nil || string(got) != want {
-			t.Errorf("docs/%s is out of date (%v): run go generate ./tools/docgen", name, err)
+			t.Errorf("%s is out of date (%v): run go generate ./tools/docgen", name, err)
 		}
 	}
 }

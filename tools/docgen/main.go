@@ -1,10 +1,11 @@
-// Docgen writes the pages of the manual that come from the code: the library's
-// page from its comments, and the reference card from the tables in vm/isa.
+// Docgen writes the files that come from the code: the library's page from its
+// comments, the reference card from vm/isa, and the editors' grammar from the table of words.
 package main
 
-//go:generate go run . ../../docs
+//go:generate go run . ../..
 
 import (
+	"errors"
 	"log"
 	"os"
 	"path/filepath"
@@ -15,7 +16,7 @@ import (
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) != 2 {
-		log.Fatal("usage: docgen DOCS-FOLDER")
+		log.Fatal("usage: docgen PROJECT-FOLDER")
 	}
 	all, err := pages()
 	if err != nil {
@@ -28,12 +29,14 @@ func main() {
 	}
 }
 
-// pages returns the text of each page by its file's name.
+// pages returns the text of each file by its path in the project.
 func pages() (map[string]string, error) {
-	library, err := libraryPage(roms.Library)
-	if err != nil {
-		return nil, err
-	}
-	reference, err := referencePage()
-	return map[string]string{"library.md": library, "reference.md": reference}, err
+	library, libraryErr := libraryPage(roms.Library)
+	reference, referenceErr := referencePage()
+	highlighting, grammarErr := grammar()
+	return map[string]string{
+		"docs/library.md":   library,
+		"docs/reference.md": reference,
+		"editors/vscode/syntaxes/kasm.tmLanguage.json": highlighting,
+	}, errors.Join(libraryErr, referenceErr, grammarErr)
 }

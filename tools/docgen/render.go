@@ -6,12 +6,12 @@ import (
 	"text/template"
 )
 
-//go:embed *.md.tmpl
+//go:embed *.tmpl
 var templateFiles embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"cell": strings.NewReplacer("|", `\|`).Replace,
-}).ParseFS(templateFiles, "*.md.tmpl"))
+}).ParseFS(templateFiles, "*.tmpl"))
 
 func render[Data any](page string, data Data) (string, error) {
 	var text strings.Builder

@@ -177,6 +177,14 @@ func (op Op) Info() OpInfo { return ops[op] }
 
 func (op Op) String() string { return ops[op].Name }
 
+// FallsThrough reports whether the next instruction can run after this one.
+func (op Op) FallsThrough() bool { return op != Jmp && op != Ret && op != Halt && op != Restart }
+
+// ComparesSigned reports whether the operation orders its operands as signed numbers.
+func (op Op) ComparesSigned() bool {
+	return Blt <= op && op <= Bge || op == Slt || op == Min || op == Max
+}
+
 var opsByName = func() map[string][]Op {
 	byName := map[string][]Op{}
 	for op := range NumOps {

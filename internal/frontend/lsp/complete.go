@@ -12,6 +12,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"kocka/asm"
+	"kocka/internal/toolchain/words"
 	"kocka/roms"
 )
 
@@ -34,10 +35,10 @@ func (o *offers) add(item protocol.CompletionItem) {
 	o.items = append(o.items, item)
 }
 
-func (o *offers) words(kind protocol.CompletionItemKind, list []entry) {
+func (o *offers) words(kind protocol.CompletionItemKind, list []words.Entry) {
 	for i, e := range list {
-		if i == 0 || list[i-1].word != e.word {
-			o.add(protocol.CompletionItem{Label: e.word, Kind: kind, Detail: protocol.NewOptional(e.form), Documentation: markdown(e.meaning)})
+		if i == 0 || list[i-1].Word != e.Word {
+			o.add(protocol.CompletionItem{Label: e.Word, Kind: kind, Detail: protocol.NewOptional(e.Form), Documentation: markdown(e.Meaning)})
 		}
 	}
 }
@@ -89,20 +90,20 @@ func (o *offers) code(c cursor, before string) {
 	case path != nil:
 		o.names(membersOf(path[1], visible), func(*asm.Name) bool { return true })
 	case declaresField || strings.HasSuffix(strings.TrimSpace(before), ":"):
-		o.words(protocol.CompletionItemKindTypeParameter, types)
+		o.words(protocol.CompletionItemKindTypeParameter, words.Types)
 		o.names(visible, ofKind(asm.NameStruct))
 	case before == "":
-		o.words(protocol.CompletionItemKindKeyword, slices.Concat(instructions, statements))
+		o.words(protocol.CompletionItemKindKeyword, slices.Concat(words.Instructions, words.Statements))
 		o.names(visible, ofKind(asm.NameMacro, asm.NameStruct))
-		o.words(protocol.CompletionItemKindTypeParameter, types)
+		o.words(protocol.CompletionItemKindTypeParameter, words.Types)
 	case assetHead().MatchString(before):
-		o.words(protocol.CompletionItemKindFunction, assetKinds)
+		o.words(protocol.CompletionItemKindFunction, words.AssetKinds)
 	case strings.EqualFold(strings.TrimSpace(before), "call"):
 		o.names(visible, ofKind(asm.NameProc, asm.NameLabel, asm.NameLocal))
 	default:
 		o.names(visible, func(name *asm.Name) bool { return name.Kind != asm.NameMacro && !isLocalLabel(name) })
-		o.words(protocol.CompletionItemKindVariable, registers)
-		o.words(protocol.CompletionItemKindFunction, functions)
+		o.words(protocol.CompletionItemKindVariable, words.Registers)
+		o.words(protocol.CompletionItemKindFunction, words.Functions)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"kocka/asm"
+	"kocka/internal/toolchain/words"
 )
 
 // lazyPattern compiles at first use, so that other commands do not pay for it as they start.
@@ -42,14 +43,14 @@ func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protoc
 	} else if before, inCode := c.statement(); inCode {
 		at = c.Location
 		at.Start, at.End = c.Start-len(wordEnd().FindString(before)), c.End+len(wordStart().FindString(c.Text[c.End:]))
-		lists := [][]entry{registers, types, functions}
+		lists := [][]words.Entry{words.Registers, words.Types, words.Functions}
 		if before = wordEnd().ReplaceAllString(before, ""); before == "" {
-			lists = [][]entry{instructions, statements, types}
+			lists = [][]words.Entry{words.Instructions, words.Statements, words.Types}
 		} else if assetHead().MatchString(before) {
-			lists = [][]entry{assetKinds}
+			lists = [][]words.Entry{words.AssetKinds}
 		}
-		for _, e := range entriesFor(c.Text[at.Start:at.End], lists...) {
-			parts = append(parts, fenced(e.form)+"\n"+e.meaning)
+		for _, e := range words.Find(c.Text[at.Start:at.End], lists...) {
+			parts = append(parts, fenced(e.Form)+"\n"+e.Meaning)
 		}
 	}
 	if parts == nil {

@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"kocka/asm"
+	"kocka/internal/toolchain/words"
 )
 
 // opening is a bracket that is still open at the cursor, or the start of the line.
@@ -38,7 +39,7 @@ func (s *server) SignatureHelp(_ context.Context, params *protocol.SignatureHelp
 	}
 	visible, open := c.Visible(c.Location), openings(before)
 	for i := len(open) - 1; i >= 0; i-- {
-		var forms []entry
+		var forms []words.Entry
 		word := wordEnd().FindString(before[:open[i].at])
 		if i == 0 {
 			word = wordStart().FindString(before)
@@ -46,11 +47,11 @@ func (s *server) SignatureHelp(_ context.Context, params *protocol.SignatureHelp
 		switch name := named(word, visible); {
 		case word == "" || word == before || i > 0 && before[open[i].at] != '(':
 		case name != nil && (i > 0 && name.Kind == asm.NameProc || i == 0 && name.Kind == asm.NameMacro):
-			forms = []entry{{form: name.Signature, meaning: inert(name.Doc)}}
+			forms = []words.Entry{{Form: name.Signature, Meaning: inert(name.Doc)}}
 		case i > 0:
-			forms = entriesFor(word, functions, assetKinds)
+			forms = words.Find(word, words.Functions, words.AssetKinds)
 		case !strings.EqualFold(word, "call"):
-			forms = entriesFor(word, instructions)
+			forms = words.Find(word, words.Instructions)
 		}
 		if forms != nil {
 			return signatureHelp(forms, open[i].commas), nil
@@ -59,10 +60,10 @@ func (s *server) SignatureHelp(_ context.Context, params *protocol.SignatureHelp
 	return nil, nil
 }
 
-func signatureHelp(forms []entry, active uint32) *protocol.SignatureHelp {
+func signatureHelp(forms []words.Entry, active uint32) *protocol.SignatureHelp {
 	help := &protocol.SignatureHelp{ActiveSignature: new(uint32), ActiveParameter: protocol.NewNullable(active)}
 	for i, e := range forms {
-		signature := protocol.SignatureInformation{Label: e.form, Documentation: markdown(e.meaning), Parameters: parameters(e.form)}
+		signature := protocol.SignatureInformation{Label: e.Form, Documentation: markdown(e.Meaning), Parameters: parameters(e.Form)}
 		if help.Signatures = append(help.Signatures, signature); int(active) >= len(help.Signatures[*help.ActiveSignature].Parameters) {
 			*help.ActiveSignature = uint32(i)
 		}

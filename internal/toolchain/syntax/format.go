@@ -1,9 +1,9 @@
 package syntax
 
 import (
-	"slices"
 	"strings"
 
+	"kocka/internal/toolchain/words"
 	"kocka/vm/isa"
 )
 
@@ -146,12 +146,12 @@ func (f *formatter) statement(s *Stmt, depth int, same func([]*Stmt, int)) {
 func (f *formatter) operation(s *Stmt) (role, string) {
 	word := strings.ToLower(s.Word.Text)
 	switch {
-	case len(s.Args) > 0 && s.Args[0].Kind == ExprList, slices.Contains([]string{"byte", "sbyte", "word", "sword", "long"}, word):
+	case len(s.Args) > 0 && s.Args[0].Kind == ExprList, words.Find(word, words.Types) != nil:
 		return rowLine, ""
 	case isa.Lookup(word) != nil:
 		f.usesLower = f.usesLower || word == s.Word.Text
 		return instructionLine, word
-	case slices.Contains([]string{"title", "id", "assert", "hold", "frames"}, word):
+	case words.Find(word, words.Statements) != nil && keywords[word] == Op:
 		return plainLine, word
 	}
 	return plainLine, ""

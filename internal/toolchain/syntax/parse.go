@@ -19,11 +19,6 @@ type parser struct {
 	exprDepth int
 	query     bool // see [ParseQuery]
 
-	stmtSlab slab[Stmt]
-	exprSlab slab[Expr]
-	listSlab slab[*Expr]
-	signSlab slab[Token]
-
 	open    []*Stmt // the blocks that enclose this line
 	suspect *Stmt   // the first block whose end was indented less than its head
 	gaveUp  bool

@@ -17,7 +17,7 @@ func (p *parser) expr() *Expr {
 }
 
 func (p *parser) exprs() []*Expr {
-	list := p.listSlab.list(p.expr())
+	list := []*Expr{p.expr()}
 	for p.peek().Kind == Comma {
 		if comma := p.take(); p.atWord("end") && p.kindAt(1) == Newline && p.Line(p.peek().Start) > p.Line(comma.Start) {
 			p.errorf(comma.Span, "this comma continues the line, but no value follows")
@@ -47,7 +47,7 @@ func (p *parser) exprsUntil(closer TokenKind) (list []*Expr) {
 func (p *parser) binary(lowest int) *Expr {
 	left := p.unary()
 	for level := p.peek().Kind.precedence(); level >= lowest; level = p.peek().Kind.precedence() {
-		chain := p.exprSlab.new(Expr{Kind: ExprChain, Args: p.listSlab.list(left), Ops: p.signSlab.list()})
+		chain := &Expr{Kind: ExprChain, Args: []*Expr{left}}
 		for p.peek().Kind.precedence() == level {
 			if p.peek().Kind == Slash && p.kindAt(1) == Slash {
 				p.failExpecting("a value")
@@ -92,7 +92,7 @@ func (p *parser) postfix(e *Expr) *Expr {
 			if p.peek().Kind != Ident {
 				p.failExpecting("a field's name")
 			}
-			outer = Expr{Kind: ExprField, Args: p.listSlab.list(e), Name: p.word()}
+			outer = Expr{Kind: ExprField, Args: []*Expr{e}, Name: p.word()}
 		case p.acceptTight(LBracket):
 			outer = Expr{Kind: ExprIndex, Args: []*Expr{e, p.expr()}}
 			p.expect(RBracket)
@@ -103,7 +103,7 @@ func (p *parser) postfix(e *Expr) *Expr {
 		}
 		p.deeper()
 		outer.Span = p.since(e.Span)
-		e = p.exprSlab.new(outer)
+		e = &outer
 	}
 }
 
@@ -116,7 +116,7 @@ func (p *parser) typeExpr() *Expr {
 
 func (p *parser) primary() *Expr {
 	token := p.peek()
-	e := p.exprSlab.new(Expr{Span: token.Span})
+	e := &Expr{Span: token.Span}
 	switch token.Kind {
 	case Ident:
 		e.Kind, e.Name = ExprName, p.word()
@@ -143,7 +143,7 @@ func (p *parser) primary() *Expr {
 		p.expect(RParen)
 	case LBracket:
 		p.take()
-		e.Kind, e.Args = ExprMemory, p.listSlab.list(p.expr())
+		e.Kind, e.Args = ExprMemory, []*Expr{p.expr()}
 		p.expect(RBracket)
 	case LBrace:
 		p.take()

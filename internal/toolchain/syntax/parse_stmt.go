@@ -20,7 +20,7 @@ func Keywords() []string { return slices.Sorted(maps.Keys(keywords)) }
 // statement parses a label, a line, or a block.
 func (p *parser) statement() *Stmt {
 	first := p.next
-	s := p.stmtSlab.new(Stmt{Span: p.peek().Span})
+	s := &Stmt{Span: p.peek().Span}
 	if p.kindAt(0) == Dot && p.kindAt(1) == Ident || p.kindAt(0) == Ident && p.kindAt(1) == Colon {
 		p.label(s)
 		return s

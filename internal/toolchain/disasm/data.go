@@ -1,4 +1,4 @@
-package asm
+package disasm
 
 import (
 	"bytes"
@@ -37,7 +37,8 @@ func (d *disassembler) nameMemory() {
 		add := func(name string, size, unit int) {
 			if size > 0 {
 				unique := d.unique(name, fmt.Sprintf("%s_%04X", region.keyword, next))
-				d.parts, next = append(d.parts, memoryPart{unique, region.keyword, next, size, unit, name != ""}), next+size
+				d.parts = append(d.parts, memoryPart{unique, region.keyword, next, size, unit, name != ""})
+				next += size
 			}
 		}
 		for _, s := range symbols {

@@ -1,20 +1,32 @@
-package lsp
+// Package words is the one table of the language's words. The parser, the
+// checker, the debugger, the editor's help and the TextMate grammar read it.
+package words
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"kocka/cart"
 	"kocka/vm/isa"
 )
 
-// entry explains a word of the language.
-type entry struct{ word, form, meaning string }
+// Entry explains a word of the language.
+type Entry struct {
+	Word string
+	// Form shows how the word is used.
+	Form    string
+	Meaning string
+}
 
-// statements are the keywords that start a line.
-var statements = []entry{
-	{"title", `title "text"`, "Names the cartridge."},
-	{"id", `id "name"`, "Names its save file: 1 to 32 of a-z, 0-9, _ and -."},
-	{"include", `include "file.kasm"`, "Brings in, once, a file beside this one or else of the library."},
+// Arguments returns how many arguments a function's form has.
+func (e Entry) Arguments() int { return strings.Count(e.Form, ",") + 1 }
+
+// Statements are the keywords that start a line.
+var Statements = slices.Concat(Declarations, Controls)
+
+// Declarations are the statements that introduce a name.
+var Declarations = []Entry{
 	{"const", "const NAME = value", "Names a number or a string."},
 	{"enum", "enum A, B, C", "Names the numbers from 0."},
 	{"var", "var name: type", "A variable in RAM, zero at power-on."},
@@ -22,36 +34,50 @@ var statements = []entry{
 	{"data", "data name: type = value, …", "Constant data. Without a type it is a block of rows, up to its end."},
 	{"asset", `asset name = image("f.png")`, "Stays in the cartridge until load brings it in."},
 	{"struct", "struct Name", "A record: one field: type on each line, up to its end."},
-	{"macro", "macro name(a, b)", "Lines that stand in for each use. Their labels are private to it."},
+	{"macro", "macro name(a, b)", "Lines that replace each use of the name. Their labels are private to it."},
 	{"proc", "proc name(a, b)", "Code to call. It saves the registers of its parameters and locals."},
 	{"local", "local a, b: type", "Names a register, up to the end of the block. It survives every call."},
+	{"test", `test "name"`, "A proc that kocka test runs on a freshly powered console."},
+}
+
+// Controls are the other statements.
+var Controls = []Entry{
+	{"title", `title "text"`, "Names the cartridge."},
+	{"id", `id "name"`, "Names its save file: 1 to 32 of a-z, 0-9, _ and -."},
+	{"include", `include "file.kasm"`, "Brings in, once, a file beside this one or else of the library."},
 	{"return", "return a, b if condition", "Leaves the proc, with results from r1 up."},
 	{"if", "if condition", "Runs its lines if the condition holds."},
 	{"else", "else", "The other branch of an if or a when."},
 	{"end", "end", "Closes a block."},
 	{"while", "while condition", "Repeats its lines while the condition holds."},
 	{"loop", "loop", "Repeats its lines until a break."},
-	{"for", "for i, from, to", "Declares i, which runs from from while below to, signed."},
+	{"for", "for i, from, to", "Declares i, which runs from the first bound up to, but not including, the second."},
 	{"break", "break if condition", "Leaves the innermost loop."},
 	{"continue", "continue if condition", "Starts the next round of the innermost loop."},
 	{"repeat", "repeat count, i", "Assembles its lines count times, with the constant i from 0."},
 	{"when", "when constant", "Assembles its lines only if the constant is not 0."},
 	{"assert", `assert constant, "message"`, "Stops the build if the constant is 0."},
-	{"test", `test "name"`, "A proc that kocka test runs on a freshly powered console."},
 	{"expect", "expect condition", "Fails the test unless the condition holds."},
 	{"hold", "hold pad1, pad2", "Sets the buttons. New ones count as pressed in the next frame."},
 	{"frames", "frames count", "Lets main run for some frames."},
 }
 
-var types = []entry{
-	{"byte", "byte", "1 byte, 0 to 255."},
-	{"sbyte", "sbyte", "1 byte, -128 to 127."},
-	{"word", "word", "2 bytes, 0 to 65,535."},
-	{"sword", "sword", "2 bytes, -32,768 to 32,767."},
-	{"long", "long", "4 bytes: the words .lo and .hi."},
-}
+// Types are the built-in types.
+var Types = func() (list []Entry) {
+	for id := range cart.FirstDefinedType {
+		t := (*cart.Debug)(nil).Type(id)
+		least, greatest := t.Range()
+		meaning := fmt.Sprintf("A number of %d bits, from %d to %d.", 8*t.Size, least, greatest)
+		if t.Fields != nil {
+			meaning += " Its words are .lo and .hi."
+		}
+		list = append(list, Entry{t.Name, t.Name, meaning})
+	}
+	return list
+}()
 
-var functions = []entry{
+// Functions are the built-in functions of constant expressions.
+var Functions = []Entry{
 	{"sizeof", "sizeof(x)", "The bytes that a type, a variable, data or an asset takes."},
 	{"len", "len(x)", "The number of elements of an array, an asset or a string."},
 	{"rgb", "rgb(red, green, blue)", "A colour word, from parts of 0 to 255."},
@@ -60,7 +86,8 @@ var functions = []entry{
 	{"defined", "defined(NAME)", "1 if the name exists, and otherwise 0."},
 }
 
-var assetKinds = []entry{
+// AssetKinds are the ways to make an asset.
+var AssetKinds = []Entry{
 	{"image", `image("f.png", width, height, "palette.png")`, "The tiles of a PNG. A size cuts it first into cells, and a second PNG numbers its colours; both may be left out."},
 	{"palette", `palette("f.png")`, "The 16 colour words that image uses for a PNG."},
 	{"tileset", `tileset("f.png")`, "Each different tile of a PNG, once."},
@@ -73,20 +100,21 @@ var assetKinds = []entry{
 	{"base64", "base64", "Bytes as rows of base64, up to an end."},
 }
 
-// instructions has an entry for each form of each instruction.
-var instructions = func() (list []entry) {
+// Instructions has an entry for each form of each instruction.
+var Instructions = func() (list []Entry) {
 	for op := range isa.NumOps {
 		info := op.Info()
 		meaning := fmt.Sprintf("%s. Costs %s.", info.Meaning, info.Cost())
 		if info.Class == isa.ClassArithmetic {
 			meaning += fmt.Sprintf(" `%s d, y` is short for `%[1]s d, d, y`.", info.Name)
 		}
-		list = append(list, entry{info.Name, info.Form(), meaning})
+		list = append(list, Entry{info.Name, info.Form(), meaning})
 	}
 	return list
 }()
 
-var registers = func() (list []entry) {
+// Registers has an entry for each name of each register.
+var Registers = func() (list []Entry) {
 	for r := range isa.Reg(isa.NumRegs) {
 		meaning := "Holds a parameter or a local. A proc that writes it saves and restores it."
 		switch {
@@ -96,21 +124,30 @@ var registers = func() (list []entry) {
 			meaning = "Carries arguments and results. Any call may change it."
 		case r == isa.SP:
 			meaning = "The data stack's pointer, r15."
-			list = append(list, entry{"r15", "r15", meaning})
+			list = append(list, Entry{"r15", "r15", meaning})
 		}
-		list = append(list, entry{r.String(), r.String(), meaning})
+		list = append(list, Entry{r.String(), r.String(), meaning})
 	}
 	return list
 }()
 
-// entriesFor returns the entries of a word, in any letter case.
-func entriesFor(word string, lists ...[]entry) (found []entry) {
+// Find returns the entries of a word, in any letter case.
+func Find(word string, lists ...[]Entry) (found []Entry) {
 	for _, list := range lists {
 		for _, e := range list {
-			if strings.EqualFold(e.word, word) {
+			if strings.EqualFold(e.Word, word) {
 				found = append(found, e)
 			}
 		}
 	}
 	return found
+}
+
+// Names returns the words of some lists, sorted, each once.
+func Names(lists ...[]Entry) (names []string) {
+	for _, e := range slices.Concat(lists...) {
+		names = append(names, e.Word)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
