@@ -79,7 +79,7 @@ func (b *damage) assess(defects []Defect, frame uint64) {
 	}
 }
 
-// span returns the memory in which writes must be put wrong.
+// span returns the memory in which writes must be corrupted.
 func (d *Defect) span() Span {
 	switch d.Part {
 	case PartRAM:
@@ -109,10 +109,10 @@ func (m *Machine) startDefects() {
 			m.Mem[addr] = m.Mem[broken.lines.force(addr)]
 		}
 	}
-	m.spoilState(Span{})
+	m.corruptState(Span{})
 }
 
-// computeBroken is a short cut for the commonest trap of a broken console. If
+// computeBroken is a short cut for the most common trap of a broken console. If
 // the next instruction only sets a register and needs no checks, it runs it.
 func (m *Machine) computeBroken() (ran bool) {
 	if !m.cart.HasCode(m.PC) {
@@ -122,18 +122,18 @@ func (m *Machine) computeBroken() (ran bool) {
 	if op := m.plain[m.PC].op; op < uAdd || op > uLdsb || in.Reg == isa.Zero || m.interpret(m.plain, 1) == 0 {
 		return false
 	}
-	m.spoilResult(in)
+	m.corruptResult(in)
 	return true
 }
 
-func (m *Machine) spoilResult(in *isa.Instr) {
+func (m *Machine) corruptResult(in *isa.Instr) {
 	if broken := m.damage(); in.Reg != isa.Zero {
 		m.Regs[in.Reg] = broken.regs[in.Reg].force(broken.results[in.Op].force(m.Regs[in.Reg]))
 	}
 }
 
-// spoilState copies what was just written to its aliases, and forces every stuck bit.
-func (m *Machine) spoilState(written Span) {
+// corruptState copies what was just written to its aliases, and forces every stuck bit.
+func (m *Machine) corruptState(written Span) {
 	broken := m.damage()
 	lines := int(broken.lines.low)
 	// Going down lets the byte written last win where a block covers two aliases.

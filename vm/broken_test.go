@@ -202,7 +202,8 @@ func TestALateDefectHealsWhenAnEarlierStateComesBack(t *testing.T) {
 	for range 2 {
 		m.State = start
 		for frame, want := range []uint16{0, 0, 16, 16} {
-			if m.RunFrame(Pads{}); m.Regs[1] != want {
+			m.RunFrame(Pads{})
+			if m.Regs[1] != want {
 				t.Errorf("frame %d left r1 = %d, want %d", frame, m.Regs[1], want)
 			}
 		}

@@ -171,7 +171,7 @@ func (m *Machine) plant(addr int) {
 }
 
 // needsTrap reports whether something must be checked before the instruction
-// at addr, or put right after it.
+// at addr, or corrected after it.
 func (m *Machine) needsTrap(addr int) bool {
 	return m.breakpoints[addr] || m.plain[addr].target == &m.fast[0] || m.isDefective(&m.cart.Code[addr-1])
 }
@@ -191,7 +191,8 @@ func (m *Machine) decodeInstr(addr isa.CodeAddr) {
 	}
 	switch in.Op.Info().Class {
 	case isa.ClassMove, isa.ClassArithmetic:
-		if u.a, u.b = operand(in.X), operand(in.Y); in.Y.IsConst {
+		u.a, u.b = operand(in.X), operand(in.Y)
+		if in.Y.IsConst {
 			u.specialise()
 		}
 	case isa.ClassStore:
@@ -205,7 +206,8 @@ func (m *Machine) decodeInstr(addr isa.CodeAddr) {
 			u.compare(in)
 		}
 	case isa.ClassJump:
-		if u.a = operand(in.X); u.op != uJmp && u.op != uCall {
+		u.a = operand(in.X)
+		if u.op != uJmp && u.op != uCall {
 			break
 		} else if !in.X.IsConst {
 			u.op += uJmpReg - uJmp

@@ -81,7 +81,8 @@ type specParser struct {
 
 func (p *specParser) defect() (d Defect) {
 	bit, lastBit := "the bit", uint64(15)
-	switch d.Part = Part(slices.Index(partNames[:], p.next("the part"))); d.Part {
+	d.Part = Part(slices.Index(partNames[:], p.next("the part")))
+	switch d.Part {
 	case PartRAM:
 		d.Addr, lastBit = isa.Addr(p.number("the address", uint64(isa.DataStart), uint64(isa.PortsStart-1))), 7
 	case PartAddr:
@@ -186,7 +187,7 @@ func (d Defect) String() string {
 // Validate reports a defect of something that the console does not have.
 func (d Defect) Validate() error {
 	if d.Part >= NumParts || d.Op >= isa.NumOps {
-		return fmt.Errorf("an injected fault names part %d and opcode %d, which is no such thing", d.Part, d.Op)
+		return fmt.Errorf("an injected fault names part %d and opcode %d, which do not exist", d.Part, d.Op)
 	}
 	_, err := ParseDefect(d.String())
 	return err

@@ -11,20 +11,21 @@ func (m *Machine) execute() (brk bool) {
 		return false
 	}
 	read, written := m.NextAccess()
-	if m.Cause = m.check(read, written); m.Cause != 0 {
+	m.Cause = m.check(read, written)
+	if m.Cause != 0 {
 		m.Phase = HasFaulted
 		return false
 	}
 	site, in := m.PC, m.next()
 	if m.interpret(m.plain, 1) == 0 {
 		m.perform(in, read, written)
-	} else if m.strayed(site) {
+	} else if m.leftTheCode(site) {
 		m.PC, m.Cycles, m.Left = site, m.Cycles-1, m.Left+1
 		m.Cause, m.Phase = OutsideCode, HasFaulted
 	}
 	if broken {
-		m.spoilResult(in)
-		m.spoilState(written)
+		m.corruptResult(in)
+		m.corruptState(written)
 	}
 	return in.Op == isa.Brk && m.StopAtBrk
 }
@@ -32,8 +33,8 @@ func (m *Machine) execute() (brk bool) {
 // next returns the instruction at PC, which must exist.
 func (m *Machine) next() *isa.Instr { return &m.cart.Code[m.PC-1] }
 
-// strayed reports whether the instruction at site was a branch that was taken to no instruction.
-func (m *Machine) strayed(site isa.CodeAddr) bool {
+// leftTheCode reports whether the instruction at site was a branch that was taken to no instruction.
+func (m *Machine) leftTheCode(site isa.CodeAddr) bool {
 	return m.PC == 0 && m.plain[site].target == &m.fast[0]
 }
 

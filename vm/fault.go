@@ -39,7 +39,7 @@ type Fault struct {
 	Cause Cause
 	// Detail gives the addresses or values at fault. It may be empty.
 	Detail string
-	// Backtrace holds the guilty instruction, then each call that led to it.
+	// Backtrace holds the faulting instruction, then each call that led to it.
 	Backtrace []isa.CodeAddr
 }
 
@@ -73,7 +73,7 @@ func (m *Machine) Backtrace() []isa.CodeAddr {
 	return trace
 }
 
-// faultDetail works from the state, which the guilty instruction has left as it was.
+// faultDetail works from the state, which the faulting instruction has left as it was.
 func (m *Machine) faultDetail() string {
 	if !m.cart.HasCode(m.PC) {
 		return "the program ran past its last instruction"

@@ -60,7 +60,7 @@ const (
 	FrameEnded Stop = iota
 	// Halted means that the program ended, with [Core.Status].
 	Halted
-	// Faulted means that [Machine.Fault] has a fault to tell of.
+	// Faulted means that [Machine.Fault] returns a fault.
 	Faulted
 	// Stepped means that [Machine.Step] or [Machine.RunUntil] did its part of a frame.
 	Stepped
@@ -146,7 +146,7 @@ func (m *Machine) RunUntil(pads Pads, cycles uint64) Stop {
 	return m.settle(Stepped)
 }
 
-// Step runs one instruction, heeding no breakpoint or watchpoint. Between
+// Step runs one instruction, ignoring breakpoints and watchpoints. Between
 // frames, it first starts one with these pads. If an overdraft has left that
 // frame without cycles, the frame ends with nothing run.
 func (m *Machine) Step(pads Pads) Stop {

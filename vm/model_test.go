@@ -93,7 +93,8 @@ func (m *model) step() {
 	next, cost := m.pc+1, 1
 	x, y := m.get(in.X), m.get(in.Y)
 	jump := func(target int) {
-		if next = target; target < 1 || target > len(m.cart.Code) {
+		next = target
+		if target < 1 || target > len(m.cart.Code) {
 			m.cause = OutsideCode
 		}
 	}
@@ -117,7 +118,10 @@ func (m *model) step() {
 	case isa.ClassJump:
 		if in.Op == isa.Ret {
 			next = m.ret()
-		} else if jump(x); m.cause == 0 {
+			break
+		}
+		jump(x)
+		if m.cause == 0 {
 			m.enter(in.Op)
 		}
 	default:
@@ -166,7 +170,8 @@ func (m *model) loadOrStore(in isa.Instr) {
 		return
 	}
 	m.lost = isa.PortAt(isa.Addr(addr)) != nil
-	if m.cause = m.touch(addr, size, write); m.cause != 0 {
+	m.cause = m.touch(addr, size, write)
+	if m.cause != 0 {
 		return
 	}
 	switch in.Op {
@@ -210,7 +215,8 @@ func (m *model) block(in isa.Instr) (size int) {
 	switch {
 	case in.Op != isa.Load && n == 0:
 	case in.Op == isa.Copy:
-		if m.cause = m.touch(y, n, false); m.cause == 0 {
+		m.cause = m.touch(y, n, false)
+		if m.cause == 0 {
 			data = bytes.Clone(m.mem[y : y+n])
 		}
 	case in.Op == isa.Fill:
@@ -223,7 +229,8 @@ func (m *model) block(in isa.Instr) (size int) {
 		data = m.cart.Assets[y][m.regs[in.Reg]:][:n]
 	}
 	if m.cause == 0 {
-		if m.cause = m.touch(x, len(data), true); m.cause == 0 {
+		m.cause = m.touch(x, len(data), true)
+		if m.cause == 0 {
 			copy(m.mem[x:], data)
 		}
 	}

@@ -59,7 +59,8 @@ func TestPictureAgainstTheModel(t *testing.T) {
 	for seed := range 4 {
 		random, m := seeded(seed), running(t, Boot{}, wait)
 		for addr := isa.DataStart; addr < isa.StackBottom; addr++ {
-			if m.Mem[addr] = byte(random.Uint32()); addr >= isa.Tiles && addr < isa.MapBack {
+			m.Mem[addr] = byte(random.Uint32())
+			if addr >= isa.Tiles && addr < isa.MapBack {
 				m.Mem[addr] &= byte(random.Uint32() & random.Uint32())
 			}
 		}

@@ -129,7 +129,8 @@ func TestFaultWording(t *testing.T) {
 
 func TestTheLongestProgramRunsOffItsEnd(t *testing.T) {
 	m := running(t, Boot{}, make([]isa.Instr, isa.MaxInstructions)...)
-	if m.RunFrame(Pads{}); m.Cause != OutsideCode || m.Cycles != isa.MaxInstructions || m.Fault().Backtrace[0] != isa.MaxInstructions {
+	m.RunFrame(Pads{})
+	if m.Cause != OutsideCode || m.Cycles != isa.MaxInstructions || m.Fault().Backtrace[0] != isa.MaxInstructions {
 		t.Errorf("%v after %d cycles", m.Fault(), m.Cycles)
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"kocka/vm/isa"
 )
 
-// fontArt draws the characters from ' ' to '~' in bands, which blank lines part.
+// fontArt draws the characters from ' ' to '~' in bands, separated by blank lines.
 //
 //go:embed font.txt
 var fontArt string

@@ -48,7 +48,8 @@ func TestEveryInstructionAgainstTheModel(t *testing.T) {
 			m.Output = got
 			for steps := 1 + random.IntN(600); steps > 0 && want.cause == 0 && !want.halted && !want.waited && want.cycles < 100_000; steps-- {
 				site := want.pc
-				if want.step(); want.cause == 0 {
+				want.step()
+				if want.cause == 0 {
 					ran[c.Code[site-1].Op]++
 				}
 			}
@@ -122,7 +123,8 @@ func TestARunCutAndResumedEqualsAnUncutOne(t *testing.T) {
 		if err := second.UnmarshalBinary(stored); err != nil {
 			t.Fatal(err)
 		}
-		if runTo(second, frames); second.State != uncut.State || second.Checksum() != uncut.Checksum() {
+		runTo(second, frames)
+		if second.State != uncut.State || second.Checksum() != uncut.Checksum() {
 			t.Fatalf("seed %d: the resumed run differs", seed)
 		}
 	}
@@ -149,7 +151,8 @@ func TestTrapsAgreeWithATrace(t *testing.T) {
 				for stop == FrameEnded && trapped.Frame <= traced.Frame {
 					stop = trapped.RunFrame(Pads{})
 				}
-				if stops[stop]++; trapped.State != traced.State || (stop == Breakpoint) != (traced.PC == breakpoint) {
+				stops[stop]++
+				if trapped.State != traced.State || (stop == Breakpoint) != (traced.PC == breakpoint) {
 					t.Fatalf("seed %d: %v at cycle %d, want a stop at %d", seed, stop, trapped.Cycles, traced.Cycles)
 				}
 				trapped.Step(Pads{})

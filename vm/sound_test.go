@@ -25,7 +25,8 @@ func listen(t *testing.T, frames int, ports map[isa.Addr]uint16) (left, right []
 	for range frames {
 		var samples Samples
 		m.RunFrame(Pads{})
-		if m.Sound(&samples); m.Peek(isa.AudioSum) != sumOf(&samples) {
+		m.Sound(&samples)
+		if m.Peek(isa.AudioSum) != sumOf(&samples) {
 			t.Errorf("AUDIO_SUM is %#x, want %#x", m.Peek(isa.AudioSum), sumOf(&samples))
 		}
 		for pair := range slices.Chunk(samples[:], 2) {

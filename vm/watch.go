@@ -111,13 +111,13 @@ func (m *Machine) isWatched(span Span, access Access) bool {
 // Poke writes to memory from outside the console, as a debugger does. It
 // checks nothing and triggers no port; bytes past 0xFFFF are dropped.
 func (m *Machine) Poke(addr isa.Addr, data []byte) {
-	m.spoilState(Span{addr, copy(m.Mem[addr:], data)})
+	m.corruptState(Span{addr, copy(m.Mem[addr:], data)})
 }
 
 // SetReg writes to a register from outside the console.
 func (m *Machine) SetReg(reg isa.Reg, word uint16) {
 	if reg != isa.Zero && reg < isa.NumRegs {
 		m.Regs[reg] = word
-		m.spoilState(Span{})
+		m.corruptState(Span{})
 	}
 }

@@ -41,7 +41,8 @@ func TestTheShownConsoleIsTheBestGuess(t *testing.T) {
 			}
 			guess := append([]vm.Pads(nil), script[:played]...)
 			for frame := heard; frame < played; frame++ {
-				if guess[frame][1-seat] = 0; heard > 0 {
+				guess[frame][1-seat] = 0
+				if heard > 0 {
 					guess[frame][1-seat] = script[heard-1][1-seat]
 				}
 			}
@@ -102,7 +103,8 @@ func TestPlayIsSmoothAtAPingOf200(t *testing.T) {
 	host, guest := w.members[0], w.join(NoEnd)
 	w.wait(5 * time.Second)
 	host.satOut, guest.satOut = 0, 0
-	if w.wait(time.Minute); host.satOut+guest.satOut > 0 {
+	w.wait(time.Minute)
+	if host.satOut+guest.satOut > 0 {
 		t.Errorf("the host has waited for %d frames, and the guest for %d", host.satOut, guest.satOut)
 	}
 }
@@ -208,12 +210,12 @@ func TestAnotherGuestTakesUpTheGame(t *testing.T) {
 }
 
 func TestAMismatchLeavesBothRecordings(t *testing.T) {
-	for _, test := range []struct{ spoilt, last, found uint64 }{{100, NoEnd, 120}, {100, 110, 110}} {
+	for _, test := range []struct{ corrupted, last, found uint64 }{{100, NoEnd, 120}, {100, 110, 110}} {
 		w := newWorld(t, calm, nettest.Mash(8, 300), test.last)
 		guest := w.join(NoEnd)
 		guest.link.tamper = func(data []byte) []byte {
 			m, _ := decode(data)
-			if pad, ok := m.(padMessage); ok && pad.Frame == test.spoilt {
+			if pad, ok := m.(padMessage); ok && pad.Frame == test.corrupted {
 				pad.Buttons ^= isa.BtnB
 				return encode(pad)
 			}
@@ -233,7 +235,8 @@ func TestAMismatchLeavesBothRecordings(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if replay.Seek(r.End); r.End.Frame != test.found || r.Verify(replay.Machine) != nil {
+			replay.Seek(r.End)
+			if r.End.Frame != test.found || r.Verify(replay.Machine) != nil {
 				t.Errorf("a recording ends at frame %d: %v", r.End.Frame, r.Verify(replay.Machine))
 			}
 		}

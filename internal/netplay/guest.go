@@ -15,8 +15,8 @@ type Guest struct {
 	host    *peer
 	options Options
 
-	welcome welcomeMessage
-	parcel  *parcel
+	welcome  welcomeMessage
+	transfer *transfer
 	// moved is when the last part came.
 	moved time.Time
 
@@ -44,7 +44,8 @@ func (g *Guest) Poll(now time.Time) {
 	case g.watch != nil:
 		g.watch.poll(now)
 	case !g.over:
-		if g.err = g.host.poll(now, func(m message) error { return g.load(now, m) }); g.err == nil {
+		g.err = g.host.poll(now, func(m message) error { return g.load(now, m) })
+		if g.err == nil {
 			g.err = g.host.dropIfIdle(now, g.moved)
 		}
 		g.over = g.err != nil
@@ -54,23 +55,24 @@ func (g *Guest) Poll(now time.Time) {
 func (g *Guest) load(now time.Time, received message) (err error) {
 	switch received := received.(type) {
 	case welcomeMessage:
-		if g.parcel != nil || max(received.GameSize, received.StateSize) > maxParcelSize {
+		if g.transfer != nil || max(received.GameSize, received.StateSize) > maxTransferSize {
 			return errUnexpected
 		}
 		g.welcome = received
-		g.parcel, err = expectParcel(received.GameSize + received.StateSize)
+		g.transfer, err = expectTransfer(received.GameSize + received.StateSize)
 	case partMessage:
-		err = g.parcel.add(received)
+		err = g.transfer.add(received)
 	default:
 		err = errUnexpected
 	}
-	if g.moved = now; err != nil || !g.parcel.complete() {
+	g.moved = now
+	if err != nil || !g.transfer.complete() {
 		return err
 	}
-	if err := g.start(now, g.parcel.data[:g.welcome.GameSize], g.parcel.data[g.welcome.GameSize:]); err != nil {
+	if err := g.start(now, g.transfer.data[:g.welcome.GameSize], g.transfer.data[g.welcome.GameSize:]); err != nil {
 		return fmt.Errorf("the host's game cannot be played: %w", err)
 	}
-	g.parcel = nil
+	g.transfer = nil
 	return errEnough
 }
 

@@ -48,7 +48,8 @@ func (h *Host) Poll(now time.Time) {
 		return
 	}
 	if h.match != nil {
-		if h.match.poll(now); h.match.over {
+		h.match.poll(now)
+		if h.match.over {
 			h.matchEnded()
 		}
 	}
@@ -123,7 +124,8 @@ func (h *Host) Step(pad Pad) bool { return h.match != nil && h.match.begun && h.
 
 // Leave implements [Game].
 func (h *Host) Leave() {
-	if h.leaving = true; h.match != nil {
+	h.leaving = true
+	if h.match != nil {
 		h.match.stopAt(0)
 	} else if !h.over {
 		h.end(nil)

@@ -159,7 +159,7 @@ func TestAGuestDoesNotTrustItsHost(t *testing.T) {
 		want     string
 	}{
 		"text that steers a terminal": {encodeAll(byeMessage("\x1b]0;x\a\nkocka: " + strings.Repeat("y", 9000))), `: \x1b]0;x\x07\nkocka: yyy`},
-		"a huge game":                 {encodeAll(welcomeMessage{GameSize: maxParcelSize, StateSize: 1}), string(ErrOversized)},
+		"a huge game":                 {encodeAll(welcomeMessage{GameSize: maxTransferSize, StateSize: 1}), string(ErrOversized)},
 		"sizes that wrap":             {encodeAll(welcomeMessage{GameSize: math.MaxUint32, StateSize: 2}), string(errUnexpected)},
 		"no game":                     {encodeAll(welcomeMessage{}), "cannot be played: the recording is cut short"},
 		"not a game":                  {encodeAll(welcomeMessage{GameSize: 4}, partMessage("junk")), "cannot be played: this is not"},
@@ -174,7 +174,8 @@ func TestAGuestDoesNotTrustItsHost(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			err := guestOf(t, test.messages).Err()
-			if expectError(t, err, test.want); err != nil && len(err.Error()) > 400 {
+			expectError(t, err, test.want)
+			if err != nil && len(err.Error()) > 400 {
 				t.Errorf("the error has %d bytes", len(err.Error()))
 			}
 		})

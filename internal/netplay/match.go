@@ -29,7 +29,7 @@ type match struct {
 
 	// After a mismatch, the players only swap their recordings.
 	mismatch  *Mismatch
-	recording *parcel
+	recording *transfer
 
 	over bool
 	err  error
@@ -150,7 +150,8 @@ func (m *match) confirm() {
 
 // stopAt plays no frame from this one on, or from the next if it has been played.
 func (m *match) stopAt(frame uint64) {
-	if frame = max(frame, m.played()); frame < m.last && m.mismatch == nil && !m.over {
+	frame = max(frame, m.played())
+	if frame < m.last && m.mismatch == nil && !m.over {
 		m.last = frame
 		m.peer.send(stopMessage{frame})
 		m.confirm()
@@ -172,7 +173,7 @@ func (m *match) compare(other checkMessage) {
 func (m *match) differ(own checkMessage) {
 	m.mismatch = mismatchAt(m.confirmed, own)
 	file, err := m.mismatch.Own.Encode()
-	if err != nil || len(file) > maxParcelSize {
+	if err != nil || len(file) > maxTransferSize {
 		file = nil // the other player then keeps only its own
 	}
 	m.peer.send(mismatchMessage{uint32(len(file))})
@@ -185,7 +186,7 @@ func (m *match) swapRecordings(received message) (err error) {
 		if m.recording != nil {
 			return errUnexpected
 		}
-		m.recording, err = expectParcel(received.Size)
+		m.recording, err = expectTransfer(received.Size)
 	case partMessage:
 		err = m.recording.add(received)
 	default: // sent before the other player knew

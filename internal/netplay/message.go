@@ -15,8 +15,8 @@ const (
 	partSize = 16 << 10
 	// MaxMessageSize is the limit in both directions, in bytes.
 	MaxMessageSize = 1 + partSize
-	// maxParcelSize bounds what is sent in parts: a game, or a recording.
-	maxParcelSize = 32 << 20
+	// maxTransferSize bounds what is sent in parts: a game, or a recording.
+	maxTransferSize = 32 << 20
 )
 
 // kind is a message's first byte. Its fields follow in order, little-endian.

@@ -21,7 +21,8 @@ const (
 // sitOut takes the local lead before a frame, and reports whether to let that frame's time pass.
 func (p *pacer) sitOut(lead int) bool {
 	p.skew += (float64(lead-p.otherLead)/2 - p.skew) * skewSmoothing
-	if p.rest = max(0, p.rest-1); p.rest > 0 || p.skew < 0.9 {
+	p.rest = max(0, p.rest-1)
+	if p.rest > 0 || p.skew < 0.9 {
 		return false
 	}
 	p.skew, p.rest = p.skew-1, restFrames

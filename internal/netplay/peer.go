@@ -169,22 +169,22 @@ func (p *peer) ping() time.Duration {
 	return slices.Sorted(slices.Values(p.trips))[len(p.trips)/2]
 }
 
-// parcel gathers bytes that come in parts. It takes memory only as they come.
-type parcel struct {
+// transfer collects bytes that arrive in parts. It allocates memory only as they arrive.
+type transfer struct {
 	data    []byte
 	missing int
 }
 
-func expectParcel(size uint32) (*parcel, error) {
-	if size > maxParcelSize {
+func expectTransfer(size uint32) (*transfer, error) {
+	if size > maxTransferSize {
 		return nil, ErrOversized
 	}
-	return &parcel{missing: int(size)}, nil
+	return &transfer{missing: int(size)}, nil
 }
 
-func (p *parcel) complete() bool { return p != nil && p.missing == 0 }
+func (p *transfer) complete() bool { return p != nil && p.missing == 0 }
 
-func (p *parcel) add(part partMessage) error {
+func (p *transfer) add(part partMessage) error {
 	if p == nil || p.complete() || len(part) != min(p.missing, partSize) {
 		return errUnexpected
 	}

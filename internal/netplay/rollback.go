@@ -20,9 +20,9 @@ type Rollback struct {
 	// own and other hold the pads from frame settled on.
 	own, other []isa.Buttons
 	guess      isa.Buttons
-	// doubted counts the frames that the shown console has run on a wrong guess.
-	doubted int
-	stats   Stats
+	// mispredicted counts the frames that the shown console has run on a wrong guess.
+	mispredicted int
+	stats        Stats
 }
 
 // NewRollback plays pad seat+1 from where a timeline is, between two frames.
@@ -49,7 +49,7 @@ func (r *Rollback) Press(buttons isa.Buttons) { r.own = append(r.own, buttons) }
 // Hear takes the other player's pad for its next frame.
 func (r *Rollback) Hear(buttons isa.Buttons) {
 	if buttons != r.guess {
-		r.doubted = max(r.doubted, len(r.own)-len(r.other))
+		r.mispredicted = max(r.mispredicted, len(r.own)-len(r.other))
 	}
 	r.other, r.guess = append(r.other, buttons), buttons
 }
@@ -67,7 +67,8 @@ func (r *Rollback) Confirm() (pads vm.Pads, ran bool) {
 
 // Show brings the shown console up to the last local pad, and reports how many frames that has put right.
 func (r *Rollback) Show() (depth int) {
-	if depth, r.doubted = r.doubted, 0; depth > 0 {
+	depth, r.mispredicted = r.mispredicted, 0
+	if depth > 0 {
 		r.stats.Rollbacks, r.stats.Deepest = r.stats.Rollbacks+1, max(r.stats.Deepest, depth)
 	}
 	if depth > 0 || r.shown.Frame < r.settled {

@@ -172,7 +172,8 @@ type wire struct {
 
 func (l *wire) Send(message []byte) {
 	if l.tamper != nil {
-		if message = l.tamper(message); message == nil {
+		message = l.tamper(message)
+		if message == nil {
 			return
 		}
 	}
@@ -190,7 +191,8 @@ func (l *wire) deliver(arrival Arrival) {
 }
 
 func (l *wire) Receive() (arrival Arrival, ok bool) {
-	if ok = len(l.inbox) > 0 && !l.inbox[0].At.After(l.world.now()); ok {
+	ok = len(l.inbox) > 0 && !l.inbox[0].At.After(l.world.now())
+	if ok {
 		arrival, l.inbox = l.inbox[0], l.inbox[1:]
 	}
 	return arrival, ok

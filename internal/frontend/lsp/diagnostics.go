@@ -10,7 +10,7 @@ import (
 	"kocka/asm"
 )
 
-// refresh builds the project of each open file afresh, and shows its diagnostics.
+// refresh builds the project of each open file again, and shows its diagnostics.
 func (s *server) refresh(ctx context.Context) error {
 	s.forget()
 	byPath := map[string][]protocol.Diagnostic{}

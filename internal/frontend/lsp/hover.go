@@ -44,7 +44,8 @@ func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protoc
 		at = c.Location
 		at.Start, at.End = c.Start-len(wordEnd().FindString(before)), c.End+len(wordStart().FindString(c.Text[c.End:]))
 		lists := [][]words.Entry{words.Registers, words.Types, words.Functions}
-		if before = wordEnd().ReplaceAllString(before, ""); before == "" {
+		before = wordEnd().ReplaceAllString(before, "")
+		if before == "" {
 			lists = [][]words.Entry{words.Instructions, words.Statements, words.Types}
 		} else if assetHead().MatchString(before) {
 			lists = [][]words.Entry{words.AssetKinds}

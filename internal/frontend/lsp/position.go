@@ -31,7 +31,8 @@ func lineAt(text string, line uint32) (start, end int) {
 		} else if end == len(text) {
 			return end, end
 		}
-		if start, line = end+1, line-1; strings.HasPrefix(text[end:], "\r\n") {
+		start, line = end+1, line-1
+		if strings.HasPrefix(text[end:], "\r\n") {
 			start++
 		}
 	}

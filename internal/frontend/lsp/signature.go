@@ -64,7 +64,8 @@ func signatureHelp(forms []words.Entry, active uint32) *protocol.SignatureHelp {
 	help := &protocol.SignatureHelp{ActiveSignature: new(uint32), ActiveParameter: protocol.NewNullable(active)}
 	for i, e := range forms {
 		signature := protocol.SignatureInformation{Label: e.Form, Documentation: markdown(e.Meaning), Parameters: parameters(e.Form)}
-		if help.Signatures = append(help.Signatures, signature); int(active) >= len(help.Signatures[*help.ActiveSignature].Parameters) {
+		help.Signatures = append(help.Signatures, signature)
+		if int(active) >= len(help.Signatures[*help.ActiveSignature].Parameters) {
 			*help.ActiveSignature = uint32(i)
 		}
 	}

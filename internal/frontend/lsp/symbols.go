@@ -64,7 +64,8 @@ func (o outliner) outline(stmts []*syntax.Stmt) (symbols []protocol.DocumentSymb
 		}
 		if strings.TrimSpace(stmt.Name.Text) != "" {
 			symbol := o.symbol(stmt.Name, kind, syntax.Span{Start: stmt.Start, End: max(stmt.Span.End, stmt.End.End)})
-			if symbol.Children = inner; stmt.Kind == syntax.Test {
+			symbol.Children = inner
+			if stmt.Kind == syntax.Test {
 				symbol.Kind, symbol.Detail = protocol.SymbolKindEvent, new("test")
 			}
 			symbols = append(symbols, symbol)

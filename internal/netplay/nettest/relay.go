@@ -83,7 +83,8 @@ func (r *Relay) pass(from, to net.Conn) {
 		}
 	}()
 	for p := range onTheWay {
-		if time.Sleep(p.due - time.Since(r.start)); !r.cut.Load() {
+		time.Sleep(p.due - time.Since(r.start))
+		if !r.cut.Load() {
 			to.Write(p.data)
 		}
 	}

@@ -38,7 +38,8 @@ func Versus(frames int) (*timeline.Timeline, Tally) {
 				pads[player], plans[player] = plans[player][0], plans[player][1:]
 			}
 		}
-		if idle++; (ended || idle > 150) && idle%30 == 0 {
+		idle++
+		if (ended || idle > 150) && idle%30 == 0 {
 			pads[0] = isa.BtnStart
 		}
 		before := m.State

@@ -36,7 +36,7 @@ func Dial(ctx context.Context, address Address) (*Link, <-chan struct{}, error) 
 
 func dialError(response *http.Response, err error) error {
 	if response != nil {
-		return fmt.Errorf("what answers there is not a Kocka-16 host (HTTP status %d)", response.StatusCode)
+		return fmt.Errorf("the server at that address is not a Kocka-16 host (HTTP status %d)", response.StatusCode)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return fmt.Errorf("no answer came within %v", netplay.Silence)

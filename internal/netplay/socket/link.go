@@ -25,7 +25,7 @@ const (
 
 var (
 	errClosed = errors.New("the connection was closed")
-	errSlow   = errors.New("it does not take what is sent to it")
+	errSlow   = errors.New("it is not reading what is sent to it")
 )
 
 // Link is a [netplay.Link] over a WebSocket. Its reader and its writer are

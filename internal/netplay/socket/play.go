@@ -13,7 +13,8 @@ func PlayUntil(game netplay.Game, pad netplay.Pad, wake <-chan struct{}, enough 
 	ticker := time.NewTicker(20 * time.Millisecond)
 	defer ticker.Stop()
 	for {
-		if game.Poll(time.Now()); enough() || game.Over() {
+		game.Poll(time.Now())
+		if enough() || game.Over() {
 			return
 		}
 		if !game.Step(pad) {

@@ -11,7 +11,7 @@ var (
 	errNegativeShift = errors.New("a shift count cannot be negative")
 )
 
-// Arithmetic applies a binary operator as Go does, but that an overflow is an error.
+// Arithmetic applies a binary operator as Go does, except that an overflow is an error.
 func Arithmetic(op TokenKind, x, y int64) (int64, error) {
 	switch op {
 	case Plus:

@@ -70,7 +70,8 @@ func (f *formatter) topLevel(stmts []*Stmt, depth int) {
 		case s.Kind != Op && s.Kind != When && s.Kind != Repeat:
 			inCode = false
 		}
-		if f.hasMain = f.hasMain || s.Name.Text == "main"; inCode {
+		f.hasMain = f.hasMain || s.Name.Text == "main"
+		if inCode {
 			f.statement(s, depth+1, f.code)
 		} else {
 			f.statement(s, depth, f.topLevel)
@@ -86,7 +87,8 @@ func (f *formatter) code(stmts []*Stmt, depth int) {
 
 func (f *formatter) dataRows(stmts []*Stmt, depth int) {
 	for _, s := range stmts {
-		if f.statement(s, depth, f.dataRows); s.Kind == Op && !strings.EqualFold(s.Word.Text, "assert") {
+		f.statement(s, depth, f.dataRows)
+		if s.Kind == Op && !strings.EqualFold(s.Word.Text, "assert") {
 			f.starts[s.Start] = start{depth: depth, role: rowLine, values: f.starts[s.Start].values}
 		}
 	}
@@ -115,7 +117,8 @@ func (f *formatter) statement(s *Stmt, depth int, same func([]*Stmt, int)) {
 	case Enum:
 		begin.role = listLine
 	case Data, Asset:
-		if inside = f.dataRows; s.Kind == Data {
+		inside = f.dataRows
+		if s.Kind == Data {
 			begin.role = listLine
 		}
 	case When, Repeat:
@@ -187,7 +190,8 @@ func (f *formatter) lines() (lines []*line) {
 		}
 		text, head := f.Source(token.Span), current
 		if first, isStart := f.starts[token.Start]; isStart && (i == 0 || f.tokens[i-1].Kind == Newline || current.role == labelLine) {
-			if current = (&line{start: first}); f.mayLower(first.word) {
+			current = &line{start: first}
+			if f.mayLower(first.word) {
 				text = first.word
 			}
 			begin(token.Start, current)

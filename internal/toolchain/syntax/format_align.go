@@ -90,13 +90,15 @@ func alignTables(lines []*line) {
 		aligned, total := make([][]string, len(columns)), headWidth
 		for i, endsGroup := range groupEnds(columns) {
 			aligned[i] = alignColumn(columns[i], i, endsGroup)
-			if total += width(aligned[i][0]) + 1; total > widestTable {
+			total += width(aligned[i][0]) + 1
+			if total > widestTable {
 				return
 			}
 		}
 		for i, column := range columns {
 			for j, l := range column {
-				if l.cells[i] = aligned[i][j]; l.first == nil {
+				l.cells[i] = aligned[i][j]
+				if l.first == nil {
 					l.head = padHead(l.head, headWidth)
 				}
 			}
@@ -140,7 +142,8 @@ func alignColumn(lines []*line, index int, endsGroup bool) []string {
 	numeric, widest := true, 0
 	for i, l := range lines {
 		cells[i], parts[i] = l.cells[index], numberCell.FindStringSubmatch(l.cells[index])
-		if numeric = numeric && parts[i] != nil; numeric {
+		numeric = numeric && parts[i] != nil
+		if numeric {
 			widest = min(max(widest, len(parts[i][1]+parts[i][2])), widestCell)
 		}
 	}

@@ -61,7 +61,8 @@ func (l *line) continuation(before, next TokenKind) *line {
 	} else if l.role == closingLine {
 		c.role = c.first.role
 	}
-	if c.openAtEnd = c.open; len(l.parens) > 0 && !l.isTable() {
+	c.openAtEnd = c.open
+	if len(l.parens) > 0 && !l.isTable() {
 		c.under = l.indent() + l.parens[len(l.parens)-1]
 	} else if l.openAtEnd > 0 {
 		c.under = l.under

@@ -234,7 +234,8 @@ func (p *parser) arms(s *Stmt) {
 		first, start := p.next, p.peek().Span
 		p.acceptWord("else")
 		var arm Arm
-		if more = p.acceptWord("if") || s.Kind == When && p.acceptWord("when"); more {
+		more = p.acceptWord("if") || s.Kind == When && p.acceptWord("when")
+		if more {
 			arm = p.armHead(s.Kind)
 		}
 		arm.Span = p.since(start)

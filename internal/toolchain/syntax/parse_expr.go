@@ -34,7 +34,8 @@ func (p *parser) exprs() []*Expr {
 // exprsUntil parses a list in brackets, which may be empty or end in a comma.
 func (p *parser) exprsUntil(closer TokenKind) (list []*Expr) {
 	for p.peek().Kind != closer {
-		if list = append(list, p.expr()); !p.accept(Comma) {
+		list = append(list, p.expr())
+		if !p.accept(Comma) {
 			break
 		}
 	}
@@ -62,7 +63,8 @@ func (p *parser) binary(lowest int) *Expr {
 }
 
 func (p *parser) deeper() {
-	if p.exprDepth++; p.exprDepth > MaxDepth+1 {
+	p.exprDepth++
+	if p.exprDepth > MaxDepth+1 {
 		p.fail(p.peek().Span, "this expression nests deeper than the limit of %d", MaxDepth)
 	}
 }
@@ -127,7 +129,8 @@ func (p *parser) primary() *Expr {
 	case Dot:
 		e.Kind, e.Name = ExprName, p.localLabel()
 	case Number:
-		if e.Number = p.number(token.Span); p.kindAt(1) == Dot && p.kindAt(2) == Number {
+		e.Number = p.number(token.Span)
+		if p.kindAt(1) == Dot && p.kindAt(2) == Number {
 			p.fail(token.To(p.tokens[p.next+2].Span), "numbers are whole; for fractions count in smaller units, as fixed.kasm does")
 		}
 		p.take()
@@ -176,12 +179,14 @@ func (p *parser) unquote(e *Expr, token Token) {
 		p.fail(token.Span, "this text is not UTF-8; save the file as UTF-8")
 	} else if token.Kind == Char {
 		r, _, rest, err := strconv.UnquoteChar(source[1:], '\'')
-		if e.Number = int64(r); err != nil || rest != "'" {
+		e.Number = int64(r)
+		if err != nil || rest != "'" {
 			p.fail(token.Span, `single quotes hold one character, as 'A' or '\n'; a string takes double quotes`)
 		}
 	} else {
 		text, err := strconv.Unquote(source)
-		if e.Kind, e.Name = ExprString, (Name{token.Span, text}); err != nil {
+		e.Kind, e.Name = ExprString, Name{token.Span, text}
+		if err != nil {
 			p.fail(token.Span, `this string has an unknown escape; the escapes are Go's, such as \n, \", \\ and \x7F`)
 		}
 	}
@@ -214,7 +219,8 @@ func (p *parser) comparison() Comparison {
 		p.tighten()
 	}
 	var found bool
-	switch c.Branch, found = branches[p.peek().Kind]; {
+	c.Branch, found = branches[p.peek().Kind]
+	switch {
 	case p.peek().Kind == Assign:
 		p.fail(p.peek().Span, "write == to compare")
 	case p.peek().Kind == Newline:

@@ -111,11 +111,13 @@ func (p *parser) bodyHead(s *Stmt) {
 	case For:
 		s.Name = p.newName()
 		p.expect(Comma)
-		if s.Args = p.exprs(); len(s.Args) != 2 {
+		s.Args = p.exprs()
+		if len(s.Args) != 2 {
 			p.fail(p.since(s.Span), "for takes a name and two bounds, as in: for i, 0, 10")
 		}
 	case Repeat:
-		if s.Args = []*Expr{p.expr()}; p.accept(Comma) {
+		s.Args = []*Expr{p.expr()}
+		if p.accept(Comma) {
 			s.Name = p.newName()
 		}
 	}
@@ -148,7 +150,8 @@ func (p *parser) looksLikeArguments() bool {
 }
 
 func (p *parser) dataHead(s *Stmt) func(*parser, *Stmt) {
-	if s.Name = p.newName(); p.peek().Kind == Newline && !p.failed {
+	s.Name = p.newName()
+	if p.peek().Kind == Newline && !p.failed {
 		return (*parser).body
 	}
 	p.expect(Colon)
@@ -224,7 +227,10 @@ func (p *parser) decls(kind StmtKind) (list []Decl) {
 		var decl Decl
 		if kind == Struct && p.peek().Kind == Ident {
 			decl.Name = p.word()
-		} else if decl.Name = p.newName(); p.failed {
+		} else {
+			decl.Name = p.newName()
+		}
+		if p.failed {
 			return list
 		}
 		switch {

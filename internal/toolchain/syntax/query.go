@@ -20,7 +20,8 @@ func ParseQuery(text string) (Query, error) {
 	if p.peek().Kind == Assign {
 		p.fail(p.peek().Span, "a single = does not compare; did you mean ==?")
 	}
-	if p.endLine(); p.peek().Kind != EOF {
+	p.endLine()
+	if p.peek().Kind != EOF {
 		p.fail(p.peek().Span, "an expression takes one line")
 	}
 	if len(file.Errors) > 0 {

@@ -127,7 +127,7 @@ func quoted(text string, kind TokenKind) (TokenKind, int) {
 	return Illegal, lineLength(text)
 }
 
-var strayHints = map[rune]string{
+var illegalHints = map[rune]string{
 	'~':      "write ^x for the complement of x",
 	'#':      "a number needs no #, and a comment starts with ;",
 	'$':      "write a hexadecimal number as 0x2A",
@@ -148,8 +148,8 @@ func (f *File) reportIllegal(at Span) {
 		f.errorf(at, "byte 0x%02X is not UTF-8; save the file as UTF-8", f.Text[at.Start])
 	case r == '#' && at.Start > 0 && 'A' <= f.Text[at.Start-1] && f.Text[at.Start-1] <= 'G':
 		f.errorf(at, "unexpected '#'; outside a string a sharp is written S, as in CS4")
-	case strayHints[r] != "":
-		f.errorf(at, "unexpected %q; %s", r, strayHints[r])
+	case illegalHints[r] != "":
+		f.errorf(at, "unexpected %q; %s", r, illegalHints[r])
 	default:
 		f.errorf(at, "unexpected %q", r)
 	}
