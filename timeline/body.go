@@ -13,7 +13,7 @@ import (
 // A recording's body is these sections in order, each after its 32-bit length.
 const (
 	sectionCartridge = iota
-	sectionFigures
+	sectionNumbers
 	sectionArg
 	sectionDefects
 	sectionSave
@@ -24,7 +24,7 @@ const (
 	numSections
 )
 
-type figures struct {
+type numbers struct {
 	Seed     uint64
 	Clock    uint32
 	End      Position
@@ -43,7 +43,7 @@ type writeHeader struct {
 var errLayout = errors.New("its parts do not have the sizes that they claim")
 
 // appendFixed appends a value of fixed size, which always encodes.
-func appendFixed[T figures | []Input | writeHeader](data []byte, value T) []byte {
+func appendFixed[T numbers | []Input | writeHeader](data []byte, value T) []byte {
 	data, _ = binary.Append(data, binary.LittleEndian, value)
 	return data
 }
@@ -53,7 +53,7 @@ func (r *Recording) encodeBody() (body []byte, err error) {
 	if sections[sectionCartridge], err = cart.Encode(r.Cartridge); err != nil {
 		return nil, err
 	}
-	sections[sectionFigures] = appendFixed(nil, figures{r.Boot.Seed, uint32(r.Boot.Clock), r.End, r.Checksum})
+	sections[sectionNumbers] = appendFixed(nil, numbers{r.Boot.Seed, uint32(r.Boot.Clock), r.End, r.Checksum})
 	sections[sectionArg] = []byte(r.Boot.Arg)
 	for _, defect := range r.Boot.Defects {
 		sections[sectionDefects] = append(sections[sectionDefects], defect.String()+"\n"...)
@@ -66,8 +66,8 @@ func (r *Recording) encodeBody() (body []byte, err error) {
 	}
 	sections[sectionInputs] = appendFixed(nil, r.Inputs)
 	for _, w := range r.Writes {
-		header := writeHeader{w.At, w.Reg, w.Value, w.Addr, uint32(len(w.Data))}
-		sections[sectionWrites] = append(appendFixed(sections[sectionWrites], header), w.Data...)
+		head := writeHeader{w.At, w.Reg, w.Value, w.Addr, uint32(len(w.Data))}
+		sections[sectionWrites] = append(appendFixed(sections[sectionWrites], head), w.Data...)
 	}
 	for _, section := range sections {
 		body = append(binary.LittleEndian.AppendUint32(body, uint32(len(section))), section...)
@@ -84,8 +84,8 @@ func decodeBody(body []byte) (r *Recording, err error) {
 		end := 4 + int(binary.LittleEndian.Uint32(body))
 		sections[i], body = body[4:end], body[end:]
 	}
-	var f figures
-	if _, err := binary.Decode(sections[sectionFigures], binary.LittleEndian, &f); err != nil {
+	var f numbers
+	if _, err := binary.Decode(sections[sectionNumbers], binary.LittleEndian, &f); err != nil {
 		return nil, errLayout
 	}
 	r = &Recording{End: f.End, Checksum: f.Checksum}
@@ -128,13 +128,13 @@ func decodeLog(inputs, writes []byte) (log Log, err error) {
 		return Log{}, errLayout
 	}
 	for len(writes) > 0 {
-		var header writeHeader
-		used, err := binary.Decode(writes, binary.LittleEndian, &header)
-		if err != nil || uint64(header.Size) > uint64(len(writes)-used) {
+		var head writeHeader
+		used, err := binary.Decode(writes, binary.LittleEndian, &head)
+		if err != nil || uint64(head.Size) > uint64(len(writes)-used) {
 			return Log{}, errLayout
 		}
-		end := used + int(header.Size)
-		log.Writes = append(log.Writes, Write{header.At, header.Reg, header.Value, header.Addr, writes[used:end]})
+		end := used + int(head.Size)
+		log.Writes = append(log.Writes, Write{head.At, head.Reg, head.Value, head.Addr, writes[used:end]})
 		writes = writes[end:]
 	}
 	return log, nil

@@ -13,6 +13,6 @@ func (t *Timeline) Clip(from Position) *Recording {
 	from = t.snapshots.latest(from)
 	r.Start = new(vm.State)
 	t.snapshots.restore(from, r.Start)
-	r.Writes = slices.Delete(r.Writes, 0, r.WritesBefore(from))
+	r.Writes = slices.Delete(r.Writes, 0, r.writesBefore(from))
 	return r
 }

@@ -14,7 +14,7 @@ type Log struct {
 	Writes []Write
 }
 
-// Input is a change of the pads: they are held from this frame on.
+// Input is a change of what the players hold. It lasts from its frame until the next Input.
 type Input struct {
 	Frame uint64
 	Pads  vm.Pads
@@ -30,13 +30,13 @@ type Write struct {
 	Data  []byte
 }
 
-// Apply makes the write.
+// Apply makes the write on a console that has no timeline. For one that has, use [Timeline.Write].
 func (w *Write) Apply(m *vm.Machine) {
 	m.SetReg(w.Reg, w.Value)
 	m.Poke(w.Addr, w.Data)
 }
 
-func (w *Write) undoing(m *vm.Machine) Write {
+func (w *Write) undo(m *vm.Machine) Write {
 	replaced := m.Mem[w.Addr:min(int(w.Addr)+len(w.Data), isa.MemorySize)]
 	return Write{w.At, w.Reg, m.Regs[w.Reg%isa.NumRegs], w.Addr, slices.Clone(replaced)}
 }
@@ -53,8 +53,8 @@ func (l *Log) inputsBefore(frame uint64) int {
 	return sort.Search(len(l.Inputs), func(i int) bool { return l.Inputs[i].Frame >= frame })
 }
 
-// WritesBefore returns how many of the writes come before p.
-func (l *Log) WritesBefore(p Position) int {
+// writesBefore returns how many of the writes come before p.
+func (l *Log) writesBefore(p Position) int {
 	return sort.Search(len(l.Writes), func(i int) bool { return !l.Writes[i].At.Before(p) })
 }
 

@@ -3,13 +3,13 @@ package timeline
 import (
 	"bytes"
 	"compress/gzip"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 
 	"kocka/cart"
 	"kocka/internal/files"
+	"kocka/internal/files/header"
 	"kocka/vm"
 )
 
@@ -26,14 +26,11 @@ type Recording struct {
 	Checksum uint64
 }
 
-// A file is the magic, a 16-bit version, and a gzip stream of the body.
-const (
-	magic      = "\x89KRC"
-	version    = 1
-	headerSize = len(magic) + 2
-	// MaxRecordingSize bounds both the file and its unpacked body.
-	MaxRecordingSize = 128 << 20
-)
+// MaxRecordingSize is the limit in bytes on a recording's file, and on what it unpacks to.
+const MaxRecordingSize = 128 << 20
+
+// A file is the header and a gzip stream of the body.
+var format = header.Format{Name: "recording", Magic: "\x89KRC", Version: 1}
 
 // Verify reports whether a console that has come to End is in the recorded state.
 func (r *Recording) Verify(m *vm.Machine) error {
@@ -52,7 +49,7 @@ func (r *Recording) Encode() ([]byte, error) {
 	if len(body) > MaxRecordingSize {
 		return nil, errors.New("the recording is larger than the limit of 128 MiB")
 	}
-	file := bytes.NewBuffer(binary.LittleEndian.AppendUint16([]byte(magic), version))
+	file := bytes.NewBuffer(format.Begin(format.Version))
 	packer := gzip.NewWriter(file)
 	_, err = packer.Write(body)
 	err = errors.Join(err, packer.Close())
@@ -61,24 +58,18 @@ func (r *Recording) Encode() ([]byte, error) {
 
 // Decode reads what Encode wrote.
 func Decode(file []byte) (*Recording, error) {
-	errCut := errors.New("the recording is cut short")
-	switch start := min(len(file), len(magic)); {
-	case string(file[:start]) != magic[:start]:
-		return nil, errors.New("this is not a Kocka-16 recording or saved state")
-	case len(file) <= headerSize:
-		return nil, errCut
-	}
-	if found := binary.LittleEndian.Uint16(file[len(magic):]); found > version {
-		return nil, fmt.Errorf("the recording is from a newer version of Kocka-16: its format is version %d, and this program reads up to %d", found, version)
+	_, packed, err := format.Cut(file)
+	if err != nil {
+		return nil, err
 	}
 	var body []byte
-	unpacker, err := gzip.NewReader(bytes.NewReader(file[headerSize:]))
+	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
 	if err == nil {
 		body, err = io.ReadAll(io.LimitReader(unpacker, MaxRecordingSize+1))
 	}
 	switch {
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return nil, errCut
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
+		return nil, errors.New("the recording is cut short")
 	case err != nil:
 		return nil, fmt.Errorf("the recording is damaged: %w", err)
 	case len(body) > MaxRecordingSize:
@@ -114,4 +105,4 @@ func (r *Recording) WriteFile(path string) error {
 }
 
 // IsRecording reports whether a file starts as a recording does.
-func IsRecording(file []byte) bool { return bytes.HasPrefix(file, []byte(magic)) }
+func IsRecording(file []byte) bool { return bytes.HasPrefix(file, []byte(format.Magic)) }

@@ -1,7 +1,13 @@
-// Package timeline makes a console's run something to move about in. It logs
-// the pads and the writes from outside, and keeps snapshots, from which any
-// moment can be run again. Replay, rewind, reverse debugging and rollback are
-// all built on it.
+// Package timeline records a console's run, and goes back and forth in it.
+//
+// A [Timeline] logs the pads and the writes from outside, and keeps snapshots,
+// from which any moment can be run again. [New] starts one at power-on, and
+// [Open] starts one from a [Recording], which is what a .krec file holds.
+// Replay, rewind and the debugger are built on it. Package inspect reads the
+// variables of the console by name.
+//
+// The structs will gain fields as the console gains kinds of input, so name the
+// fields in their literals.
 package timeline
 
 import (
@@ -12,7 +18,8 @@ import (
 )
 
 // Timeline is a console with its history. Going forward through the history
-// replays it; at its end, the live pads are used and logged.
+// replays it; at its end, the live pads are used and logged. Like its console,
+// it belongs to one goroutine at a time.
 type Timeline struct {
 	// Machine is for looking at, and for breakpoints and watchpoints. Run it and
 	// change it only through the timeline.
@@ -28,8 +35,8 @@ type Timeline struct {
 	origin *vm.State
 	// applied counts the log's writes that the present state includes.
 	applied int
-	// undoings holds, for each write that has ever been made, what it replaced.
-	undoings []Write
+	// undoLog holds, for each write that has ever been made, what it replaced.
+	undoLog []Write
 	// printed is the cycle count up to which Output has had the cartridge's text.
 	printed   uint64
 	snapshots snapshots
@@ -86,10 +93,12 @@ func (t *Timeline) InPast() bool { return t.Now().Before(t.end) }
 // Log returns the history's inputs and writes, for reading only.
 func (t *Timeline) Log() *Log { return &t.log }
 
-// Undoings returns a write for each in the log up to the present position, which holds what that one replaced.
-func (t *Timeline) Undoings() []Write { return t.undoings[:t.applied] }
+// UndoLog returns, for each write in the log up to the present position, the
+// write that undoes it. It is for reading only.
+func (t *Timeline) UndoLog() []Write { return t.undoLog[:t.applied] }
 
-// RunFrame is [vm.Machine.RunFrame] on the timeline.
+// RunFrame runs to the end of the frame, like [vm.Machine.RunFrame]. The live
+// pads are used only if the history has none for this frame.
 func (t *Timeline) RunFrame(live vm.Pads) vm.Stop { return t.RunUntil(live, Forever) }
 
 // RunUntil is like RunFrame, but stops with [vm.Stepped] once it has come to limit.
@@ -109,14 +118,15 @@ func (t *Timeline) runUntil(live vm.Pads, limit Position, keep Keep) vm.Stop {
 			cycles = min(cycles, t.log.Writes[t.applied].At.cycleLimit(m.Frame))
 		}
 		stop := m.RunUntil(vm.Pads{}, cycles)
-		if t.arrive(keep); stop != vm.Stepped {
+		t.arrive(keep)
+		if stop != vm.Stepped {
 			return stop
 		}
 	}
 	return vm.Stepped
 }
 
-// Step is [vm.Machine.Step] on the timeline.
+// Step runs one instruction, like [vm.Machine.Step].
 func (t *Timeline) Step(live vm.Pads) vm.Stop { return t.step(live, t.Keep) }
 
 func (t *Timeline) step(live vm.Pads, keep Keep) vm.Stop {
@@ -126,16 +136,16 @@ func (t *Timeline) step(live vm.Pads, keep Keep) vm.Stop {
 	return stop
 }
 
-// StepAndLook is like Step, but calls look once the instruction has run, before
+// StepFunc is like Step, but calls look once the instruction has run, before
 // the writes from outside that followed it.
-func (t *Timeline) StepAndLook(live vm.Pads, look func()) {
+func (t *Timeline) StepFunc(live vm.Pads, look func()) {
 	t.StartFrame(live)
 	t.Machine.Step(vm.Pads{})
 	look()
 	t.arrive(t.Keep)
 }
 
-// StartFrame is [vm.Machine.StartFrame] on the timeline.
+// StartFrame reads the pads if the console is between frames, like [vm.Machine.StartFrame].
 func (t *Timeline) StartFrame(live vm.Pads) {
 	m := t.Machine
 	if m.Phase != vm.BetweenFrames {
@@ -155,8 +165,8 @@ func (t *Timeline) arrive(keep Keep) {
 	now := t.Now()
 	for ; t.applied < len(t.log.Writes) && !now.Before(t.log.Writes[t.applied].At); t.applied++ {
 		w := &t.log.Writes[t.applied]
-		if t.applied == len(t.undoings) {
-			t.undoings = append(t.undoings, w.undoing(t.Machine))
+		if t.applied == len(t.undoLog) {
+			t.undoLog = append(t.undoLog, w.undo(t.Machine))
 		}
 		w.Apply(t.Machine)
 	}
@@ -182,7 +192,7 @@ func (t *Timeline) Seek(to Position) {
 	}
 	if from := t.snapshots.latest(to); to.Before(t.Now()) || t.Now().Before(from) {
 		t.snapshots.restore(from, &t.Machine.State)
-		t.applied = t.log.WritesBefore(from) // those at from may be in it already, and do no harm twice
+		t.applied = t.log.writesBefore(from) // those at from may be in it already, and do no harm twice
 		t.arrive(KeepNone)
 	}
 	for t.Now().Before(to) && !t.Machine.Ended() {
@@ -210,7 +220,7 @@ func (t *Timeline) SnapshotBefore(p Position) Position {
 func (t *Timeline) Branch() {
 	now := t.Now()
 	t.log, t.end = t.log.upTo(now), now
-	t.undoings = t.undoings[:len(t.log.Writes)]
+	t.undoLog = t.undoLog[:len(t.log.Writes)]
 	t.printed = min(t.printed, t.Machine.Cycles)
 	t.snapshots.dropAfter(now)
 }

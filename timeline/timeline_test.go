@@ -193,12 +193,12 @@ func TestWritesFromOutsideCanBeToldFromInstructions(t *testing.T) {
 	line.Step(vm.Pads{})
 	line.Write(Write{Addr: addr, Data: []byte{2}})
 	line.Seek(line.Start())
-	if undoings := line.Undoings(); len(undoings) != 0 {
-		t.Errorf("before the write there are undoings: %v", undoings)
+	if undoLog := line.UndoLog(); len(undoLog) != 0 {
+		t.Errorf("before the write there are undoLog: %v", undoLog)
 	}
 	var seen byte
-	line.StepAndLook(vm.Pads{}, func() { seen = line.Machine.Mem[addr] })
-	if replaced := line.Undoings()[0].Data[0]; seen != 1 || replaced != 1 || line.Machine.Mem[addr] != 2 {
+	line.StepFunc(vm.Pads{}, func() { seen = line.Machine.Mem[addr] })
+	if replaced := line.UndoLog()[0].Data[0]; seen != 1 || replaced != 1 || line.Machine.Mem[addr] != 2 {
 		t.Errorf("the instruction left %d, the write replaced %d and left %d; want 1, 1 and 2", seen, replaced, line.Machine.Mem[addr])
 	}
 }

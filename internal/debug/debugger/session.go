@@ -151,7 +151,7 @@ func (s *Session) Branch() error {
 	}
 	s.Timeline.Branch()
 	s.recordingEnd = timeline.Forever
-	s.written.forgetFrom(s.Timeline.Now(), len(s.Timeline.Undoings()))
+	s.written.forgetFrom(s.Timeline.Now(), len(s.Timeline.UndoLog()))
 	return nil
 }
 
@@ -162,7 +162,7 @@ func (s *Session) Hold(pads vm.Pads) error {
 	}
 	s.pads = pads
 	start := timeline.FrameStart(s.Machine.Frame)
-	writes := s.Timeline.Undoings()
+	writes := s.Timeline.UndoLog()
 	if s.startsFrame(start.Frame) && !start.Before(s.Timeline.Start()) && (len(writes) == 0 || !start.Before(writes[len(writes)-1].At)) {
 		s.Timeline.Seek(start)
 		s.Timeline.Branch()

@@ -136,7 +136,7 @@ func (s *Session) pass(pads func() vm.Pads) (hits []Hit) {
 	if s.traps.checking {
 		s.noteWrite()
 	}
-	s.Timeline.StepAndLook(vm.Pads{}, func() {
+	s.Timeline.StepFunc(vm.Pads{}, func() {
 		for i := 0; i < len(touches) && m.Phase != vm.HasFaulted; i++ {
 			if hit, holds := s.confirm(&touches[i]); holds {
 				hits = append(hits, hit)

@@ -106,7 +106,7 @@ func (s *Session) noteWrite() {
 
 // noteOutsideWrites is called at the first trap after them, which is as soon as they can matter.
 func (s *Session) noteOutsideWrites() {
-	for made := s.Timeline.Undoings(); s.written.outside < len(made); s.written.outside++ {
+	for made := s.Timeline.UndoLog(); s.written.outside < len(made); s.written.outside++ {
 		w := made[s.written.outside]
 		cycles := w.At.Cycles
 		if w.At.Phase == vm.BetweenFrames {

@@ -24,7 +24,7 @@ func (s *Session) Who(ctx context.Context, scope inspect.Scope, expression strin
 	}
 	p := s.watcher(scope, expression, place, vm.Write)
 	p.OnChange = onChange
-	now, stop, undoings := s.Timeline.Now(), s.stop, s.Timeline.Undoings()
+	now, stop, undoLog := s.Timeline.Now(), s.stop, s.Timeline.UndoLog()
 	defer func() {
 		s.seek(now)
 		s.stop = stop
@@ -34,12 +34,12 @@ func (s *Session) Who(ctx context.Context, scope inspect.Scope, expression strin
 		s.narrowToCall(p, scope, motion)
 	}
 	// A write from outside to memory is known without a search, and spares searching what came before it.
-	outside := len(undoings) - 1
-	for outside >= 0 && !(p.place.Place == inspect.InMemory && spanOf(undoings[outside]).Overlaps(p.place.Span())) {
+	outside := len(undoLog) - 1
+	for outside >= 0 && !(p.place.Place == inspect.InMemory && spanOf(undoLog[outside]).Overlaps(p.place.Span())) {
 		outside--
 	}
 	if outside >= 0 {
-		motion.bound = undoings[outside].At
+		motion.bound = undoLog[outside].At
 	}
 
 	s.arm([]*Point{p}, false)
@@ -50,7 +50,7 @@ func (s *Session) Who(ctx context.Context, scope inspect.Scope, expression strin
 	}
 	since := s.Timeline.Now()
 	if p.place.Place == inspect.InRegister {
-		for i := len(undoings) - 1; i >= 0 && (since.Before(undoings[i].At) || found.Reason == AtStart); i-- {
+		for i := len(undoLog) - 1; i >= 0 && (since.Before(undoLog[i].At) || found.Reason == AtStart); i-- {
 			if a := s.outsideToRegister(p, scope.Depth, i); a != nil {
 				return a, nil
 			}
@@ -99,8 +99,8 @@ func (s *Session) outsideToMemory(p *Point, index int) *Access {
 	s.Timeline.Seek(w.At)
 	// Later writes at the same position did not touch the place.
 	after := s.bytesOf(p.place)
-	before, undoing := slices.Clone(after), s.Timeline.Undoings()[index]
-	for i, b := range undoing.Data {
+	before, undo := slices.Clone(after), s.Timeline.UndoLog()[index]
+	for i, b := range undo.Data {
 		if offset := int(w.Addr) + i - int(p.place.Addr); offset >= 0 && offset < len(before) {
 			before[offset] = b
 		}
@@ -114,14 +114,14 @@ func (s *Session) outsideToMemory(p *Point, index int) *Access {
 func (s *Session) outsideToRegister(p *Point, depth, index int) *Access {
 	w := s.Timeline.Log().Writes[index]
 	s.Timeline.Seek(w.At)
-	calls, undoing := s.Backtrace(), s.Timeline.Undoings()[index]
+	calls, undo := s.Backtrace(), s.Timeline.UndoLog()[index]
 	v, err := calls[max(0, min(calls[0].Depth-depth, len(calls)-1))].Register(p.place.Reg)
 	a := &Access{Way: vm.Write, Name: p.Subject, At: w.At}
 	switch {
 	case err == nil && v.Addr == 0 && w.Reg == v.Reg:
-		a.Old, a.New = wordAs(p.place, undoing.Value), wordAs(p.place, w.Value)
+		a.Old, a.New = wordAs(p.place, undo.Value), wordAs(p.place, w.Value)
 	case err == nil && v.Addr == w.Addr && len(w.Data) == 2:
-		a.Old, a.New = wordAs(p.place, binary.LittleEndian.Uint16(undoing.Data)), wordAs(p.place, binary.LittleEndian.Uint16(w.Data))
+		a.Old, a.New = wordAs(p.place, binary.LittleEndian.Uint16(undo.Data)), wordAs(p.place, binary.LittleEndian.Uint16(w.Data))
 	default:
 		return nil
 	}
