@@ -13,9 +13,10 @@ import (
 )
 
 // Assignment returns the write that gives a place a value: an expression, a
-// list in braces for a struct or an array, or a string for bytes.
+// list in braces for a struct or an array, or a string for bytes. Make the
+// write with [timeline.Timeline.Write] or [timeline.Write.Apply].
 func (s Scope) Assignment(place Value, text string) (timeline.Write, error) {
-	e, err := Parse(text)
+	e, err := parse(text)
 	if err != nil {
 		return timeline.Write{}, err
 	}
@@ -32,7 +33,7 @@ func (s Scope) Assignment(place Value, text string) (timeline.Write, error) {
 	if err != nil {
 		return timeline.Write{}, err
 	}
-	data, err := (&evaluator{s, e.query.File}).encode(place, e.query.Expr)
+	data, err := (&evaluator{s, e.File}).encode(place, e.Expr)
 	if err == nil && place.Addr == 0 {
 		return timeline.Write{Reg: place.Reg, Value: binary.LittleEndian.Uint16(data)}, nil
 	}
@@ -40,14 +41,14 @@ func (s Scope) Assignment(place Value, text string) (timeline.Write, error) {
 }
 
 // Writable reports why the cartridge itself could not change this memory, if it could not.
-func (p *Program) Writable(span vm.Span) error {
+func (s Scope) Writable(span vm.Span) error {
 	port := isa.PortAt(span.Addr)
 	switch {
-	case span.Addr < p.ConstEnd():
-		return fmt.Errorf("%s is constant data", p.AddrName(span.Addr))
+	case span.Addr < s.cart.ConstEnd():
+		return fmt.Errorf("%s is constant data", s.AddrName(span.Addr))
 	case int(span.Addr)+span.Len <= int(isa.PortsStart):
 	case port == nil || span.Len > 2 || port.Direction != isa.ReadWrite || port.Addr == isa.VoiceTrigger:
-		return fmt.Errorf("%s keeps no value that could be set", p.AddrName(max(span.Addr, isa.PortsStart)))
+		return fmt.Errorf("%s keeps no value that could be set", s.AddrName(max(span.Addr, isa.PortsStart)))
 	}
 	return nil
 }
@@ -55,9 +56,9 @@ func (p *Program) Writable(span vm.Span) error {
 // encode returns the place's new bytes. A short list or string leaves the rest as it is.
 func (ev *evaluator) encode(place Value, e *syntax.Expr) ([]byte, error) {
 	switch {
-	case e.Kind == syntax.ExprString && place.Type.Kind == cart.KindArray && ev.innermost(place.Type).Size == 1:
+	case e.Kind == syntax.ExprString && place.Type.Kind == cart.KindArray && ev.baseType(place.Type).Size == 1:
 		if len(e.Name.Text) > place.Type.Size {
-			return nil, fmt.Errorf("%d bytes do not fit a %s", len(e.Name.Text), ev.TypeName(place.Type))
+			return nil, fmt.Errorf("%d bytes do not fit a %s", len(e.Name.Text), ev.typeName(place.Type))
 		}
 		return append([]byte(e.Name.Text), 0)[:min(len(e.Name.Text)+1, place.Type.Size)], nil
 	case e.Kind == syntax.ExprList && !place.IsNumber():
@@ -69,21 +70,21 @@ func (ev *evaluator) encode(place Value, e *syntax.Expr) ([]byte, error) {
 		return nil, err
 	case place.IsNumber():
 		data := make([]byte, place.Type.Size)
-		return data, place.Type.Put(data, v.Number)
-	case ev.TypeOf(v) == ev.TypeOf(place):
-		return ev.bytesOf(v), nil
+		return data, place.Type.Put(data, v.number)
+	case v.TypeName() == place.TypeName():
+		return v.Bytes(), nil
 	}
-	return nil, fmt.Errorf("a %s takes another of its type, or a list such as {1, 2}", ev.TypeName(place.Type))
+	return nil, fmt.Errorf("a %s takes another of its type, or a list such as {1, 2}", ev.typeName(place.Type))
 }
 
 func (ev *evaluator) encodeList(place Value, items []*syntax.Expr) ([]byte, error) {
-	parts, data := ev.Parts(place), ev.bytesOf(place)
+	parts, data := place.Parts(), place.Bytes()
 	if len(items) > len(parts) {
-		return nil, fmt.Errorf("a %s has %d parts, not %d", ev.TypeName(place.Type), len(parts), len(items))
+		return nil, fmt.Errorf("a %s has %d parts, not %d", ev.typeName(place.Type), len(parts), len(items))
 	}
 	end := 0
 	for i, item := range items {
-		part, err := ev.encode(parts[i].Value, item)
+		part, err := ev.encode(parts[i], item)
 		if err != nil {
 			return nil, err
 		}
@@ -91,8 +92,4 @@ func (ev *evaluator) encodeList(place Value, items []*syntax.Expr) ([]byte, erro
 		end = start + copy(data[start:], part)
 	}
 	return data[:end], nil
-}
-
-func (s Scope) bytesOf(v Value) []byte {
-	return append([]byte(nil), s.Machine.Mem[v.Addr:][:v.Type.Size]...)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,27 +14,37 @@ import (
 	"kocka/vm/isa"
 )
 
-// Expression is parsed once, to be worked out at many moments.
+// Expression has been parsed once, to be evaluated at many moments.
 type Expression struct{ query syntax.Query }
 
-var gdbRegister = regexp.MustCompile(`\$(pc|sp|r\d+)\b`)
+// gdbRegisters turns gdb's names of registers into ours.
+var gdbRegisters = strings.NewReplacer("$pc", "pc", "$sp", "sp", "$r", "r")
 
-// Parse reads an expression in the assembler's syntax.
+func parse(text string) (syntax.Query, error) { return syntax.ParseQuery(gdbRegisters.Replace(text)) }
+
+// Parse reads an expression.
 func Parse(text string) (*Expression, error) {
-	query, err := syntax.ParseQuery(gdbRegister.ReplaceAllString(text, "$1"))
+	query, err := parse(text)
 	if err != nil {
 		return nil, err
 	}
 	return &Expression{query}, nil
 }
 
-// Evaluate parses an expression and works it out.
+// Evaluate returns the value of an expression, such as "p1.score" or "balls[i].y < 0".
 func (s Scope) Evaluate(text string) (Value, error) {
 	e, err := Parse(text)
+	if err != nil || s.PC == 0 {
+		// A symbol's full name need not be one that source could write.
+		if symbol, found := s.Symbol(text); found {
+			return s.Variable(symbol), nil
+		}
+	}
 	if err != nil {
 		return Value{}, err
 	}
-	return e.In(s)
+	v, err := e.In(s)
+	return v.named(text), err
 }
 
 // EvaluatePlace is like Evaluate for an expression that must name a register or
@@ -45,21 +54,23 @@ func (s Scope) EvaluatePlace(text string) (Value, error) {
 	switch {
 	case err != nil || v.Place != Nowhere:
 		return v, err
-	case v.Target == nil:
+	case v.target == nil:
 		return v, fmt.Errorf("%.80s is a number, not a place; for the word at that address, write [%.80[1]s]", text)
 	}
-	return s.Follow(v)
+	v, err = v.Follow()
+	return v.named(text), err
 }
 
-// In works the expression out.
+// In returns the value of the expression in a scope.
 func (e *Expression) In(s Scope) (Value, error) {
-	return (&evaluator{s, e.query.File}).value(e.query.Expr)
+	v, err := (&evaluator{s, e.query.File}).value(e.query.Expr)
+	v.console = s.console
+	return v, err
 }
 
 // Check finds what is wrong with the expression at an instruction, whatever the values there.
 func (e *Expression) Check(s Scope, at isa.CodeAddr) error {
-	s = s.Innermost(s.Machine)
-	s.PC, s.Proc, s.checking = at, s.Debug.ProcAt(at), true
+	s = Scope{console: s.console, PC: at, Proc: s.debug.ProcAt(at), checking: true}
 	_, err := e.In(s)
 	return err
 }
@@ -76,7 +87,7 @@ func (ev *evaluator) quote(e *syntax.Expr) string {
 func (ev *evaluator) value(e *syntax.Expr) (Value, error) {
 	switch e.Kind {
 	case syntax.ExprNumber:
-		return Value{Number: e.Number}, nil
+		return Value{number: e.Number}, nil
 	case syntax.ExprRegister:
 		return ev.Register(isa.Reg(e.Number))
 	case syntax.ExprName:
@@ -94,68 +105,59 @@ func (ev *evaluator) value(e *syntax.Expr) (Value, error) {
 	case syntax.ExprMemory:
 		return ev.load(e.Args[0])
 	}
-	return Value{}, fmt.Errorf("%s is no number; a string or a list can only be the value of set", ev.quote(e))
+	return Value{}, fmt.Errorf("%s is not a number; a string or a list can only be the value of set", ev.quote(e))
 }
 
 func (ev *evaluator) name(name string) (Value, error) {
-	for i := ev.localCount() - 1; i >= 0; i-- {
-		if ev.Proc.Locals[i].Name == name {
+	for i, local := range slices.Backward(ev.declared()) {
+		if local.Name == name {
 			if v, live := ev.local(i); live {
 				return v, nil
 			}
 		}
 	}
-	if symbol, found := ev.symbol(name); found {
+	if symbol, found := ev.Symbol(name); found {
 		return ev.Variable(symbol), nil
 	}
 	_, isType := ev.namedType(name)
 	switch {
-	case strings.EqualFold(name, "pc"):
-		return Value{Number: int64(ev.PC)}, nil
+	case strings.EqualFold(name, "pc") && ev.PC != 0:
+		return Value{number: int64(ev.PC)}, nil
 	case isType:
 		return Value{}, fmt.Errorf("%s is a type; %[1]s(ADDRESS) shows what lies there as one", name)
-	case ev.Debug == nil:
-		return Value{}, fmt.Errorf("there is no %.80s: the cartridge is stripped of its names%s", name, spelling.Hint(name, ev.Names()))
+	case ev.debug == nil:
+		return Value{}, fmt.Errorf("there is no variable %.80q: the cartridge is stripped of its names%s", name, spelling.Hint(name, ev.Names()))
+	case ev.PC == 0:
+		return Value{}, fmt.Errorf("there is no variable %.80q%s", name, spelling.Hint(name, ev.Names()))
 	case ev.isLocal(name):
 		return Value{}, fmt.Errorf("the local %s has no register at this line", name)
 	}
-	return Value{}, fmt.Errorf("there is no %.80s here%s", name, ev.hintFor(name))
-}
-
-func (ev *evaluator) localCount() int {
-	if ev.Proc == nil {
-		return 0
-	}
-	return len(ev.Proc.Locals)
-}
-
-func (ev *evaluator) hintFor(name string) string {
-	for _, outer := range ev.Backtrace(ev.Machine) {
-		if !ev.checking && slices.ContainsFunc(outer.Locals(), func(l Named) bool { return l.Name == name }) {
-			return fmt.Sprintf("; it is a local of %s, which `frame %d` selects", outer.Proc.Name, outer.Level)
+	for _, outer := range ev.Backtrace() {
+		if !ev.checking && slices.ContainsFunc(outer.Locals(), func(l Value) bool { return l.Name == name }) {
+			return Value{}, fmt.Errorf("there is no %s here; it is a local of %s, which `frame %d` selects", name, outer.Proc.Name, outer.Level)
 		}
 	}
-	return spelling.Hint(name, ev.Names())
+	return Value{}, fmt.Errorf("there is no %.80s here%s", name, spelling.Hint(name, ev.Names()))
 }
 
-// load works out [e].
+// load evaluates [e].
 func (ev *evaluator) load(e *syntax.Expr) (Value, error) {
 	addr, err := ev.address(e)
 	if err != nil {
 		return addr, err
 	}
 	t := ev.types.Type(cart.Word)
-	if known := cmp.Or(addr.Target, addr.offsetOf); known != nil {
-		t = ev.innermost(*known)
+	if known := cmp.Or(addr.target, addr.offsetOf); known != nil {
+		t = ev.baseType(*known)
 	}
 	// As on the console, the sum wraps, so that an index may be negative.
 	if e.Kind == syntax.ExprChain {
-		addr.Number &= math.MaxUint16
+		addr.number &= math.MaxUint16
 	}
-	return ev.At(addr.Number, t)
+	return ev.At(addr.number, t)
 }
 
-// address works out what stands in brackets, where, as in source, a variable's name is its address.
+// address evaluates what stands in brackets, where, as in source, a variable's name is its address.
 func (ev *evaluator) address(e *syntax.Expr) (Value, error) {
 	if e.Kind == syntax.ExprChain {
 		return ev.chain(e, ev.address)
@@ -167,7 +169,7 @@ func (ev *evaluator) address(e *syntax.Expr) (Value, error) {
 	return v, err
 }
 
-func addressOf(v Value) Value { return Value{Number: int64(v.Addr), Target: &v.Type} }
+func addressOf(v Value) Value { return Value{number: int64(v.Addr), target: &v.Type} }
 
 func (ev *evaluator) unary(e *syntax.Expr) (Value, error) {
 	v, err := ev.value(e.Args[0])
@@ -186,9 +188,9 @@ func (ev *evaluator) unary(e *syntax.Expr) (Value, error) {
 		if !v.IsNumber() {
 			return v, fmt.Errorf("%s is a whole struct or array, not an address", ev.quote(e.Args[0]))
 		}
-		return ev.At(v.Number, *cmp.Or(v.Target, new(ev.types.Type(cart.Word))))
+		return ev.At(v.number, *cmp.Or(v.target, new(ev.types.Type(cart.Word))))
 	case syntax.Xor:
-		return ev.operate(op, Value{Number: -1}, v)
+		return ev.operate(op, Value{number: -1}, v)
 	case syntax.Not:
 		return ev.operate(syntax.Equal, Value{}, v)
 	default:
@@ -200,7 +202,7 @@ func (ev *evaluator) chain(e *syntax.Expr, operand func(*syntax.Expr) (Value, er
 	x, err := operand(e.Args[0])
 	for i := 0; i < len(e.Ops) && err == nil; i++ {
 		op := e.Ops[i].Kind
-		if decided := op == syntax.AndAnd && x.Number == 0 || op == syntax.OrOr && x.Number != 0; decided && !ev.checking {
+		if decided := op == syntax.AndAnd && x.number == 0 || op == syntax.OrOr && x.number != 0; decided && !ev.checking {
 			return ev.operate(op, x, x)
 		}
 		var y Value
@@ -212,7 +214,7 @@ func (ev *evaluator) chain(e *syntax.Expr, operand func(*syntax.Expr) (Value, er
 }
 
 func (ev *evaluator) operate(op syntax.TokenKind, x, y Value) (result Value, err error) {
-	left, right := x.Number, y.Number
+	left, right := x.number, y.number
 	if op >= syntax.Equal && op <= syntax.GreaterEqual {
 		if !x.IsNumber() || !y.IsNumber() {
 			return result, errors.New("a whole struct or array cannot be compared; name a part of it, or its address with &")
@@ -220,14 +222,15 @@ func (ev *evaluator) operate(op syntax.TokenKind, x, y Value) (result Value, err
 		left, right = compared(x, y), compared(y, x)
 	}
 	switch {
-	case op == syntax.Plus && x.Place == Nowhere && y.Place == Nowhere && x.Target == nil && y.Target == nil:
+	case op == syntax.Plus && x.Place == Nowhere && y.Place == Nowhere && x.target == nil && y.target == nil:
 		result.offsetOf = cmp.Or(y.offsetOf, x.offsetOf)
 	case op == syntax.Plus:
-		result.Target = cmp.Or(y.offsetOf, x.offsetOf, x.Target, y.Target)
-	case op == syntax.Minus && y.Target == nil:
-		result.Target = x.Target
+		result.target = cmp.Or(y.offsetOf, x.offsetOf, x.target, y.target)
+	case op == syntax.Minus && y.target == nil:
+		result.target = x.target
 	}
-	if result.Number, err = syntax.Arithmetic(op, left, right); ev.checking {
+	result.number, err = syntax.Arithmetic(op, left, right)
+	if ev.checking {
 		err = nil
 	}
 	return result, err
@@ -238,10 +241,10 @@ func (ev *evaluator) operate(op syntax.TokenKind, x, y Value) (result Value, err
 func compared(v, other Value) int64 {
 	switch {
 	case v.Type.Size != 2:
-	case other.Place != InRegister && other.Number > math.MaxInt16:
-		return int64(uint16(v.Number))
-	case other.Number < 0 && other.Place == Nowhere, v.Place == InRegister:
-		return int64(int16(v.Number))
+	case other.Place != InRegister && other.number > math.MaxInt16:
+		return int64(uint16(v.number))
+	case other.number < 0 && other.Place == Nowhere, v.Place == InRegister:
+		return int64(int16(v.number))
 	}
-	return v.Number
+	return v.number
 }

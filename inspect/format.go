@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -28,81 +29,97 @@ const (
 const (
 	lineWidth  = 100
 	briefWidth = 60
-	// mostShown bounds the text of one value.
-	mostShown   = 16 << 10
-	shortestRun = 9
+	// maxShown bounds the text of one value.
+	maxShown = 16 << 10
+	minRun   = 9
 )
 
 // Format returns a value in full: a number in decimal first, a long struct or array over several lines.
-func (s Scope) Format(v Value, style Style) string {
+func (v Value) Format(style Style) string {
 	switch {
-	case style == Text:
-		text, _, _ := bytes.Cut(s.Machine.Mem[isa.Addr(v.Number):], []byte{0})
+	case style == Text && v.console != nil:
+		text, _, _ := bytes.Cut(v.console.machine.Mem[isa.Addr(v.number):], []byte{0})
 		return fmt.Sprintf("%.1000q", text)
 	case !v.IsNumber():
-		return clip(s.block(v, style, ""), mostShown)
+		return clip(v.block(style, ""), maxShown)
 	case style != Natural:
 		return numberText(v, style)
 	}
-	text := strconv.FormatInt(v.Number, 10) + otherReadings(v)
-	if target, err := s.Follow(v); err == nil && v.Target != nil {
-		text += " -> " + clip(s.block(target, style, ""), mostShown)
+	text := strconv.FormatInt(v.number, 10) + otherReadings(v)
+	if target, err := v.Follow(); err == nil && v.target != nil {
+		text += " -> " + clip(target.block(style, ""), maxShown)
 	}
 	return text
 }
 
+// String returns a number in decimal, and a struct or an array on one line.
+func (v Value) String() string { return clip(v.line(Natural, maxShown), maxShown) }
+
+// MarshalJSON returns a number, an array, or an object with a struct's fields in their order.
+func (v Value) MarshalJSON() ([]byte, error) { return v.appendJSON(nil), nil }
+
+func (v Value) appendJSON(out []byte) []byte {
+	if v.IsNumber() {
+		return strconv.AppendInt(out, v.number, 10)
+	}
+	opener, closer := brackets(v)
+	out = append(out, opener...)
+	for _, field := range v.Type.Fields {
+		key, _ := json.Marshal(field.Name) // a string always encodes
+		out = append(v.part(field.Offset, field.Type).appendJSON(fmt.Appendf(out, "%s:", key)), ',')
+	}
+	for i := range v.Type.Len {
+		out = append(v.element(i).appendJSON(out), ',')
+	}
+	return append(bytes.TrimSuffix(out, []byte(",")), closer...)
+}
+
 // Brief returns a value on one short line. A pointer to a variable is shown by that one's name.
-func (s Scope) Brief(v Value) string {
-	if v.Target != nil {
-		return s.pointerText(v)
-	}
-	return clip(s.line(v, Natural, briefWidth), briefWidth)
-}
-
-// Summary is Brief with more said: a number's other readings, and what a pointer points to.
-func (s Scope) Summary(v Value) string {
-	if target, err := s.Follow(v); err == nil && v.Target != nil {
-		return s.Brief(v) + " -> " + s.Brief(target)
-	} else if v.IsNumber() {
-		return s.Format(v, Natural)
-	}
-	return s.Brief(v)
-}
-
-func (s Scope) pointerText(v Value) string {
-	name := fmt.Sprintf("0x%04X", uint16(v.Number))
-	part, found := s.PartAt(isa.Addr(v.Number))
-	// Of balls, balls[0] and balls[0].x, which share an address, take the one of the pointer's type.
-	for path := part.Name; found && path != ""; path = path[:max(0, strings.LastIndexAny(path, ".["))] {
-		if whole, err := s.Evaluate(path); err == nil && whole.Place == InMemory && int64(whole.Addr) == v.Number && s.TypeName(whole.Type) == s.TypeName(*v.Target) {
-			return "&" + path
+func (v Value) Brief() string {
+	if v.target != nil {
+		// Of balls, balls[0] and balls[0].x, which share an address, take the one of the pointer's type.
+		for _, part := range v.console.pathTo(isa.Addr(v.number)) {
+			if int64(part.Addr) == v.number && part.TypeName() == v.console.typeName(*v.target) {
+				return "&" + part.Name
+			}
 		}
+		return fmt.Sprintf("0x%04X", uint16(v.number))
 	}
-	return name
+	return clip(v.line(Natural, briefWidth), briefWidth)
+}
+
+// Summary is like Brief, but adds a number's hexadecimal form, and what a pointer points to.
+func (v Value) Summary() string {
+	if target, err := v.Follow(); err == nil && v.target != nil {
+		return v.Brief() + " -> " + target.Brief()
+	} else if v.IsNumber() {
+		return v.Format(Natural)
+	}
+	return v.Brief()
 }
 
 func otherReadings(v Value) string {
 	switch {
-	case v.Number >= 0 && v.Number < 10:
+	case v.number >= 0 && v.number < 10:
 		return ""
-	case v.Type.Size == 2 && v.Number >= 0xFF00 && v.Target == nil:
-		return fmt.Sprintf(" (%s, %d)", numberText(v, Hex), int16(v.Number))
+	case v.Type.Size == 2 && v.number >= 0xFF00 && v.target == nil:
+		return fmt.Sprintf(" (%s, %d)", numberText(v, Hex), int16(v.number))
 	}
 	return " (" + numberText(v, Hex) + ")"
 }
 
 func numberText(v Value, style Style) string {
 	size := v.Type.Size
-	if size == 0 && v.Number >= -isa.MemorySize/2 && v.Number < isa.MemorySize {
+	if size == 0 && v.number >= -isa.MemorySize/2 && v.number < isa.MemorySize {
 		size = 2
 	} else if size == 0 {
 		size = 8
 	}
 	spare := 64 - 8*size
-	bits := uint64(v.Number) << spare >> spare
+	bits := uint64(v.number) << spare >> spare
 	switch style {
 	case Signed:
-		return strconv.FormatInt(v.Number<<spare>>spare, 10)
+		return strconv.FormatInt(v.number<<spare>>spare, 10)
 	case Unsigned:
 		return strconv.FormatUint(bits, 10)
 	case Hex:
@@ -112,21 +129,22 @@ func numberText(v Value, style Style) string {
 	case Character:
 		return strconv.QuoteRuneToASCII(rune(bits))
 	}
-	return strconv.FormatInt(v.Number, 10)
+	return strconv.FormatInt(v.number, 10)
 }
 
-// block is line, but that what is too long has a line for each part.
-func (s Scope) block(v Value, style Style, indent string) string {
-	if v.IsNumber() || v.Type.Kind == cart.KindArray && s.types.Type(v.Type.Elem).IsNumber() {
-		return s.line(v, style, mostShown)
+// block is like line, except that a value that is too long gets a line for each part.
+func (v Value) block(style Style, indent string) string {
+	if v.IsNumber() || v.Type.Kind == cart.KindArray && v.console.types.Type(v.Type.Elem).IsNumber() {
+		return v.line(style, maxShown)
 	}
-	if text := s.line(v, style, lineWidth); len(text) <= lineWidth {
+	if text := v.line(style, lineWidth); len(text) <= lineWidth {
 		return text
 	}
 	opener, closer := brackets(v)
 	var text strings.Builder
-	for _, part := range s.Parts(v) {
-		if fmt.Fprintf(&text, "\n%s  %s: %s", indent, part.Name, s.block(part.Value, style, indent+"  ")); text.Len() > mostShown {
+	for _, part := range v.Parts() {
+		fmt.Fprintf(&text, "\n%s  %s: %s", indent, part.Name, part.block(style, indent+"  "))
+		if text.Len() > maxShown {
 			break
 		}
 	}
@@ -141,7 +159,7 @@ func brackets(v Value) (opener, closer string) {
 }
 
 // line returns a value on one line, and gives up once that is longer than room.
-func (s Scope) line(v Value, style Style, room int) string {
+func (v Value) line(style Style, room int) string {
 	if v.IsNumber() {
 		return numberText(v, style)
 	}
@@ -151,34 +169,34 @@ func (s Scope) line(v Value, style Style, room int) string {
 		var item string
 		if v.Type.Kind == cart.KindStruct {
 			field := v.Type.Fields[i]
-			item = field.Name + ": " + s.line(s.part(v, field.Offset, field.Type), style, room)
+			item = field.Name + ": " + v.part(field.Offset, field.Type).line(style, room)
 		} else {
-			item = s.line(s.element(v, i), style, room)
-			if run := s.runAt(v, i); run >= shortestRun {
+			item = v.element(i).line(style, room)
+			if run := v.runAt(i); run >= minRun {
 				item, i = fmt.Sprintf("%s <%d times>", item, run), i+run-1
 			}
 		}
 		items, room = append(items, item), room-len(item)-len(", ")
 	}
-	return opener + strings.Join(items, ", ") + closer + s.asText(v)
+	return opener + strings.Join(items, ", ") + closer + v.asText()
 }
 
 // runAt counts the elements from index on that are all the same.
-func (s Scope) runAt(array Value, index int) (run int) {
-	size := s.types.Type(array.Type.Elem).Size
-	rest := s.Machine.Mem[array.Addr:][index*size : array.Type.Size]
-	for run = 1; run < array.Type.Len-index && bytes.Equal(rest[:size], rest[run*size:][:size]); {
+func (v Value) runAt(index int) (run int) {
+	size := v.console.types.Type(v.Type.Elem).Size
+	rest := v.console.machine.Mem[v.Addr:][index*size : v.Type.Size]
+	for run = 1; run < v.Type.Len-index && bytes.Equal(rest[:size], rest[run*size:][:size]); {
 		run++
 	}
 	return run
 }
 
 // asText quotes an array of bytes that holds a zero-terminated string.
-func (s Scope) asText(v Value) string {
+func (v Value) asText() string {
 	if v.Type.Kind != cart.KindArray || v.Type.Elem != cart.Byte {
 		return ""
 	}
-	text, _, terminated := bytes.Cut(s.Machine.Mem[v.Addr:][:v.Type.Size], []byte{0})
+	text, _, terminated := bytes.Cut(v.console.machine.Mem[v.Addr:][:v.Type.Size], []byte{0})
 	if !terminated || len(text) < 2 || bytes.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return ""
 	}

@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -67,7 +66,7 @@ func stopped(t testing.TB) Scope {
 	for m.StartFrame(vm.Pads{16}); c.Code[m.PC-1].Op.String() != "brk"; {
 		m.Step(vm.Pads{})
 	}
-	return New(c).Innermost(m)
+	return Globals(m).Innermost()
 }
 
 const secondBall = "{x: -2, flags: [0, 200], trail: [[0, 0], [-1, 0]]}"
@@ -131,15 +130,17 @@ var expressions = []struct{ text, want string }{
 
 	{"scroe", "there is no scroe here; did you mean score?"},
 	{"outer", "there is no outer here; it is a local of main, which `frame 1` selects"},
-	{"ball.flag", "Ball has no field flag; did you mean flags?"},
-	{"i.x", "i is no struct, and has no field x; Type(i) reads it as the address of one"},
-	{"balls[3]", "index 3 is outside balls, a Ball[3]"},
+	{"ball.flag", "ball has no field \"flag\"; did you mean flags?"},
+	{"i.x", "i has no field \"x\"; Type(i) reads it as the address of a struct"},
+	{"balls[3]", "balls has only 3 elements"},
+	{"balls[i + 2]", "balls has only 3 elements, and the index is 4"},
+	{"bits(-1) + defined(LIMIT) + defined(nothing)", "65536 (0x00010000)"},
 	{"score[0]", "score is not an array"},
 	{"&i", "i lives in a register, and has no address"},
 	{"[i]", "nothing lies at 0x0002; this may be a null pointer"},
 	{"Ball(0xFFFE)", "a Ball at 0xFFFE would run past 0xFFFF"},
 	{"Ball", "Ball is a type; Ball(ADDRESS) shows what lies there as one"},
-	{"sizof(Ball)", "sizof is no type or built-in function, and the debugger calls no procs; did you mean sizeof?"},
+	{"sizof(Ball)", "sizof is not a type or a built-in function, and the debugger cannot call procs; did you mean sizeof?"},
 	{"byte[70000](0x100)", "an array of 70000 of byte does not fit in memory"},
 	{"balls[0] == balls[1]", "a whole struct or array cannot be compared; name a part of it, or its address with &"},
 	{"1 / (i - 2)", "division by zero"},
@@ -155,7 +156,7 @@ func TestExpressions(t *testing.T) {
 		v, err := s.Evaluate(test.text)
 		got := fmt.Sprint(err)
 		if err == nil {
-			got = s.Format(v, Natural)
+			got = v.Format(Natural)
 		}
 		if got != test.want {
 			t.Errorf("%s is %s, not %s", test.text, got, test.want)
@@ -188,45 +189,12 @@ func TestAssignments(t *testing.T) {
 		write, err := s.Assignment(place, test.value)
 		got := fmt.Sprint(err)
 		if err == nil {
-			write.Apply(s.Machine)
+			write.Apply(s.machine)
 			v, _ := s.Evaluate(test.place)
-			got = s.Format(v, Natural)
+			got = v.Format(Natural)
 		}
 		if got != test.want {
 			t.Errorf("%s = %s gives %s, not %s", test.place, test.value, got, test.want)
-		}
-	}
-}
-
-func TestLocations(t *testing.T) {
-	s := stopped(t)
-	for text, want := range map[string]string{
-		"inner":                   "mov  count, -1",
-		"35":                      "mov  count, -1",
-		"main.kasm:24":            "mov  outer, 77",
-		"/home/game/main.kasm:39": "bump r1",
-		"game/main.kasm:20":       "add  r, 1",
-		"main.kasm:inner":         "mov  count, -1",
-		"mian.kasm:inner":         "the cartridge has no file mian.kasm; did you mean main.kasm?",
-		"+0":                      "brk",
-		"-2":                      "bump r1",
-		".here":                   "brk",
-		"inner.here":              "brk",
-		"*main":                   "proc main",
-		"iner":                    "there is no proc or label iner; did you mean inner?",
-		"score":                   "score is not code; to stop when it is written, use watch score",
-		"mian.kasm:3":             "the cartridge has no file mian.kasm; did you mean main.kasm?",
-		"main.kasm":               "a file needs a line, as in main.kasm:10",
-		"43":                      "there is no code at or after game/main.kasm:43",
-		"*0":                      fmt.Sprint("there is no instruction 0; the code is 1-", len(s.Code)),
-	} {
-		location, err := s.Locate(text)
-		got := fmt.Sprint(err)
-		if err == nil {
-			got = strings.TrimSpace(s.Debug.SourceLine(location.Pos))
-		}
-		if got != want {
-			t.Errorf("%s is %q, not %q", text, got, want)
 		}
 	}
 }
@@ -238,17 +206,16 @@ func FuzzExpression(f *testing.F) {
 	}
 	s := stopped(f)
 	f.Fuzz(func(t *testing.T, text string) {
-		_, _ = s.Locate(text)
 		e, err := Parse(text)
 		if err != nil {
 			return
 		}
 		_ = e.Check(s, 1)
 		v, err := e.In(s)
-		if err == nil && (s.Format(v, Natural) == "" || s.Summary(v) == "") {
+		if err == nil && (v.Format(Natural) == "" || v.Summary() == "") {
 			t.Error("its value has no text")
 		}
-		if write, err := s.Assignment(v, text); err == nil && int(write.Addr)+len(write.Data) > len(s.Machine.Mem) {
+		if write, err := s.Assignment(v, text); err == nil && int(write.Addr)+len(write.Data) > len(s.machine.Mem) {
 			t.Errorf("it is set by a write past the end of memory: %+v", write)
 		}
 	})

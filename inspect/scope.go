@@ -1,8 +1,16 @@
+// Package inspect reads a console in the terms of its source: variables by
+// name, expressions, and the calls that are under way.
+//
+// [Globals] returns a console's global [Scope], and [Scope.Evaluate] gives a
+// [Value]. Expressions are those of the debugger, in which a variable's name is
+// its value: "p1.score", "balls[2].y", "&table", "PAD1 & BTN_A".
+//
+// The package never runs or changes the console. Only the text of reports is
+// escaped for a terminal.
 package inspect
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -11,168 +19,162 @@ import (
 	"kocka/vm/isa"
 )
 
-// Scope is one of the calls under way, in which names have their meaning. It
-// holds until the console changes.
+// Scope is where names have their meaning: the whole cartridge, or one of the
+// calls that are under way. The global scope stays valid as the console runs.
+// The scope of a call is valid only until the console changes.
 type Scope struct {
-	*Program
-	Machine *vm.Machine
-	// Level is 0 for the innermost call, and Depth is that of the call stack while it runs.
+	// Level is 0 for the innermost call. Depth is that of the call stack while this call runs.
 	Level, Depth int
-	// PC is the next instruction or, in an outer call, the call instruction.
+	// PC is the next instruction or, in an outer call, the call instruction. It is 0 in the global scope.
 	PC isa.CodeAddr
-	// Proc is nil in a stripped cartridge.
+	// Proc is nil in the global scope, and in a stripped cartridge.
 	Proc *cart.Proc
 
+	*console
 	sp uint16
-	// slots says where on the stack an inner call has saved each register; 0 if none has.
+	// slots says where on the stack an inner call has saved each register, or 0 if none has.
 	slots [isa.NumRegs]isa.Addr
 	// checking lets an expression through whatever its values, to find only its wrong names.
 	checking bool
 }
 
-// Innermost returns the scope of the code that the console is at.
-func (p *Program) Innermost(m *vm.Machine) Scope {
+// Globals returns the global scope of a console: its variables, constants and
+// ports. A stripped cartridge has only the names that are built in.
+func Globals(m *vm.Machine) Scope {
+	c := &console{machine: m, cart: m.Cartridge(), debug: m.Cartridge().Debug, lookups: map[lookup]*cart.Symbol{}}
+	if c.debug != nil {
+		c.types.Types = slices.Clip(c.debug.Types)
+	}
+	return Scope{console: c}
+}
+
+// Innermost returns the scope of the code that the console is at now.
+func (s Scope) Innermost() Scope {
+	m := s.machine
 	pc := m.PC
-	if !p.HasCode(pc) {
-		pc = isa.CodeAddr(len(p.Code))
+	if !s.cart.HasCode(pc) {
+		pc = isa.CodeAddr(len(s.cart.Code))
 	}
-	return Scope{Program: p, Machine: m, Depth: int(m.Depth), PC: pc, Proc: p.Debug.ProcAt(pc), sp: m.Regs[isa.SP]}
+	return Scope{console: s.console, Depth: int(m.Depth), PC: pc, Proc: s.debug.ProcAt(pc), sp: m.Regs[isa.SP]}
 }
 
-// Backtrace returns the scope of each call under way, the innermost first.
-func (p *Program) Backtrace(m *vm.Machine) []Scope {
-	scopes := []Scope{p.Innermost(m)}
-	for s := scopes[0]; s.Depth > 0 && p.HasCode(m.Calls[s.Depth-1].Site); {
-		s = s.caller()
-		scopes = append(scopes, s)
+// Backtrace returns the scope of each call that is under way now, the innermost first.
+func (s Scope) Backtrace() (calls []Scope) {
+	for call, found := s.Innermost(), true; found; call, found = call.Caller() {
+		calls = append(calls, call)
 	}
-	return scopes
+	return calls
 }
 
-// caller finds the registers that this call has saved just below its caller's sp.
-func (s Scope) caller() Scope {
-	call := s.Machine.Calls[s.Depth-1]
+// Caller returns the scope of the call that made this one, if there is one.
+func (s Scope) Caller() (Scope, bool) {
+	if s.Depth == 0 || !s.cart.HasCode(s.machine.Calls[s.Depth-1].Site) {
+		return Scope{}, false
+	}
+	// The registers that this call has saved lie just below its caller's sp.
+	call := s.machine.Calls[s.Depth-1]
 	saved := s.savedBy(call)
 	slot := int(call.SP) - 2*saved.Len()
 	// After a pop that was out of step, the registers hold the wrong words, and the stack still the right ones.
-	popFailed := s.Level == 0 && s.Instr(s.PC).Op == isa.Ret && s.sp != call.SP
+	popFailed := s.Level == 0 && s.atReturn() && s.sp != call.SP
 	if slot >= int(isa.StackBottom) && (int(s.sp) <= slot || popFailed) {
 		for reg := range isa.Reg(isa.NumRegs) {
 			if saved.Has(reg) {
-				s.slots[reg], slot = isa.Addr(slot), slot+2
+				s.slots[reg] = isa.Addr(slot)
+				slot += 2
 			}
 		}
 	}
-	s.Level, s.Depth, s.PC, s.Proc, s.sp = s.Level+1, s.Depth-1, call.Site, s.Debug.ProcAt(call.Site), call.SP
-	return s
+	s.Level++
+	s.Depth--
+	s.PC, s.Proc, s.sp = call.Site, s.debug.ProcAt(call.Site), call.SP
+	return s, true
 }
+
+func (s Scope) atReturn() bool { return s.cart.Code[s.PC-1].Op == isa.Ret }
 
 // savedBy returns what a proc saves or, for code under a plain label, what it pushes first.
 func (s Scope) savedBy(call vm.Call) isa.RegSet {
 	if s.Proc != nil && s.Proc.Saved != 0 {
 		return s.Proc.Saved
 	}
-	if first := s.Instr(isa.CodeAddr(s.Instr(call.Site).X.Const)); first.Op == isa.Push {
-		return first.Regs
+	first := isa.CodeAddr(s.cart.Code[call.Site-1].X.Const)
+	if s.cart.HasCode(first) && s.cart.Code[first-1].Op == isa.Push {
+		return s.cart.Code[first-1].Regs
 	}
 	return 0
 }
 
-// Register returns a register as this call will find it when the inner ones have returned.
+// Register returns a register as this call will find it when the inner calls have returned.
 func (s Scope) Register(reg isa.Reg) (Value, error) {
-	v := Value{Place: InRegister, Reg: reg, Type: s.types.Type(cart.Word), Addr: s.slots[reg], Number: int64(s.Machine.Regs[reg])}
+	if s.PC == 0 || reg >= isa.NumRegs {
+		return Value{}, fmt.Errorf("there is no variable %q", reg)
+	}
+	v := Value{Place: InRegister, Reg: reg, Type: s.types.Type(cart.Word), Addr: s.slots[reg], number: int64(s.machine.Regs[reg]), console: s.console}
 	switch {
 	case reg == isa.SP:
-		v.Number = int64(s.sp)
+		v.number = int64(s.sp)
 	case s.Level > 0 && reg >= isa.FirstArg && reg <= isa.LastArg:
 		return v, fmt.Errorf("%s is lost in an outer call: any call may change r1-r4", reg)
 	case v.Addr != 0:
-		v.Number = int64(s.Machine.Word(v.Addr))
+		v.number = int64(s.machine.Word(v.Addr))
 	}
 	return v, nil
 }
 
-// Named is a value with its name.
-type Named struct {
-	Name string
-	Value
-}
-
-// Locals returns the parameters, then the locals that have a register at PC.
-func (s Scope) Locals() (named []Named) {
-	for i := 0; s.Proc != nil && i < len(s.Proc.Locals); i++ {
+// Locals returns the parameters, and then the locals that exist at PC.
+func (s Scope) Locals() (locals []Value) {
+	for i := range s.declared() {
 		if v, live := s.local(i); live {
-			named = append(named, Named{v.Local.Name, v})
+			locals = append(locals, v)
 		}
 	}
-	return named
+	return locals
+}
+
+func (s Scope) declared() []cart.Local {
+	if s.Proc == nil {
+		return nil
+	}
+	return s.Proc.Locals
 }
 
 func (s Scope) local(index int) (v Value, live bool) {
 	local := &s.Proc.Locals[index]
 	reg := local.Reg
 	switch {
-	case s.Proc.Saved != 0 && s.Instr(s.PC).Op == isa.Ret && !s.checking:
+	case s.Proc.Saved != 0 && s.atReturn() && !s.checking:
 		return v, false // the caller has its registers back
 	case local.Param && s.PC < s.Proc.Body && index < int(isa.LastArg):
-		if !s.hasRun(isa.Instr{Op: isa.Mov, Reg: reg, X: isa.R(isa.FirstArg + isa.Reg(index))}) {
-			reg = isa.FirstArg + isa.Reg(index)
+		// An argument stays where it arrived until the proc has moved it.
+		arg := isa.FirstArg + isa.Reg(index)
+		if !slices.Contains(s.cart.Code[s.Proc.First-1:s.PC-1], isa.Instr{Op: isa.Mov, Reg: reg, X: isa.R(arg)}) {
+			reg = arg
 		}
 	case s.PC < local.First || s.PC > local.Last:
 		return v, false
 	}
 	v, err := s.Register(reg)
-	v.Local = local
+	v.Name, v.Local = local.Name, local
 	switch t := s.types.Type(local.Type); {
 	case !t.IsNumber() || t.Size > 2:
-		v.Target = &t
+		v.target = &t
 	case t.Kind == cart.KindSigned:
-		v.Type, v.Number = s.types.Type(cart.SWord), int64(int16(v.Number))
+		v.Type, v.number = s.types.Type(cart.SWord), int64(int16(v.number))
 	}
 	return v, err == nil
 }
 
-// hasRun reports whether an instruction lies between the proc's first and PC.
-func (s Scope) hasRun(in isa.Instr) bool { return slices.Contains(s.Code[s.Proc.First-1:s.PC-1], in) }
-
-// Signature returns the call as in "step(ball=260, n=3)".
-func (s Scope) Signature() string {
+// String returns the call with its arguments, as in "step(ball=&balls[1], n=3)".
+func (s Scope) String() string {
 	if s.Proc == nil {
 		return fmt.Sprintf("instruction %d", s.PC)
 	}
 	var params []string
-	for _, local := range s.Locals() {
-		if local.Local.Param {
-			params = append(params, local.Name+"="+s.Brief(local.Value))
+	for _, v := range s.Locals() {
+		if v.Local.Param {
+			params = append(params, v.Name+"="+v.Brief())
 		}
 	}
 	return s.Proc.Name + "(" + strings.Join(params, ", ") + ")"
-}
-
-// symbol looks among the proc's own names, and then the global ones.
-func (s Scope) symbol(name string) (cart.Symbol, bool) {
-	if s.Proc != nil {
-		if symbol, found := s.symbols[s.Proc.Name+"."+strings.TrimPrefix(name, ".")]; found && (strings.HasPrefix(name, ".") || symbol.Kind != cart.SymbolCode) {
-			return symbol, true
-		}
-	}
-	symbol, found := s.symbols[name]
-	return symbol, found
-}
-
-// Names returns each name that an expression can start with, the locals and variables first. One may come twice.
-func (s Scope) Names() (names []string) {
-	for _, local := range s.Locals() {
-		names = append(names, local.Name)
-	}
-	for _, variable := range s.variables {
-		names = append(names, variable.Name)
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.symbols)) {
-		if s.Proc != nil && s.symbols[name].Kind != cart.SymbolCode {
-			name = strings.TrimPrefix(name, s.Proc.Name+".")
-		}
-		names = append(names, name)
-	}
-	return append(names, "pc")
 }

@@ -1,9 +1,12 @@
 package inspect
 
 import (
+	"encoding/binary"
 	"fmt"
+	"slices"
 
 	"kocka/cart"
+	"kocka/internal/text/spelling"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -13,121 +16,218 @@ type Place uint8
 
 // The places.
 const (
-	Nowhere Place = iota // the result of arithmetic, or a constant
+	Nowhere Place = iota // a constant, or the result of arithmetic
 	InMemory
 	InRegister
 )
 
-// Value is what an expression gives.
+// Value is a number, a struct or an array. A number is read when the value is
+// made, and the parts of a struct or an array when they are asked for.
 type Value struct {
-	// Number is the value or, for a struct or an array, its address.
-	Number int64
-	Place  Place
+	// Name is the expression, the variable or the part that gave the value. It may be empty.
+	Name  string
+	Place Place
 	// Type is zero for a value that lives nowhere.
 	Type cart.Type
-	// Addr is where in memory it lies. For a register it is 0, unless an inner call has saved it there.
+	// Addr is where it lies in memory. For a register it is 0, unless an inner call has saved the register there.
 	Addr isa.Addr
 	Reg  isa.Reg
-	// Local is set if the register was reached by its name.
+	// Local is set for a parameter or a local.
 	Local *cart.Local
-	// Target is set if Number is known to be the address of such a thing.
-	Target *cart.Type
-	// offsetOf is set if Number is the offset of such a thing in a struct or an array, as Ball.y is.
+
+	number int64
+	// target is set if number is known to be the address of such a thing.
+	target *cart.Type
+	// offsetOf is set if number is the offset of such a thing in a struct or an array, as Ball.y is.
 	offsetOf *cart.Type
+	console  *console // may be nil for a plain number
 }
+
+// Int returns a number as a whole number. For a struct or an array, it returns the address.
+func (v Value) Int() int64 { return v.number }
+
+// IsNumber reports whether the value has no parts, as a struct or an array has.
+func (v Value) IsNumber() bool { return v.Type.IsNumber() }
+
+// IsPointer reports whether the value is the address of something whose type is known.
+func (v Value) IsPointer() bool { return v.target != nil }
 
 // Span returns the memory of a value that lives there.
 func (v Value) Span() vm.Span { return vm.Span{Addr: v.Addr, Len: v.Type.Size} }
 
-// IsNumber reports whether the value is neither a struct nor an array.
-func (v Value) IsNumber() bool { return v.Type.IsNumber() }
+// Bytes returns a copy of what lies in the value's memory now, or nil if it does not live in memory.
+func (v Value) Bytes() []byte {
+	if v.Place != InMemory {
+		return nil
+	}
+	data := slices.Clone(v.console.machine.Mem[v.Addr:][:v.Type.Size])
+	if isa.PortAt(v.Addr) != nil {
+		copy(data, wordBytes(v.console.machine.Peek(v.Addr)))
+	}
+	return data
+}
 
-// At returns the value of a type that lies at an address.
+func wordBytes(word uint16) []byte { return binary.LittleEndian.AppendUint16(nil, word) }
+
+// At returns the value that lies at an address. Its type must be built in, or one of the cartridge's.
 func (s Scope) At(addr int64, t cart.Type) (Value, error) {
-	v := Value{Place: InMemory, Type: t, Addr: isa.Addr(addr), Number: int64(isa.Addr(addr))}
+	v := Value{Place: InMemory, Type: t, Addr: isa.Addr(addr), number: int64(isa.Addr(addr)), console: s.console}
 	switch {
 	case s.checking:
+		return v, nil
 	case addr < -isa.MemorySize/2 || addr >= isa.MemorySize:
-		return v, fmt.Errorf("%d is no address; memory is 0x0100-0xFFFF", addr)
+		return v, fmt.Errorf("%d is not an address; memory is 0x0100-0xFFFF", addr)
 	case v.Addr < isa.DataStart:
 		return v, fmt.Errorf("nothing lies at 0x%04X; this may be a null pointer", v.Addr)
 	case int(v.Addr)+t.Size > isa.MemorySize:
-		return v, fmt.Errorf("a %s at 0x%04X would run past 0xFFFF", s.TypeName(t), v.Addr)
-	case t.IsNumber() && t.Size <= 2 && isa.PortAt(v.Addr) != nil:
-		word := s.Machine.Peek(v.Addr)
-		v.Number = t.Get([]byte{byte(word), byte(word >> 8)})
-	case t.IsNumber():
-		v.Number = t.Get(s.Machine.Mem[v.Addr:])
+		return v, fmt.Errorf("a %s at 0x%04X would run past 0xFFFF", s.typeName(t), v.Addr)
 	}
-	return v, nil
+	return s.read(v.Addr, t), nil
 }
 
-// Reread returns what now lies in a value's place.
-func (s Scope) Reread(v Value) (Value, error) {
-	if v.Place == InMemory {
-		return s.At(int64(v.Addr), v.Type)
+func (c *console) read(addr isa.Addr, t cart.Type) Value {
+	v := Value{Place: InMemory, Type: t, Addr: addr, number: int64(addr), console: c}
+	switch {
+	case !t.IsNumber() || int(addr)+t.Size > isa.MemorySize:
+	case addr >= isa.PortsStart:
+		v.number = t.Get(v.Bytes())
+	default:
+		v.number = t.Get(c.machine.Mem[addr:])
 	}
-	word, err := s.Register(v.Reg)
-	v.Number = v.Type.Get([]byte{byte(word.Number), byte(word.Number >> 8)})
-	return v, err
+	return v
+}
+
+// Reread returns the value with the number that lies in its place now.
+func (s Scope) Reread(v Value) Value {
+	switch v.Place {
+	case InMemory:
+		v.number = s.read(v.Addr, v.Type).number
+	case InRegister:
+		if word, err := s.Register(v.Reg); err == nil {
+			v.number = v.Type.Get(wordBytes(uint16(word.number)))
+		}
+	}
+	return v
 }
 
 // Follow returns what a pointer points to, and any other value as it is.
-func (s Scope) Follow(v Value) (Value, error) {
-	if v.Target == nil {
+func (v Value) Follow() (Value, error) { return Scope{console: v.console}.follow(v) }
+
+func (s Scope) follow(v Value) (Value, error) {
+	if v.target == nil {
 		return v, nil
 	}
-	return s.At(v.Number, *v.Target)
+	return s.At(v.number, *v.target)
 }
 
-// Parts returns the fields or the elements of a value, or of what it points to.
-func (s Scope) Parts(v Value) (parts []Named) {
-	v, err := s.Follow(v)
+// Field returns a field of a struct.
+func (v Value) Field(name string) (Value, error) {
+	field, err := fieldOf(v.Name, v.Type, name)
+	if err != nil {
+		return Value{}, err
+	}
+	return v.part(field.Offset, field.Type).named(v.Name + "." + name), nil
+}
+
+func fieldOf(owner string, t cart.Type, name string) (cart.Field, error) {
+	if field, found := t.Field(name); found {
+		return field, nil
+	}
+	var names []string
+	for _, field := range t.Fields {
+		names = append(names, field.Name)
+	}
+	return cart.Field{}, fmt.Errorf("%s has no field %.80q%s", owner, name, spelling.Hint(name, names))
+}
+
+// Index returns an element of an array.
+func (v Value) Index(i int) (Value, error) {
+	if err := checkIndex(v.Name, v.Type, int64(i)); err != nil {
+		return Value{}, err
+	}
+	return v.element(i).named(fmt.Sprintf("%s[%d]", v.Name, i)), nil
+}
+
+func checkIndex(owner string, t cart.Type, i int64) error {
+	if t.Kind != cart.KindArray {
+		return fmt.Errorf("%s is not an array", owner)
+	} else if i < 0 || i >= int64(t.Len) {
+		return fmt.Errorf("%s has only %d elements", owner, t.Len)
+	}
+	return nil
+}
+
+// Parts returns the fields or the elements of a value, or of what it points to. Their names are like "x" and "[2]".
+func (v Value) Parts() (parts []Value) {
+	v, err := v.Follow()
 	if err != nil {
 		return nil
 	}
 	for _, field := range v.Type.Fields {
-		parts = append(parts, Named{field.Name, s.part(v, field.Offset, field.Type)})
+		parts = append(parts, v.part(field.Offset, field.Type).named(field.Name))
 	}
 	for i := range v.Type.Len {
-		parts = append(parts, Named{fmt.Sprintf("[%d]", i), s.element(v, i)})
+		parts = append(parts, v.element(i).named(fmt.Sprintf("[%d]", i)))
 	}
 	return parts
 }
 
-func (s Scope) part(whole Value, offset int, id cart.TypeID) Value {
-	v, _ := s.At(int64(whole.Addr)+int64(offset), s.types.Type(id)) // it lies within the whole
+// PartAt returns the smallest part of a value that holds an address, with a name such as "balls[2].y".
+func (v Value) PartAt(addr isa.Addr) Value {
+	path := v.pathTo(addr)
+	return path[len(path)-1]
+}
+
+func (v Value) pathTo(addr isa.Addr) []Value {
+	offset, inner := int(addr-v.Addr), Value{}
+	if v.Type.Kind == cart.KindArray && offset < v.Type.Size {
+		inner, _ = v.Index(offset * v.Type.Len / v.Type.Size) // the offset lies inside
+	}
+	for _, field := range v.Type.Fields {
+		if !v.IsNumber() && field.Offset <= offset && offset < field.Offset+v.console.types.Type(field.Type).Size {
+			inner, _ = v.Field(field.Name) // it is one of the fields
+		}
+	}
+	if inner.Place == Nowhere {
+		return []Value{v}
+	}
+	return append([]Value{v}, inner.pathTo(addr)...)
+}
+
+func (v Value) named(name string) Value {
+	v.Name = name
 	return v
 }
 
-func (s Scope) element(array Value, index int) Value {
-	return s.part(array, index*s.types.Type(array.Type.Elem).Size, array.Type.Elem)
+func (v Value) part(offset int, id cart.TypeID) Value {
+	return v.console.read(v.Addr+isa.Addr(offset), v.console.types.Type(id))
 }
 
-// innermost returns what an array of arrays is made of.
-func (p *Program) innermost(t cart.Type) cart.Type {
-	for t.Kind == cart.KindArray {
-		t = p.types.Type(t.Elem)
-	}
-	return t
-}
+func (v Value) element(i int) Value { return v.part(i*(v.Type.Size/v.Type.Len), v.Type.Elem) }
 
-// Variable returns the value of a symbol.
-func (s Scope) Variable(symbol cart.Symbol) Value {
-	if !symbol.InMemory() {
-		return Value{Number: symbol.Value}
-	}
-	v, _ := s.At(symbol.Value, s.types.Type(symbol.Type)) // a valid cartridge keeps it inside memory
-	return v
-}
-
-// TypeOf returns the name of a value's type.
-func (p *Program) TypeOf(v Value) string {
+// TypeName returns the value's type as source writes it, such as "Ball[4]".
+func (v Value) TypeName() string {
 	switch {
-	case v.Target != nil:
-		return "address of " + p.TypeName(*v.Target)
+	case v.target != nil:
+		return "address of " + v.console.typeName(*v.target)
 	case v.Place == Nowhere:
 		return "number"
 	}
-	return p.TypeName(v.Type)
+	return v.console.typeName(v.Type)
+}
+
+func (c *console) typeName(t cart.Type) string {
+	lengths := ""
+	for ; t.Kind == cart.KindArray; t = c.types.Type(t.Elem) {
+		lengths += fmt.Sprintf("[%d]", t.Len)
+	}
+	return t.Name + lengths
+}
+
+// baseType returns what an array of arrays is made of.
+func (c *console) baseType(t cart.Type) cart.Type {
+	for t.Kind == cart.KindArray {
+		t = c.types.Type(t.Elem)
+	}
+	return t
 }

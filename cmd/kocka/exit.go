@@ -8,7 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"kocka/internal/report"
+	"kocka/inspect"
 	"kocka/internal/text/plain"
 	"kocka/vm"
 )
@@ -55,7 +55,7 @@ func onUsageError(ctx *cli.Context, err error, _ bool) error { return usageError
 // outcome returns how the console's run ends the command: nil unless it faulted, or halted with a status.
 func outcome(m *vm.Machine) error {
 	if fault := m.Fault(); fault != nil {
-		return &exitError{statusFault, report.Fault(m.Cartridge(), fault)}
+		return &exitError{statusFault, inspect.FaultReport(m.Cartridge(), fault)}
 	}
 	if m.Phase == vm.HasHalted && m.Status != 0 {
 		return &exitError{status: min(int(m.Status), statusMostHalt)}

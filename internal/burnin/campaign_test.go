@@ -4,10 +4,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"testing/fstest"
 
-	"kocka/asm"
-	"kocka/cart"
 	"kocka/test/harness"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -19,7 +16,7 @@ func TestCampaign(t *testing.T) {
 		faults = 3000
 	}
 	var done atomic.Int64
-	c, err := RunCampaign(tetris(), vm.Boot{}, faults, func() { done.Add(1) })
+	c, err := RunCampaign(tetris.Cartridge(t), vm.Boot{}, faults, func() { done.Add(1) })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,8 +32,8 @@ func TestCampaign(t *testing.T) {
 
 func TestTheSeedPicksTheFaults(t *testing.T) {
 	specs := func(seed uint64) (text string) {
-		for _, trial := range drawTrials(tetris(), seed, 600) {
-			if text += trial.defect.String() + " "; isHarmless(tetris(), trial.defect) || trial.defect.Validate() != nil {
+		for _, trial := range drawTrials(tetris.Cartridge(t), seed, 600) {
+			if text += trial.defect.String() + " "; isHarmless(tetris.Cartridge(t), trial.defect) || trial.defect.Validate() != nil {
 				t.Errorf("%v was drawn", trial.defect)
 			}
 		}
@@ -45,15 +42,6 @@ func TestTheSeedPicksTheFaults(t *testing.T) {
 	if first := specs(1); first != specs(1) || first == specs(2) {
 		t.Error("the faults do not follow the seed")
 	}
-}
-
-func assemble(t *testing.T, source string) *cart.Cartridge {
-	t.Helper()
-	c, diags := asm.Assemble(fstest.MapFS{"main.kasm": {Data: []byte(source)}}, "main.kasm", asm.Options{})
-	if c == nil {
-		t.Fatal(diags)
-	}
-	return c
 }
 
 // The real self-test gets everything right, so poor ones stand in for it here.
@@ -68,7 +56,7 @@ func TestEachOutcomeIsToldApart(t *testing.T) {
 		Hung:         "wait\njmp main",
 	} {
 		trial := Trial{defect: vm.Defect{Part: vm.PartAudio, Voice: 2}, leftOut: 1}
-		if err := trial.run(assemble(t, say+code), vm.Boot{}, nil); err != nil || trial.Outcome != want {
+		if err := trial.run(harness.Source(say+code).Cartridge(t), vm.Boot{}, nil); err != nil || trial.Outcome != want {
 			t.Errorf("%q: %s and %v, want %s", code, trial.Outcome, err, want)
 		}
 		trials = append(trials, trial)
@@ -90,7 +78,7 @@ func TestEachOutcomeIsToldApart(t *testing.T) {
 
 func stress(t *testing.T, clock int) (games int, limit string) {
 	t.Helper()
-	r, err := runMode(tetris(), vm.Boot{Clock: clock}, "stress", stressSeconds)
+	r, err := runMode(tetris.Cartridge(t), vm.Boot{Clock: clock}, "stress", stressSeconds)
 	if err != nil || !r.halted(0) {
 		t.Fatalf("at %d Hz: %v, %s", clock, err, r.verdict())
 	}

@@ -5,23 +5,14 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
-	"kocka/cart"
-	"kocka/internal/toolchain/project"
 	"kocka/test/harness"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
 
-var tetris = sync.OnceValue(func() *cart.Cartridge {
-	result, err := project.Cartridge("tetris", project.Options{})
-	if err != nil {
-		panic(err)
-	}
-	return result.Cartridge
-})
+var tetris = harness.Builtin("tetris")
 
 func seeded(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 4)) }
 
@@ -35,18 +26,14 @@ func noise(random *rand.Rand, size int) []byte {
 
 func powerOn(t *testing.T, boot vm.Boot) *run {
 	t.Helper()
-	m, err := vm.New(tetris(), boot)
-	if err != nil {
-		t.Fatal(err)
-	}
-	r := &run{Machine: m}
-	m.Output = &r.output
+	r := &run{Machine: tetris.PowerOn(t, boot).Machine}
+	r.Output = &r.output
 	return r
 }
 
 func selfTest(t *testing.T, boot vm.Boot) *run {
 	t.Helper()
-	r, err := runSelfTest(tetris(), boot)
+	r, err := runSelfTest(tetris.Cartridge(t), boot)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -108,7 +95,7 @@ func TestEveryFaultOutsideMemoryIsNamed(t *testing.T) {
 	const everyFault = 15*2 + 15*16*2 + 19*16*2 + 15*2 + isa.NumVoices
 	for len(all) < everyFault {
 		d := drawFault(random, vm.PartAddr+vm.Part(random.IntN(int(vm.NumParts-vm.PartAddr))))
-		if !all[d] && !isHarmless(tetris(), d) {
+		if !all[d] && !isHarmless(tetris.Cartridge(t), d) {
 			expectNamed(t, 0, d)
 		}
 		all[d] = true
@@ -119,13 +106,13 @@ func TestABadBitIsNamedAtEveryBorderOfMemory(t *testing.T) {
 	t.Parallel()
 	const undo = isa.PortsStart - 8
 	borders := []isa.Addr{
-		isa.DataStart + 1, tetris().ConstEnd(), tetris().ConstEnd() + 2048, isa.Tiles, isa.MapFront, isa.Palette,
+		isa.DataStart + 1, tetris.Cartridge(t).ConstEnd(), tetris.Cartridge(t).ConstEnd() + 2048, isa.Tiles, isa.MapFront, isa.Palette,
 		isa.StackBottom, isa.StackTop - 2, isa.Save, undo, isa.PortsStart - 1,
 	}
 	for i, border := range borders {
 		for _, addr := range []isa.Addr{border - 1, border} {
 			for _, high := range []bool{false, true} {
-				if d := (vm.Defect{Addr: addr, Bit: uint8(i % 8), High: high}); !isHarmless(tetris(), d) {
+				if d := (vm.Defect{Addr: addr, Bit: uint8(i % 8), High: high}); !isHarmless(tetris.Cartridge(t), d) {
 					expectNamed(t, 0, d)
 				}
 			}
@@ -139,9 +126,9 @@ func TestABadBitOfConstantDataIsNamed(t *testing.T) {
 	if harness.Proving() {
 		step = 5
 	}
-	for bit := 0; bit < 8*len(tetris().Const); bit += step {
+	for bit := 0; bit < 8*len(tetris.Cartridge(t).Const); bit += step {
 		addr := isa.DataStart + isa.Addr(bit/8)
-		expectNamed(t, 0, vm.Defect{Addr: addr, Bit: uint8(bit % 8), High: tetris().Const[bit/8]>>(bit%8)&1 == 0})
+		expectNamed(t, 0, vm.Defect{Addr: addr, Bit: uint8(bit % 8), High: tetris.Cartridge(t).Const[bit/8]>>(bit%8)&1 == 0})
 	}
 }
 
@@ -160,9 +147,9 @@ func TestAFaultThatBeginsMidwayIsNamed(t *testing.T) {
 	for i := range 60 {
 		d := drawFault(random, vm.Part(i%int(vm.NumParts)))
 		if d.From = uint64(5 + random.IntN(250)); d.Part == vm.PartRAM {
-			d.Addr = tetris().ConstEnd() + d.Addr%(isa.StackBottom-tetris().ConstEnd()) // the test itself stands on the rest
+			d.Addr = tetris.Cartridge(t).ConstEnd() + d.Addr%(isa.StackBottom-tetris.Cartridge(t).ConstEnd()) // the test itself stands on the rest
 		}
-		if !isHarmless(tetris(), d) {
+		if !isHarmless(tetris.Cartridge(t), d) {
 			expectNamed(t, 0, d)
 		}
 	}
@@ -170,7 +157,7 @@ func TestAFaultThatBeginsMidwayIsNamed(t *testing.T) {
 
 func TestOfSeveralFaultsTheFirstInTheTestsOrderIsNamed(t *testing.T) {
 	flipped := func(addr, bit int) string {
-		return fmt.Sprintf("ram:%d:%d:%d", addr, bit, ^tetris().Const[addr-int(isa.DataStart)]>>bit&1)
+		return fmt.Sprintf("ram:%d:%d:%d", addr, bit, ^tetris.Cartridge(t).Const[addr-int(isa.DataStart)]>>bit&1)
 	}
 	for want, specs := range map[string][]string{
 		"FAIL reg r1 bit 0":     {"reg:1:0:1", "reg:2:1:1", "reg:3:15:1", "reg:15:15:0", "alu:xor:0:1", "addr:8:1"},

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"kocka/test/harness"
 	"kocka/test/tetris"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -15,19 +16,18 @@ const (
 )
 
 func setStrength(c *tetris.Console, strength int) {
-	table, _ := c.Cartridge().Debug.Symbol("strengths")
-	c.Set("cpu.strength", int(table.Value)+strength*len(c.Bytes("strengths"))/strengths)
+	c.Set("cpu.strength", c.Get("&strengths")+strength*len(c.Bytes("strengths"))/strengths)
 }
 
 func TestMasterSurvivesAlone(t *testing.T) {
 	t.Parallel()
-	pieces := tetris.Effort(300, 10_000)
-	for seed := range uint64(tetris.Effort(2, 10)) {
+	pieces := harness.Effort(300, 10_000)
+	for seed := range uint64(harness.Effort(2, 10)) {
 		g, highest := startGame(t, vm.Boot{Arg: "demo", Seed: seed}, cpuPad), 0
 		var mostCycles uint64
 		for g.referee.Pieces < pieces {
 			before := g.Cycles
-			if err := g.step(); err != nil || late(g.Console) {
+			if err := g.step(); err != nil || g.Late() {
 				t.Fatalf("seed %d: frame %d is late, or %v", seed, g.Frame, err)
 			}
 			g.referee.Queue = g.Queue("p1")
@@ -74,7 +74,7 @@ func underFire(t *testing.T, strength int, seed uint64, pieces int) *tetris.Cons
 
 func TestEachStrengthOutdoesTheLast(t *testing.T) {
 	t.Parallel()
-	games, most := tetris.Effort(2, 10), tetris.Effort(150, 1000)
+	games, most := harness.Effort(2, 10), harness.Effort(150, 1000)
 	var lastSpeed, lastAttack float64
 	for strength := range strengths {
 		var pieces, frames, sent int
@@ -108,7 +108,7 @@ func TestCPUKeepsUpOnSlowConsoles(t *testing.T) {
 		setStrength(console, strengths-1)
 		lateFrames := 0
 		for range 1200 {
-			if console.Run(1, 0); late(console) {
+			if console.Run(1, 0); console.Late() {
 				lateFrames++
 			}
 		}

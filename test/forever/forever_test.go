@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"kocka/test/harness"
 	"kocka/test/tetris"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -31,7 +32,7 @@ func TestForeverUnderAReferee(t *testing.T) {
 		deal  func() []piece
 		loops int
 	}{
-		{"random bags", func() []piece { return shuffledBag(random) }, tetris.Effort(10, 500)},
+		{"random bags", func() []piece { return shuffledBag(random) }, harness.Effort(10, 500)},
 		{"T waits for the last two", always("TJOLISZ"), 2},
 		{"spins and slides", always("SZLOJIT"), 2},
 		{"the other spin and slide", always("ZSJOLIT"), 2},
@@ -105,7 +106,7 @@ func TestLessonEndsOnAnEmptyBoard(t *testing.T) {
 func runToPiece(t *testing.T, c *tetris.Console, pieces int) {
 	t.Helper()
 	for start := c.Frame; c.Get("p1.pieces") < pieces; c.Run(1, 0) {
-		if c.Frame-start > 300*uint64(pieces) || late(c) {
+		if c.Frame-start > 300*uint64(pieces) || c.Late() {
 			t.Fatalf("frame %d is late, or play has stalled after %d pieces", c.Frame, c.Get("p1.pieces"))
 		}
 	}

@@ -91,7 +91,7 @@ func (g *game) playDealt(t *testing.T, pieces int, deal func() []piece, random *
 		if err := g.step(); err != nil {
 			t.Fatal(err)
 		}
-		if late(g.Console) {
+		if g.Late() {
 			t.Fatalf("frame %d ran out of cycles", g.Frame)
 		}
 		if g.Frame-start > 300*uint64(pieces) {
@@ -99,6 +99,3 @@ func (g *game) playDealt(t *testing.T, pieces int, deal func() []piece, random *
 		}
 	}
 }
-
-// late reports whether the last frame ended without a wait.
-func late(c *tetris.Console) bool { return c.Cycles != c.CyclesAtWait }

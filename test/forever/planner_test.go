@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"kocka/cart"
+	"kocka/inspect"
 	"kocka/test/tetris"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -38,16 +38,13 @@ type planner struct {
 }
 
 func newPlanner(c *tetris.Console) *planner {
-	debug := c.Cartridge().Debug
-	entry, _ := debug.Symbol("choose_move")
-	player, _ := debug.Symbol("p1")
 	p := &planner{
-		Console: c, chooseMove: isa.CodeAddr(entry.Value), player: isa.Addr(player.Value),
+		Console: c, chooseMove: isa.CodeAddr(c.Get("choose_move")), player: c.Value("p1").Addr,
 		falling: c.Bytes("p1.piece"), hold: c.Bytes("p1.hold"), lost: c.Bytes("method.lost"),
 		method: c.Bytes("method"), plan: c.Bytes("plan"), offset: c.Bytes("state_offset"),
 	}
-	for _, field := range debug.Type(player.Type).Fields {
-		span, forbidden := fieldSpan(debug, p.player, field), vm.Read|vm.Write
+	for _, field := range c.Value("p1").Parts() {
+		span, forbidden := field.Span(), vm.Read|vm.Write
 		switch field.Name {
 		case "piece", "hold":
 			forbidden = vm.Write
@@ -57,10 +54,6 @@ func newPlanner(c *tetris.Console) *planner {
 		c.Watch(span, forbidden)
 	}
 	return p
-}
-
-func fieldSpan(debug *cart.Debug, base isa.Addr, field cart.Field) vm.Span {
-	return vm.Span{Addr: base + isa.Addr(field.Offset), Len: debug.Type(field.Type).Size}
 }
 
 func (p *planner) carried() carried {
@@ -106,8 +99,7 @@ func (p *planner) decide(s sight) (decision, error) {
 	for ; stop == vm.Watchpoint; stop = p.RunFrame(vm.Pads{}) {
 		read, _ := p.NextAccess()
 		if read.Addr < p.queue || int(read.Addr-p.queue)+read.Len > len(visible) {
-			line, _ := p.Cartridge().Debug.LineAt(p.PC)
-			return decision{}, fmt.Errorf("the planner touches what it may not, at %s", p.Cartridge().Debug.Where(line.Pos))
+			return decision{}, fmt.Errorf("the planner touches what it may not, at %s", inspect.Where(p.Cartridge(), p.PC))
 		}
 		p.Step(vm.Pads{})
 	}

@@ -8,10 +8,9 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"kocka/asm"
 	"kocka/cart"
 	"kocka/roms"
-	"kocka/test/tetris"
+	"kocka/test/harness"
 )
 
 // someOrders gives, at each call, so many of the 24 orders of I, J, L and O in
@@ -33,7 +32,7 @@ func someOrders(count int) func() [][]piece {
 func TestNoDealStopsTheTableMethod(t *testing.T) {
 	t.Parallel()
 	every := permutations(sortedBag)
-	orders, whole := someOrders(4), tetris.Effort(0, 1) == 1
+	orders, whole := someOrders(4), harness.Proving()
 	if whole {
 		orders = func() [][]piece { return every }
 	}
@@ -45,8 +44,7 @@ func TestNoDealStopsTheTableMethod(t *testing.T) {
 	t.Logf("%d states, %d rows of the table, %d positions, %d cases, %d distinct moves on %d boards; highest stack %d; slowest loop %d frames",
 		len(w.boards), len(w.rows), len(w.positions), w.cases, len(w.mover.outcomes), len(w.mover.boards), w.mover.highest, slowest)
 
-	table, _ := w.planner.Cartridge().Debug.Symbol("plans")
-	if rows := len(w.planner.Cartridge().Assets[table.Value]) / len(w.planner.plan); whole && len(w.rows) != rows {
+	if rows := w.planner.Get("sizeof(plans)") / len(w.planner.plan); whole && len(w.rows) != rows {
 		t.Errorf("only %d of the table's %d rows are used", len(w.rows), rows)
 	}
 	if slowest == 0 || slowest > 20*loopPieces {
@@ -76,11 +74,7 @@ func edited(t *testing.T, file, old, replacement string) *cart.Cartridge {
 		t.Fatalf("%s does not have %q just once", file, old)
 	}
 	target.Data = []byte(strings.Replace(string(target.Data), old, replacement, 1))
-	cartridge, diagnostics := asm.Assemble(files, "main.kasm", asm.Options{Library: roms.Library})
-	if cartridge == nil {
-		t.Fatal(diagnostics)
-	}
-	return cartridge
+	return harness.From(files).Cartridge(t)
 }
 
 func TestProofCatchesMistakes(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"kocka/cart"
+	"kocka/test/harness"
 	"kocka/test/tetris"
 	"kocka/vm"
 )
@@ -39,10 +40,8 @@ func newWalk(t *testing.T, cartridge *cart.Cartridge, orders func() [][]piece) *
 	start := func() *tetris.Console {
 		c := tetris.Start(t, vm.Boot{Arg: "forever"})
 		if cartridge != nil {
-			var err error
-			if c.Machine, err = vm.New(cartridge, c.Boot()); err != nil {
-				t.Fatal(err)
-			}
+			c.Console = harness.Start(t, cartridge, c.Boot())
+			c.MustRun = true
 		}
 		c.Await("p1.queued", 0)
 		return c

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"kocka/test/harness"
 	"kocka/vm"
 )
 
@@ -42,20 +43,20 @@ func sample(random *rand.Rand) uint32 {
 // eachSample makes a call on many samples, and hands check what a and r1 became.
 func eachSample(t *testing.T, call, then string, check func(a, b, newA uint32, r1 uint16, output string) bool) {
 	t.Helper()
-	c := powerOn(t, fmt.Sprintf(caller, call, then), vm.Boot{})
+	c := harness.Source(fmt.Sprintf(caller, call, then)).PowerOn(t, vm.Boot{})
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 20_000 {
 		a, b := sample(random), sample(random)
 		if uint16(b) == 0 {
 			b |= 1 << random.IntN(16) // b and its low word are divisors
 		}
-		c.Poke(c.address("a"), binary.LittleEndian.AppendUint32(nil, a))
-		c.Poke(c.address("b"), binary.LittleEndian.AppendUint32(nil, b))
-		c.output.Reset()
-		c.run(1, vm.Pads{})
-		newA, r1 := binary.LittleEndian.Uint32(c.Mem[c.address("a"):]), c.Peek(c.address("result"))
-		if !check(a, b, newA, r1, c.output.String()) {
-			t.Fatalf("%s with a = %#x, b = %#x: a = %#x, r1 = %#x, output %q", call, a, b, newA, r1, c.output.String())
+		c.Poke(c.Value("a").Addr, binary.LittleEndian.AppendUint32(nil, a))
+		c.Poke(c.Value("b").Addr, binary.LittleEndian.AppendUint32(nil, b))
+		c.Printed.Reset()
+		c.Run(1, 0)
+		newA, r1 := binary.LittleEndian.Uint32(c.Mem[c.Value("a").Addr:]), c.Peek(c.Value("result").Addr)
+		if !check(a, b, newA, r1, c.Printed.String()) {
+			t.Fatalf("%s with a = %#x, b = %#x: a = %#x, r1 = %#x, output %q", call, a, b, newA, r1, c.Printed.String())
 		}
 	}
 }

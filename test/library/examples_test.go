@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"kocka/roms"
+	"kocka/test/harness"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -25,11 +26,11 @@ func TestExamplesRun(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			c := powerOn(t, string(source), vm.Boot{Arg: "level 12"})
-			c.run(60, vm.Pads{})
-			c.run(60, vm.Pads{isa.BtnA | isa.BtnRight})
-			if want, ok := outputs[name]; ok && c.output.String() != want {
-				t.Errorf("wrote %q, want %q", c.output.String(), want)
+			c := harness.Source(string(source)).PowerOn(t, vm.Boot{Arg: "level 12"})
+			c.Run(60, 0)
+			c.Run(60, isa.BtnA|isa.BtnRight)
+			if want, ok := outputs[name]; ok && c.Printed.String() != want {
+				t.Errorf("wrote %q, want %q", c.Printed.String(), want)
 			}
 		})
 	}
@@ -45,7 +46,7 @@ func TestUnusedLibraryCostsNothing(t *testing.T) {
 	for _, name := range names {
 		source += `include "` + name + "\"\n"
 	}
-	bare, full := powerOn(t, program, vm.Boot{}).Cartridge(), powerOn(t, source, vm.Boot{}).Cartridge()
+	bare, full := harness.Source(program).PowerOn(t, vm.Boot{}).Cartridge(), harness.Source(source).PowerOn(t, vm.Boot{}).Cartridge()
 	if len(full.Code) != len(bare.Code) || len(full.Const) != len(bare.Const) || len(full.Assets) != 0 {
 		t.Errorf("%d instructions, %d constant bytes and %d assets", len(full.Code), len(full.Const), len(full.Assets))
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"testing"
 
+	"kocka/test/harness"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -28,13 +29,13 @@ proc main
 end`
 
 func TestNotesSoundAtTheirPitch(t *testing.T) {
-	c := powerOn(t, fmt.Sprintf(player, "A4 C4 - F#5 Bb2"), vm.Boot{})
+	c := harness.Source(fmt.Sprintf(player, "A4 C4 - F#5 Bb2")).PowerOn(t, vm.Boot{})
 	for _, hertz := range []float64{440, 261.63, 0, 739.99, 116.54, 0} {
 		var samples vm.Samples
 		var rises float64
 		var before int16
 		for range isa.FramesPerSecond {
-			c.run(1, vm.Pads{})
+			c.Run(1, 0)
 			c.Sound(&samples)
 			for i := 0; i < len(samples); i += 2 {
 				if before < 0 && samples[i] >= 0 {
@@ -56,10 +57,10 @@ func TestMistakesInNotesAreShown(t *testing.T) {
 		"C4:0":     "music: a length is 1 to 64, at: :0\n",
 		"C4:":      "music: a length is 1 to 64, at: :\n",
 	} {
-		c := powerOn(t, fmt.Sprintf(player, notes), vm.Boot{})
-		c.run(200, vm.Pads{})
-		if c.Status != 1 || c.output.String() != want {
-			t.Errorf("%q: status %d, output %q", notes, c.Status, c.output.String())
+		c := harness.Source(fmt.Sprintf(player, notes)).PowerOn(t, vm.Boot{})
+		c.Run(200, 0)
+		if c.Status != 1 || c.Printed.String() != want {
+			t.Errorf("%q: status %d, output %q", notes, c.Status, c.Printed.String())
 		}
 	}
 }
@@ -93,10 +94,10 @@ proc main
     st   [OUT_NUM], r1
 end`
 	for _, wait := range []string{"wait_frames(60)", "wait_for_press(BTN_A)"} {
-		c := powerOn(t, fmt.Sprintf(source, wait), vm.Boot{})
-		c.run(60, vm.Pads{})
-		if c.run(2, vm.Pads{isa.BtnA}); c.output.String() != "000" {
-			t.Errorf("after %s, the music, the effect and white are %q", wait, c.output.String())
+		c := harness.Source(fmt.Sprintf(source, wait)).PowerOn(t, vm.Boot{})
+		c.Run(60, 0)
+		if c.Run(2, isa.BtnA); c.Printed.String() != "000" {
+			t.Errorf("after %s, the music, the effect and white are %q", wait, c.Printed.String())
 		}
 	}
 }

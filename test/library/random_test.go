@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"kocka/test/harness"
 	"kocka/vm"
 )
 
@@ -27,11 +28,11 @@ func TestEveryOrderIsEquallyLikely(t *testing.T) {
 	const shuffles, orders = 100_000, 5040
 	for name, generator := range map[string]string{"port": "0", "seeded": "own"} {
 		t.Run(name, func(t *testing.T) {
-			c := powerOn(t, fmt.Sprintf(shuffler, generator), vm.Boot{})
-			bag := c.Mem[c.address("bag"):][:7]
+			c := harness.Source(fmt.Sprintf(shuffler, generator)).PowerOn(t, vm.Boot{})
+			bag := c.Mem[c.Value("bag").Addr:][:7]
 			counts := map[string]float64{}
 			for range shuffles {
-				c.run(1, vm.Pads{})
+				c.Run(1, 0)
 				counts[string(bag)]++
 			}
 			if len(counts) != orders {

@@ -2,25 +2,20 @@ package manual
 
 import (
 	"slices"
-	"strings"
 
+	"kocka/inspect"
+	"kocka/test/harness"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
 
 // game is a step of the tutorial, running.
-type game struct{ *vm.Machine }
+type game struct{ *harness.Console }
 
 // value returns a word such as "score" or "fish.x", or 0 if the step does not have it yet.
 func (g game) value(path string) int {
-	debug := g.Cartridge().Debug
-	name, fieldName, _ := strings.Cut(path, ".")
-	symbol, ok := debug.Symbol(name)
-	if !ok {
-		return 0
-	}
-	field, _ := debug.Type(symbol.Type).Field(fieldName)
-	return int(int16(g.Word(isa.Addr(int(symbol.Value) + field.Offset))))
+	v, _ := inspect.Globals(g.Machine).Evaluate(path)
+	return int(int16(v.Int()))
 }
 
 func (g game) shows(column, row int, text string) bool {

@@ -16,6 +16,7 @@ import (
 	"kocka/asm"
 	"kocka/internal/debug/testrun"
 	"kocka/roms"
+	"kocka/test/harness"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -88,11 +89,7 @@ func start(t *testing.T, text string) game {
 			t.Errorf("%s: %s", test.Name, failure)
 		}
 	}
-	console, err := vm.New(program.Cartridge, vm.Boot{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return game{console}
+	return game{harness.Start(t, program.Cartridge, vm.Boot{})}
 }
 
 // checkPicture compares the screen, at twice its size, with a picture of the docs.

@@ -16,7 +16,7 @@ func runArg(t *testing.T, arg string) (line string, status uint16) {
 		c.frame(0)
 	}
 	t.Logf("%d cycles", c.Cycles)
-	lines := strings.Split(strings.TrimSuffix(c.output.String(), "\n"), "\n")
+	lines := strings.Split(strings.TrimSuffix(c.Printed.String(), "\n"), "\n")
 	return lines[len(lines)-1], c.Status
 }
 

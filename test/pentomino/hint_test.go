@@ -12,10 +12,10 @@ import (
 
 // scatter puts pieces down at random, as a player without a plan would.
 func (c *console) scatter(random *rand.Rand, pieces int) {
-	c.t.Helper()
-	width, height := int(c.field("puzzle", "width")[0]), int(c.field("puzzle", "height")[0])
-	for int(c.field("puzzle", "placed")[0]) < pieces {
-		c.field("hand", "x")[0], c.field("hand", "y")[0] = byte(random.IntN(width)), byte(random.IntN(height))
+	c.T.Helper()
+	width, height := int(c.Bytes("puzzle.width")[0]), int(c.Bytes("puzzle.height")[0])
+	for int(c.Bytes("puzzle.placed")[0]) < pieces {
+		c.Bytes("hand.x")[0], c.Bytes("hand.y")[0] = byte(random.IntN(width)), byte(random.IntN(height))
 		c.tap([]isa.Buttons{isa.BtnB, isa.BtnX, isa.BtnR}[random.IntN(3)])
 		c.tap(isa.BtnA)
 	}
@@ -28,7 +28,7 @@ func TestHintsAnswerAnyPosition(t *testing.T) {
 		perForm = 20
 	}
 	random := rand.New(rand.NewPCG(5, 5))
-	perSet := powerOn(t, vm.Boot{}).value("FORMS_PER_SET")
+	perSet := powerOn(t, vm.Boot{}).Get("FORMS_PER_SET")
 	for set := range 2 {
 		var waits []uint64
 		for game := range perSet * perForm {
@@ -58,13 +58,13 @@ func TestPlayGoesOnWhileThinking(t *testing.T) {
 	c.choose(threeByThirty)
 	c.tap(isa.BtnA)
 	c.takeHint(5)
-	x := c.field("hand", "x")[0]
+	x := c.Bytes("hand.x")[0]
 	c.tap(isa.BtnLeft)
-	if !c.shows("Thinking") || c.field("hand", "x")[0] != x-1 {
+	if !c.shows("Thinking") || c.Bytes("hand.x")[0] != x-1 {
 		t.Fatal("the cursor does not move during the search")
 	}
 	c.tap(isa.BtnA)
-	if c.shows("Thinking") || c.field("puzzle", "placed")[0] != 1 {
+	if c.shows("Thinking") || c.Bytes("puzzle.placed")[0] != 1 {
 		t.Fatal("a move does not drop the hint")
 	}
 }
@@ -75,21 +75,21 @@ func solutionOf(t *testing.T, form int) [][]byte {
 	c.choose(form)
 	c.tap(isa.BtnA)
 	c.solveWithHints()
-	pieces := int(c.field("puzzle", "placed")[0])
-	return slices.Collect(slices.Chunk(c.field("puzzle", "places"), 3))[:pieces]
+	pieces := int(c.Bytes("puzzle.placed")[0])
+	return slices.Collect(slices.Chunk(c.Bytes("puzzle.places"), 3))[:pieces]
 }
 
 func (c *console) put(places [][]byte) {
-	c.t.Helper()
+	c.T.Helper()
 	for _, place := range places {
-		c.field("hand", "shape")[0], c.field("hand", "x")[0], c.field("hand", "y")[0] = place[0], place[1], place[2]
+		c.Bytes("hand.shape")[0], c.Bytes("hand.x")[0], c.Bytes("hand.y")[0] = place[0], place[1], place[2]
 		c.tap(isa.BtnA)
 	}
 }
 
 func TestPartOfASolutionIsNoDeadEnd(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 7))
-	perSet := powerOn(t, vm.Boot{}).value("FORMS_PER_SET")
+	perSet := powerOn(t, vm.Boot{}).Get("FORMS_PER_SET")
 	for form := range 2 * perSet {
 		solution := solutionOf(t, form)
 		for kept := range 4 {

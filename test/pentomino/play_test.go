@@ -16,11 +16,11 @@ import (
 // takeHint asks for a hint and waits some frames at most for the answer. Every
 // frame of thinking must reach its wait.
 func (c *console) takeHint(patience int) {
-	c.t.Helper()
+	c.T.Helper()
 	buttons := isa.BtnSelect
 	for range patience {
 		if !c.frame(buttons) {
-			c.t.Fatalf("frame %d ran out of cycles", c.Frame)
+			c.T.Fatalf("frame %d ran out of cycles", c.Frame)
 		}
 		if buttons == 0 && !c.shows("Thinking") {
 			return
@@ -30,22 +30,22 @@ func (c *console) takeHint(patience int) {
 }
 
 func (c *console) solveWithHints() {
-	c.t.Helper()
-	for range byte(c.Peek(isa.Addr(c.value("piece_count")))) - c.field("puzzle", "placed")[0] {
+	c.T.Helper()
+	for range byte(c.Get("piece_count")) - c.Bytes("puzzle.placed")[0] {
 		c.takeHint(20 * isa.FramesPerSecond)
 	}
 	if !c.shows("Solved") {
-		c.t.Fatal("the hints did not solve it")
+		c.T.Fatal("the hints did not solve it")
 	}
 }
 
 // checkTiling fails unless the board is wholly covered by each piece once. It
 // trusts nothing of the cartridge's but the grid.
 func (c *console) checkTiling(oneSided bool) {
-	c.t.Helper()
-	stride, wall := c.value("GRID_STRIDE"), c.value("WALL")
+	c.T.Helper()
+	stride, wall := c.Get("GRID_STRIDE"), c.Get("WALL")
 	regions := map[byte][][2]int{}
-	for i, mark := range c.field("puzzle", "grid") {
+	for i, mark := range c.Bytes("puzzle.grid") {
 		if int(mark) != wall {
 			regions[mark] = append(regions[mark], [2]int{i % stride, i / stride})
 		}
@@ -53,13 +53,13 @@ func (c *console) checkTiling(oneSided bool) {
 	kinds := map[string]bool{}
 	for mark, cells := range regions {
 		if len(cells) != 5 || !connected(cells) {
-			c.t.Fatalf("region %d is no pentomino: %v", mark, cells)
+			c.T.Fatalf("region %d is no pentomino: %v", mark, cells)
 		}
 		kinds[kindOf(cells, oneSided)] = true
 	}
 	// There are just so many pentominoes, so as many different ones are all of them.
 	if want := map[bool]int{false: 12, true: 18}[oneSided]; len(kinds) != want || len(regions) != want {
-		c.t.Fatalf("%d pieces of %d kinds, want %d", len(regions), len(kinds), want)
+		c.T.Fatalf("%d pieces of %d kinds, want %d", len(regions), len(kinds), want)
 	}
 }
 
@@ -100,7 +100,7 @@ func kindOf(cells [][2]int, oneSided bool) string {
 }
 
 func TestHintsSolveEveryFormWithoutStalling(t *testing.T) {
-	perSet := powerOn(t, vm.Boot{}).value("FORMS_PER_SET")
+	perSet := powerOn(t, vm.Boot{}).Get("FORMS_PER_SET")
 	for form := range 2 * perSet {
 		t.Run(fmt.Sprint(form), func(t *testing.T) {
 			c := powerOn(t, vm.Boot{})
@@ -128,7 +128,7 @@ func TestWatchingMeetsEveryCopyOfEachSolution(t *testing.T) {
 		}
 	}
 	if !c.shows("Solved 8") {
-		t.Errorf("found %d, want the 2 solutions in 4 copies", c.field("search", "solutions")[0])
+		t.Errorf("found %d, want the 2 solutions in 4 copies", c.Bytes("search.solutions")[0])
 	}
 }
 
@@ -178,7 +178,7 @@ func TestRandomButtonsAndSavesCauseNoFault(t *testing.T) {
 func TestMenuKeepsUp(t *testing.T) {
 	c := powerOn(t, vm.Boot{})
 	c.settle()
-	for _, button := range slices.Repeat([]isa.Buttons{isa.BtnDown, isa.BtnRight, isa.BtnLeft}, c.value("FORMS_PER_SET")) {
+	for _, button := range slices.Repeat([]isa.Buttons{isa.BtnDown, isa.BtnRight, isa.BtnLeft}, c.Get("FORMS_PER_SET")) {
 		if !c.frame(button) {
 			t.Fatalf("frame %d ran out of cycles", c.Frame)
 		}

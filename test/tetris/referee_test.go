@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"kocka/test/harness"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -177,7 +178,7 @@ func TestRefereeAgreesInEveryFrame(t *testing.T) {
 	t.Parallel()
 	modes := []string{"marathon", "steady", "1984", "versus"}
 	seen, frames := map[string]int{}, 0
-	for seed := uint64(0); frames < Effort(80_000, 2_000_000); seed++ {
+	for seed := uint64(0); frames < harness.Effort(80_000, 2_000_000); seed++ {
 		frames += follow(t, modes[seed%4], seed, seen)
 	}
 	t.Log(frames, "frames:", seen)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"kocka/test/harness"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -79,7 +80,7 @@ func TestDamageCostsOnlyTheRecordThatItHits(t *testing.T) {
 
 func TestAnyContentsOfSaveAreSafe(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(Effort(12, 300)) {
+	for seed := range uint64(harness.Effort(12, 300)) {
 		random := rand.New(rand.NewPCG(seed, 3))
 		save := make([]byte, isa.SaveSize)
 		for i := range save {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"kocka/test/harness"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -43,7 +44,7 @@ func TestRandomButtonsNeverFaultOrOverrun(t *testing.T) {
 	const frames = 2500
 	modes := append(slices.DeleteFunc(modeNames(Start(t, vm.Boot{})), testsHardware), "", "", "")
 	var busiest uint64
-	for seed := range Effort(60_000, 1_020_000) / frames {
+	for seed := range harness.Effort(60_000, 1_020_000) / frames {
 		c := Start(t, vm.Boot{Arg: modes[seed%len(modes)], Seed: uint64(seed)})
 		random := rand.New(rand.NewPCG(uint64(seed), 1))
 		c.Set("menu_cursor", random.IntN(len(modeNames(c))+2))
@@ -61,7 +62,7 @@ func TestRandomButtonsNeverFaultOrOverrun(t *testing.T) {
 }
 
 func modeNames(c *Console) (names []string) {
-	table := c.find("modes").typ
+	table := c.Value("modes").Type
 	for mode := range slices.Chunk(c.Bytes("modes"), table.Size/table.Len) {
 		name, _, _ := bytes.Cut(c.Mem[binary.LittleEndian.Uint16(mode):], []byte{0})
 		names = append(names, string(name))
@@ -85,7 +86,7 @@ func TestAnyWriteToAPlayerIsSurvived(t *testing.T) {
 	t.Parallel()
 	fields := []string{"board", "piece", "rot", "x", "y", "hold", "queue", "queued", "score", "lines", "pieces", "level", "over"}
 	modes := []string{"marathon", "sprint", "1984", "versus", "cpu", "ultra"}
-	for seed := range Effort(18, 300) {
+	for seed := range harness.Effort(18, 300) {
 		c := Start(t, vm.Boot{Arg: modes[seed%len(modes)]})
 		random := rand.New(rand.NewPCG(uint64(seed), 2))
 		var pads vm.Pads

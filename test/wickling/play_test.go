@@ -23,40 +23,40 @@ func (c *console) route(level int) []byte {
 		lines := slices.Collect(slices.Chunk(c.findRoute(), 80))
 		c.State = before
 		if err := os.WriteFile(name, append(bytes.Join(lines, []byte("\n")), '\n'), 0o644); err != nil {
-			c.t.Fatal(err)
+			c.T.Fatal(err)
 		}
 	}
 	text, err := os.ReadFile(name)
 	if err != nil {
-		c.t.Fatal(err)
+		c.T.Fatal(err)
 	}
 	return bytes.Join(bytes.Fields(text), nil)
 }
 
 // record returns a level's best time and most sparks.
 func (c *console) record(level int) (time, sparks int) {
-	address := c.value("records") + 4*level
-	return c.word(address), c.word(address + 2)
+	record := c.Value(fmt.Sprintf("records[%d]", level)).Parts()
+	return int(record[0].Int()), int(record[1].Int())
 }
 
 func TestEveryLevelCanBeFinishedWithEverySpark(t *testing.T) {
 	c := powerOn(t, vm.Boot{})
-	for level := range c.value("LEVEL_COUNT") {
+	for level := range c.Get("LEVEL_COUNT") {
 		c.start()
 		for i, step := range c.route(level) {
 			if c.hold(steps[step], stepFrames); c.heroIs("SNUFFED") {
 				t.Fatalf("level %d: snuffed at step %d; after a change to a level or a rule, run with -update", level+1, i)
 			}
 		}
-		c.hold(0, c.value("CHEER_FRAMES"))
+		c.hold(0, c.Get("CHEER_FRAMES"))
 		time, sparks := c.record(level)
-		if !c.inside("results_card") || time != c.read("level_clock") || sparks != c.read("sparks_in_level") {
-			t.Fatalf("level %d: the record is %d frames and %d of %d sparks", level+1, time, sparks, c.read("sparks_in_level"))
+		if !c.inside("results_card") || time != c.Get("level_clock") || sparks != c.Get("sparks_in_level") {
+			t.Fatalf("level %d: the record is %d frames and %d of %d sparks", level+1, time, sparks, c.Get("sparks_in_level"))
 		}
 		t.Logf("level %d: %d sparks in %d frames", level+1, sparks, time)
 	}
 	c.start()
-	if c.hold(0, c.value("DAWN_FRAMES")); !c.inside("ending_screen") {
+	if c.hold(0, c.Get("DAWN_FRAMES")); !c.inside("ending_screen") {
 		t.Error("no ending")
 	}
 	if c.start(); !c.inside("title_screen") {
@@ -69,7 +69,7 @@ func TestEveryLevelCanBeFinishedWithEverySpark(t *testing.T) {
 func TestRandomButtonsCauseNoFaultAndNoLateFrame(t *testing.T) {
 	c := powerOn(t, vm.Boot{})
 	random := rand.New(rand.NewPCG(3, 4))
-	for level := range c.value("LEVEL_COUNT") {
+	for level := range c.Get("LEVEL_COUNT") {
 		c.start()
 		for i, step := range c.route(level) {
 			if c.hold(steps[step], stepFrames); i%40 != 0 {
@@ -85,7 +85,7 @@ func TestRandomButtonsCauseNoFaultAndNoLateFrame(t *testing.T) {
 			}
 			c.State = onRoute
 		}
-		c.hold(0, c.value("CHEER_FRAMES"))
+		c.hold(0, c.Get("CHEER_FRAMES"))
 	}
 	t.Logf("the busiest frame took %d cycles", c.busiest)
 }
@@ -97,7 +97,7 @@ func TestASaveOfVersion1Opens(t *testing.T) {
 	}
 	c := powerOn(t, vm.Boot{Save: save})
 	c.start()
-	if time, sparks := c.record(0); time != 2345 || sparks != 21 || c.read("level_number") != 1 {
-		t.Errorf("%d frames, %d sparks, level %d", time, sparks, c.read("level_number")+1)
+	if time, sparks := c.record(0); time != 2345 || sparks != 21 || c.Get("level_number") != 1 {
+		t.Errorf("%d frames, %d sparks, level %d", time, sparks, c.Get("level_number")+1)
 	}
 }

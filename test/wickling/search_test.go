@@ -1,6 +1,7 @@
 package wickling
 
 import (
+	"fmt"
 	"image"
 	"math/rand/v2"
 	"slices"
@@ -35,11 +36,11 @@ type foothold struct {
 func (c *console) findRoute() (route []byte) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, goal := range []struct{ kind, state string }{{"SPARK", "TAKEN"}, {"BEACON", "LIT"}} {
-		for offset := 0; offset < c.read("things_end")-c.value("things"); offset += c.value("sizeof things") {
-			area, state := c.value("things.area")+offset, c.value("things.state")+offset
-			if c.word(area) == c.value(goal.kind) {
-				reached := func() bool { return c.word(state) == c.value(goal.state) }
-				route = append(route, c.reach(image.Pt(c.word(area+2), c.word(area+4)), reached, random)...)
+		for i := range (c.Get("things_end") - c.Get("&things")) / c.Get("sizeof(things[0])") {
+			thing := fmt.Sprintf("things[%d]", i)
+			if area := c.Value(thing + ".area").Parts(); int(area[0].Int()) == c.Get(goal.kind) {
+				reached := func() bool { return c.Get(thing+".state") == c.Get(goal.state) }
+				route = append(route, c.reach(image.Pt(int(area[1].Int()), int(area[2].Int())), reached, random)...)
 			}
 		}
 	}
@@ -69,7 +70,7 @@ func (c *console) reach(target image.Point, reached func() bool, random *rand.Ra
 				return route
 			} else if !c.heroIs("BURNING") {
 				break
-			} else if c.read("hero.grounded") == 0 {
+			} else if c.Get("hero.grounded") == 0 {
 				continue
 			} else if reached() && c.safe() {
 				return route
@@ -77,7 +78,7 @@ func (c *console) reach(target image.Point, reached func() bool, random *rand.Ra
 			footholds = c.noteFoothold(footholds, route)
 		}
 	}
-	c.t.Fatalf("found no way to the thing at %v", target)
+	c.T.Fatalf("found no way to the thing at %v", target)
 	return nil
 }
 
@@ -92,7 +93,7 @@ func randomSteps(random *rand.Rand) (route []byte) {
 
 // noteFoothold adds the hero's place, or a shorter way to it.
 func (c *console) noteFoothold(footholds []*foothold, route []byte) []*foothold {
-	place, phase := c.heroPlace(), c.read("things_clock")/96%4
+	place, phase := c.heroPlace(), c.Get("things_clock")/96%4
 	i := slices.IndexFunc(footholds, func(f *foothold) bool { return f.place == place && f.phase == phase })
 	if i < 0 {
 		return append(footholds, &foothold{state: c.State, route: slices.Clone(route), place: place, phase: phase})
@@ -104,15 +105,14 @@ func (c *console) noteFoothold(footholds []*foothold, route []byte) []*foothold 
 }
 
 func (c *console) heroPlace() image.Point {
-	body := c.value("hero.body")
-	return image.Pt(c.word(body)&^15, c.word(body+2)&^15)
+	return image.Pt(c.Get("hero.body.x")&^15, c.Get("hero.body.y")&^15)
 }
 
 // safe reports whether the hero could stand where he is for half a second.
 func (c *console) safe() bool {
 	before := c.State
 	c.hold(0, 30)
-	safe := c.heroIs("BURNING") && c.read("hero.grounded") == 1
+	safe := c.heroIs("BURNING") && c.Get("hero.grounded") == 1
 	c.State = before
 	return safe
 }

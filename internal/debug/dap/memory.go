@@ -76,7 +76,7 @@ func (s *Server) writeMemory(args protocol.WriteMemoryArguments) (body, error) {
 	} else if addr < int(isa.DataStart) || addr+len(data) > isa.MemorySize {
 		return nil, fmt.Errorf("%d bytes at %d do not lie in memory, which is 0x0100-0xFFFF", len(data), addr)
 	}
-	if err = s.session.Writable(vm.Span{Addr: isa.Addr(addr), Len: len(data)}); err == nil {
+	if err = s.session.Globals.Writable(vm.Span{Addr: isa.Addr(addr), Len: len(data)}); err == nil {
 		err = s.session.Write(timeline.Write{Addr: isa.Addr(addr), Data: data})
 	}
 	return protocol.WriteMemoryResponseBody{BytesWritten: len(data)}, err

@@ -7,9 +7,9 @@ import (
 
 	protocol "github.com/google/go-dap"
 
+	"kocka/inspect"
 	"kocka/internal/debug/debugger"
 	"kocka/internal/debug/shell"
-	"kocka/internal/report"
 	"kocka/internal/text/plain"
 )
 
@@ -65,7 +65,7 @@ func (s *Server) reportStop() {
 		return
 	case stop.Reason == debugger.Faulted:
 		event.Reason, event.Text = "exception", m.Fault().Error()
-		if s.tell(report.Fault(s.session.Cartridge, m.Fault())); s.launched.NoDebug {
+		if s.tell(inspect.FaultReport(s.session.Cartridge, m.Fault())); s.launched.NoDebug {
 			s.exit(faultCode)
 			return
 		}

@@ -9,7 +9,6 @@ import (
 
 	protocol "github.com/google/go-dap"
 
-	"kocka/cart"
 	"kocka/inspect"
 	"kocka/internal/debug/shell"
 	"kocka/vm/isa"
@@ -35,9 +34,10 @@ func (s *Server) open(reference int) (c container, scope inspect.Scope, err erro
 		return c, scope, fmt.Errorf("there are no variables with the reference %d at this stop", reference)
 	}
 	c = s.containers[reference-1]
-	if scope, err = s.scopeOf(c.frameID); c.global {
-		scope.Proc = nil
+	if c.global {
+		return c, s.session.Globals, nil
 	}
+	scope, err = s.scopeOf(c.frameID)
 	return c, scope, err
 }
 
@@ -63,10 +63,8 @@ func (s *Server) scopes(args protocol.ScopesArguments) (body, error) {
 	for _, local := range scope.Locals() {
 		locals = append(locals, local.Name)
 	}
-	for _, symbol := range s.session.Variables() {
-		if symbol.Kind != cart.SymbolData {
-			variables = append(variables, symbol.Name)
-		}
+	for _, v := range s.session.Globals.Variables() {
+		variables = append(variables, v.Name)
 	}
 	for reg := isa.FirstArg; reg < isa.NumRegs; reg++ {
 		registers = append(registers, reg.String())
@@ -82,7 +80,7 @@ func (s *Server) scopes(args protocol.ScopesArguments) (body, error) {
 	return protocol.ScopesResponseBody{Scopes: []protocol.Scope{
 		{Name: "Locals", PresentationHint: "locals", VariablesReference: list(false, locals)},
 		{Name: "Globals", VariablesReference: list(true, variables)},
-		{Name: "Registers", PresentationHint: "registers", VariablesReference: list(true, append(registers, "pc"))},
+		{Name: "Registers", PresentationHint: "registers", VariablesReference: list(false, append(registers, "pc"))},
 		{Name: "Ports", VariablesReference: list(true, ports)},
 	}}, nil
 }
@@ -92,19 +90,19 @@ func (s *Server) variables(args protocol.VariablesArguments) (body, error) {
 	if err != nil {
 		return nil, err
 	}
-	var members []inspect.Named
+	var members []inspect.Value
 	for _, name := range c.names {
 		if v, err := scope.Evaluate(name); err == nil { // an outer call has lost r1-r4
-			members = append(members, inspect.Named{Name: name, Value: v})
+			members = append(members, v)
 		}
 	}
 	if whole, err := scope.Evaluate(c.expression); err == nil {
-		members = scope.Parts(whole)
+		members = whole.Parts()
 	}
 	variables := []protocol.Variable{}
 	for _, member := range window(members, args.Start, args.Count) {
 		if indexed := strings.HasPrefix(member.Name, "["); args.Filter == "" || indexed == (args.Filter == "indexed") {
-			v := s.variable(c, scope, c.expressionOf(member.Name), member.Value, args.Format)
+			v := s.variable(c, c.expressionOf(member.Name), member, args.Format)
 			v.Name = member.Name
 			variables = append(variables, v)
 		}
@@ -112,15 +110,15 @@ func (s *Server) variables(args protocol.VariablesArguments) (body, error) {
 	return protocol.VariablesResponseBody{Variables: variables}, nil
 }
 
-// variable describes the value of an expression that was worked out in the scope of c.
-func (s *Server) variable(c container, scope inspect.Scope, expression string, v inspect.Value, format *protocol.ValueFormat) protocol.Variable {
-	result := protocol.Variable{Value: scope.Brief(v), Type: scope.TypeOf(v), EvaluateName: expression}
-	if v.Target != nil {
-		result.Value = fmt.Sprintf("%d %s", v.Number, scope.Summary(v))
+// variable describes the value of an expression that was evaluated in the scope of c.
+func (s *Server) variable(c container, expression string, v inspect.Value, format *protocol.ValueFormat) protocol.Variable {
+	result := protocol.Variable{Value: v.Brief(), Type: v.TypeName(), EvaluateName: expression}
+	if v.IsPointer() {
+		result.Value = fmt.Sprintf("%d %s", v.Int(), v.Summary())
 	} else if format != nil && format.Hex && v.IsNumber() {
-		result.Value = scope.Format(v, inspect.Hex)
+		result.Value = v.Format(inspect.Hex)
 	}
-	whole, err := scope.Follow(v)
+	whole, err := v.Follow()
 	if err != nil || whole.Place != inspect.InMemory {
 		return result
 	}
@@ -156,7 +154,7 @@ func (s *Server) assign(c container, scope inspect.Scope, expression, value stri
 	if err != nil {
 		return nil, err
 	}
-	v := s.variable(c, scope, expression, assigned, format)
+	v := s.variable(c, expression, assigned, format)
 	return protocol.SetVariableResponseBody{
 		Value: v.Value, Type: v.Type, VariablesReference: v.VariablesReference, NamedVariables: v.NamedVariables, IndexedVariables: v.IndexedVariables,
 	}, nil
@@ -174,7 +172,7 @@ func (s *Server) evaluate(r request) (body, error) {
 	}
 	value, err := scope.Evaluate(args.Expression)
 	if err == nil {
-		v := s.variable(container{frameID: args.FrameId}, scope, args.Expression, value, args.Format)
+		v := s.variable(container{frameID: args.FrameId}, args.Expression, value, args.Format)
 		return protocol.EvaluateResponseBody{
 			Result: v.Value, Type: v.Type, MemoryReference: v.MemoryReference,
 			VariablesReference: v.VariablesReference, NamedVariables: v.NamedVariables, IndexedVariables: v.IndexedVariables,

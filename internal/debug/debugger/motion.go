@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"kocka/inspect"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -90,7 +89,7 @@ func (s *Session) PlanFrames(count uint64, direction Direction) *Motion {
 }
 
 // PlanUntil works out a move to a location.
-func (s *Session) PlanUntil(location inspect.Location, direction Direction) *Motion {
+func (s *Session) PlanUntil(location Location, direction Direction) *Motion {
 	motion, _ := s.Plan(Continue, direction) // only Finish can fail
 	motion.until = s.breaker(location)
 	return motion

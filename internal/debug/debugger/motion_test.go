@@ -8,7 +8,6 @@ import (
 	"sort"
 	"testing"
 
-	"kocka/inspect"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -48,7 +47,7 @@ func TestStepsOnAndBackGiveTheSameState(t *testing.T) {
 // rules says plainly where each move should end.
 type rules struct {
 	*trace
-	program    *inspect.Program
+	program    *Program
 	breakpoint isa.CodeAddr
 	// odd is set if the breakpoint has the condition r1 & 1.
 	odd     bool
@@ -105,7 +104,7 @@ func (r *rules) choosePoints(t *testing.T, s *Session, random *rand.Rand) {
 	switch random.IntN(5) {
 	case 0, 1:
 		r.breakpoint, r.odd = some.pc, random.IntN(2) == 0
-		_, err = s.BreakAt(inspect.Location{Addrs: []isa.CodeAddr{some.pc}}, map[bool]string{true: "r1 & 1"}[r.odd])
+		_, err = s.BreakAt(Location{Addrs: []isa.CodeAddr{some.pc}}, map[bool]string{true: "r1 & 1"}[r.odd])
 	case 2:
 		r.frame = some.at.Frame - min(some.at.Frame, 1)
 		_, err = s.BreakAtFrame(r.frame, "")

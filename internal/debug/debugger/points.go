@@ -31,7 +31,7 @@ type Point struct {
 	Disabled  bool
 	// Temporary deletes it at its first stop.
 	Temporary bool
-	Location  inspect.Location
+	Location  Location
 	// Ways are the accesses that a Watch heeds. With OnChange, it passes a write of the value that is there.
 	Ways     vm.Access
 	OnChange bool
@@ -89,11 +89,11 @@ func (s *Session) SetCondition(p *Point, text string) error {
 }
 
 // BreakAt adds a breakpoint.
-func (s *Session) BreakAt(location inspect.Location, condition string) (*Point, error) {
+func (s *Session) BreakAt(location Location, condition string) (*Point, error) {
 	return s.add(s.breaker(location), condition)
 }
 
-func (s *Session) breaker(location inspect.Location) *Point {
+func (s *Session) breaker(location Location) *Point {
 	p := &Point{Kind: Break, Subject: s.Where(location.Addrs[0]), Location: location}
 	if line, ok := s.Debug.LineAt(location.Addrs[0]); ok && line.Pos != location.Pos {
 		p.Subject = s.Debug.Where(location.Pos) + " in a macro"
@@ -157,6 +157,6 @@ func (s *Session) holds(p *Point) (Hit, bool) {
 	if p.condition == nil {
 		return Hit{Point: p}, true
 	}
-	v, err := p.condition.In(s.Innermost(s.Machine))
-	return Hit{Point: p, Problem: err}, err != nil || v.Number != 0
+	v, err := p.condition.In(s.Globals.Innermost())
+	return Hit{Point: p, Problem: err}, err != nil || v.Int() != 0
 }

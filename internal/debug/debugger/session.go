@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"kocka/inspect"
+	"kocka/internal/files"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -27,9 +28,11 @@ type Window interface {
 
 // Session is a console under the debugger. Only Interrupt is safe for a second goroutine.
 type Session struct {
-	*inspect.Program
+	*Program
 	Timeline *timeline.Timeline
 	Machine  *vm.Machine
+	// Guard, if set, is asked before a command writes a file. Its error forbids the write.
+	Guard func(path string) error
 
 	window Window // may be nil
 	points []*Point
@@ -57,7 +60,7 @@ type Session struct {
 // New takes over a timeline where it stands. History ahead of it is taken for a recording.
 func New(t *timeline.Timeline) *Session {
 	t.Keep, t.Machine.StopAtBrk = timeline.KeepHistory, false
-	s := &Session{Program: inspect.New(t.Machine.Cartridge()), Timeline: t, Machine: t.Machine, recordingEnd: timeline.Forever}
+	s := &Session{Program: newProgram(t.Machine), Timeline: t, Machine: t.Machine, recordingEnd: timeline.Forever}
 	s.landmarks = s.Find(func(_ isa.CodeAddr, in *isa.Instr) bool { return in.Op == isa.Brk || in.Op == isa.Restart })
 	if t.InPast() {
 		s.recordingEnd = t.End()
@@ -83,7 +86,7 @@ func (s *Session) SetWindow(w Window) {
 func (s *Session) Stop() Stop { return s.stop }
 
 // Backtrace returns the calls under way, the innermost first.
-func (s *Session) Backtrace() []inspect.Scope { return s.Program.Backtrace(s.Machine) }
+func (s *Session) Backtrace() []inspect.Scope { return s.Globals.Backtrace() }
 
 // Scope returns the selected call: after each move, the innermost.
 func (s *Session) Scope() inspect.Scope {
@@ -141,7 +144,7 @@ func (s *Session) Assign(scope inspect.Scope, place, value string) (inspect.Valu
 	if err != nil {
 		return v, err
 	}
-	return s.Backtrace()[scope.Level].Reread(v)
+	return s.Backtrace()[scope.Level].Reread(v), nil
 }
 
 // Branch forgets the history ahead, so that the live pads play on from here.
@@ -232,4 +235,14 @@ func (s *Session) show() {
 	if s.window != nil {
 		s.window.Show(s.Machine)
 	}
+}
+
+// WriteFile writes what a command has made, unless Guard forbids it.
+func (s *Session) WriteFile(path string, data []byte) error {
+	if s.Guard != nil {
+		if err := s.Guard(path); err != nil {
+			return err
+		}
+	}
+	return files.Write(path, data)
 }

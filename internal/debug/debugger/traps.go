@@ -3,6 +3,7 @@ package debugger
 import (
 	"slices"
 
+	"kocka/cart"
 	"kocka/inspect"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -167,7 +168,7 @@ func (s *Session) touchOf(p *Point) (t touch, touched bool) {
 	default:
 		return t, false
 	}
-	t.before = s.bytesOf(p.place)
+	t.before = p.place.Bytes()
 	return t, true
 }
 
@@ -180,7 +181,7 @@ func (s *Session) confirm(t *touch) (Hit, bool) {
 	if place := t.point.place; place.Place == inspect.InRegister {
 		t.New = wordAs(place, s.Machine.Regs[place.Reg])
 	} else {
-		after := s.bytesOf(place)
+		after := place.Bytes()
 		if in := s.Instr(t.Site); t.Way == vm.Write && place.Addr >= isa.PortsStart && place.Addr == t.span.Addr {
 			// Not every port reads as what was stored to it.
 			word := s.Machine.Regs[in.X.Reg] + in.X.Const
@@ -194,7 +195,8 @@ func (s *Session) confirm(t *touch) (Hit, bool) {
 
 // describe fills in the number of a place that an access was about: the first that changed, or else the first touched.
 func (s *Session) describe(a *Access, place inspect.Value, touched vm.Span, before, after []byte) {
-	part := inspect.Part{Name: a.Name, Addr: place.Addr, Type: place.Type}
+	place.Name = a.Name
+	part := place
 	if !place.IsNumber() {
 		offset := 0
 		for offset < len(before) && before[offset] == after[offset] {
@@ -203,19 +205,13 @@ func (s *Session) describe(a *Access, place inspect.Value, touched vm.Span, befo
 		if offset == len(before) {
 			offset = int(max(touched.Addr, place.Addr) - place.Addr)
 		}
-		part = s.PartOf(a.Name, place, offset)
+		part = place.PartAt(place.Addr + isa.Addr(offset))
 	}
 	offset := part.Addr - place.Addr
-	a.Name, a.Old, a.New = part.Name, part.Type.Get(before[offset:]), part.Type.Get(after[offset:])
-}
-
-func (s *Session) bytesOf(place inspect.Value) []byte {
-	data := slices.Clone(s.Machine.Mem[place.Addr:][:place.Type.Size])
-	if isa.PortAt(place.Addr) != nil {
-		word := s.Machine.Peek(place.Addr)
-		copy(data, []byte{byte(word), byte(word >> 8)})
+	if !part.IsNumber() { // a gap between two fields
+		part.Type = s.Debug.Type(cart.Byte)
 	}
-	return data
+	a.Name, a.Old, a.New = part.Name, part.Type.Get(before[offset:]), part.Type.Get(after[offset:])
 }
 
 func wordAs(place inspect.Value, word uint16) int64 {

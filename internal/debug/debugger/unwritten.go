@@ -133,5 +133,5 @@ func (s *Session) unwrittenRead() *Access {
 	if first < 0 {
 		return nil
 	}
-	return &Access{Way: vm.Read, Name: s.AddrName(max(read.Addr, s.written.start) + isa.Addr(first)), Site: m.PC, At: s.Timeline.Now()}
+	return &Access{Way: vm.Read, Name: s.Globals.AddrName(max(read.Addr, s.written.start) + isa.Addr(first)), Site: m.PC, At: s.Timeline.Now()}
 }

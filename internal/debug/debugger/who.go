@@ -98,7 +98,7 @@ func (s *Session) outsideToMemory(p *Point, index int) *Access {
 	w := s.Timeline.Log().Writes[index]
 	s.Timeline.Seek(w.At)
 	// Later writes at the same position did not touch the place.
-	after := s.bytesOf(p.place)
+	after := p.place.Bytes()
 	before, undo := slices.Clone(after), s.Timeline.UndoLog()[index]
 	for i, b := range undo.Data {
 		if offset := int(w.Addr) + i - int(p.place.Addr); offset >= 0 && offset < len(before) {

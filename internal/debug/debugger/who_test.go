@@ -75,8 +75,8 @@ func TestLocalsOfEveryCallAgreeWithATrace(t *testing.T) {
 				// An outer call's locals are as they were at its call instruction.
 				index := tr.lastAt(now, call.Depth)
 				for _, local := range call.Locals() {
-					if want := tr.moments[index].regs[local.Reg]; uint16(local.Number) != want {
-						t.Fatalf("at %v, %s of %s is %d, not %d", s.Timeline.Now(), local.Name, call.Proc.Name, local.Number, want)
+					if want := tr.moments[index].regs[local.Reg]; uint16(local.Int()) != want {
+						t.Fatalf("at %v, %s of %s is %d, not %d", s.Timeline.Now(), local.Name, call.Proc.Name, local.Int(), want)
 					}
 					outerLocals += min(call.Level, 1)
 				}

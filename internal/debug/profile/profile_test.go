@@ -6,12 +6,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	pprof "github.com/google/pprof/profile"
 
-	"kocka/asm"
 	"kocka/cart"
+	"kocka/test/harness"
 	"kocka/timeline"
 	"kocka/vm"
 )
@@ -36,15 +35,6 @@ proc nest(n)
 end
 `
 
-func assembled(t *testing.T, source string) *cart.Cartridge {
-	t.Helper()
-	c, diagnostics := asm.Assemble(fstest.MapFS{"main.kasm": {Data: []byte(source)}}, "main.kasm", asm.Options{})
-	if c == nil {
-		t.Fatal(diagnostics)
-	}
-	return c
-}
-
 func profiled(t *testing.T, c *cart.Cartridge, boot vm.Boot) *Profile {
 	t.Helper()
 	line, err := timeline.New(c, boot)
@@ -66,7 +56,7 @@ func summary(totals []Total) (rows []string) {
 }
 
 func TestCountsAreExact(t *testing.T) {
-	c := assembled(t, source)
+	c := harness.Source(source).Cartridge(t)
 	p := profiled(t, c, vm.Boot{})
 	for _, test := range []struct{ got, want []string }{
 		{summary(p.Procs()), []string{"nest 26 26 4", "leaf 24 24 2", "main 7 57 0"}},
@@ -86,7 +76,7 @@ func TestCountsAreExact(t *testing.T) {
 }
 
 func TestPprofHoldsEachChainOfCalls(t *testing.T) {
-	file, err := profiled(t, assembled(t, source), vm.Boot{}).Pprof()
+	file, err := profiled(t, harness.Source(source).Cartridge(t), vm.Boot{}).Pprof()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -108,14 +98,14 @@ func TestPprofHoldsEachChainOfCalls(t *testing.T) {
 }
 
 func TestEndlessPathsKeepTheirCycles(t *testing.T) {
-	p := profiled(t, assembled(t, `proc main
+	p := profiled(t, harness.Source(`proc main
     call both(16)
 end
 proc both(n)
     return if n == 0
     call both(n - 1)
     call both(n - 1)
-end`), vm.Boot{})
+end`).Cartridge(t), vm.Boot{})
 	if both := p.Procs()[0]; !p.Folded || len(p.paths) > mostPaths+len(p.cart.Code) || both.Own != p.Cycles-3 || both.Count != 1<<17-1 {
 		t.Errorf("with %d paths, both has %+v of %d cycles", len(p.paths), both, p.Cycles)
 	}

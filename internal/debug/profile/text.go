@@ -5,7 +5,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"kocka/internal/report"
+	"kocka/inspect"
 	"kocka/internal/text/plain"
 )
 
@@ -36,7 +36,7 @@ func (p *Profile) Text(top int) string {
 		width = max(width, len(total.Name))
 	}
 	for _, total := range lines {
-		fmt.Fprintf(table, "%s  %-*s  %.60s\n", cells(total), width, oneCell(total.Name), oneCell(report.Statement(p.cart, total.Addr)))
+		fmt.Fprintf(table, "%s  %-*s  %.60s\n", cells(total), width, oneCell(total.Name), oneCell(inspect.Statement(p.cart, total.Addr)))
 	}
 
 	fmt.Fprint(table, "\nworst frames\tcycles\tbudget\t  dearest proc\n")

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"kocka/cart"
-	"kocka/internal/report"
+	"kocka/inspect"
 	"kocka/vm/isa"
 )
 
@@ -74,7 +74,7 @@ func (p *Profile) Lines() []Total {
 	for _, path := range p.paths {
 		total := totals[lineOf(path.addr)]
 		if total.Addr == 0 || path.addr < total.Addr {
-			total.Addr, total.Name = path.addr, report.Place(p.cart, path.addr)
+			total.Addr, total.Name = path.addr, inspect.Where(p.cart, path.addr)
 		}
 		if line, found := p.cart.Debug.LineAt(path.addr); !found || line.Starts {
 			total.Count += path.runs

@@ -23,7 +23,7 @@ func (sh *Shell) set(r request) error {
 	wasAhead := sh.hasFuture()
 	v, err := sh.Assign(sh.Scope(), place, value)
 	if err == nil {
-		sh.say("%s = %s", place, sh.Scope().Format(v, inspect.Natural))
+		sh.say("%s = %s", place, v.Format(inspect.Natural))
 		sh.noteNewFuture(wasAhead)
 	}
 	return err
@@ -104,7 +104,12 @@ func (sh *Shell) record(r request) error {
 	if r.args == "" || slices.Contains(gdbRecording, r.args) {
 		sh.say("The whole run is always recorded; record FILE writes it out.")
 		return nil
-	} else if err := sh.Timeline.Recording().WriteFile(r.args); err != nil {
+	}
+	file, err := sh.Timeline.Recording().Encode()
+	if err == nil {
+		err = sh.WriteFile(r.args, file)
+	}
+	if err != nil {
 		return fmt.Errorf("the recording is not written: %w", err)
 	}
 	sh.say("Wrote %s, up to frame %d.", r.args, sh.Machine.Frame)

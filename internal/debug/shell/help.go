@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"kocka/inspect"
 	"kocka/vm/isa"
 )
 
@@ -74,7 +73,7 @@ func words(list ...string) func(*Shell) []string { return func(*Shell) []string 
 func buttonNames(*Shell) []string { return isa.ButtonNames[:] }
 
 func places(sh *Shell) []string {
-	names := sh.CodeNames()
+	names := slices.Clone(sh.CodeNames)
 	for i := 0; sh.Debug != nil && i < len(sh.Debug.Files); i++ {
 		names = append(names, sh.Debug.Files[i].Name+":")
 	}
@@ -109,9 +108,9 @@ func (sh *Shell) completeTerm(term string) (choices []string) {
 	scope := sh.Scope()
 	if dot := strings.LastIndexByte(term, '.'); dot > 0 {
 		if whole, err := scope.Evaluate(term[:dot]); err == nil {
-			whole, _ = scope.Follow(whole) // a null pointer still has its type
-			for _, name := range inspect.FieldNames(whole.Type) {
-				choices = append(choices, term[:dot+1]+name)
+			whole, _ = whole.Follow() // a null pointer still has its type
+			for _, field := range whole.Type.Fields {
+				choices = append(choices, term[:dot+1]+field.Name)
 			}
 		}
 	}

@@ -13,7 +13,6 @@ import (
 	"kocka/cart"
 	"kocka/inspect"
 	"kocka/internal/debug/graphics"
-	"kocka/internal/files"
 	"kocka/vm/isa"
 )
 
@@ -32,7 +31,7 @@ func (sh *Shell) list(r request) error {
 	centre := here.Pos
 	if r.args != "" {
 		var err error
-		if centre, err = sh.Scope().FindLine(r.args); err != nil {
+		if centre, err = sh.FindLine(r.args); err != nil {
 			return err
 		}
 	} else if sh.listed.Line != 0 {
@@ -64,7 +63,7 @@ func (sh *Shell) instructionLine(addr isa.CodeAddr) string {
 func (sh *Shell) disassemble(r request) error {
 	centre := sh.Scope().PC
 	if r.args != "" {
-		location, err := sh.Scope().Locate(r.args)
+		location, err := sh.Locate(r.args)
 		if err != nil {
 			return err
 		}
@@ -116,7 +115,7 @@ func (sh *Shell) examine(r request) error {
 	if err != nil {
 		return err
 	}
-	first, err := scope.At(start.Number, unit)
+	first, err := scope.At(start.Int(), unit)
 	if err != nil && start.Place == inspect.InMemory {
 		return fmt.Errorf("%w; the address of %s is &%[2]s", err, r.args)
 	} else if err != nil {
@@ -124,7 +123,7 @@ func (sh *Shell) examine(r request) error {
 	}
 	sh.Focus.Memory = first.Addr
 	if style == inspect.Text {
-		sh.say("0x%04X: %s", first.Addr, scope.Format(inspect.Value{Number: int64(first.Addr)}, style))
+		sh.say("0x%04X: %s", first.Addr, start.Format(style))
 		return nil
 	}
 	count, err := strconv.Atoi(parts[1])
@@ -143,9 +142,9 @@ func (sh *Shell) showMemory(first inspect.Value, count int, style inspect.Style)
 		for i := row; i < min(count, row+across); i++ {
 			v, _ := scope.At(int64(first.Addr)+int64(i*size), first.Type) // count keeps it inside memory
 			if style == inspect.Natural {
-				line += fmt.Sprintf(" %0*X", 2*size, v.Number)
+				line += fmt.Sprintf(" %0*X", 2*size, v.Int())
 			} else {
-				line += " " + scope.Format(v, style)
+				line += " " + v.Format(style)
 			}
 		}
 		sh.say("%s", line)
@@ -214,7 +213,7 @@ func (sh *Shell) writePicture(view graphics.View, path string) error {
 	var file bytes.Buffer
 	if err := png.Encode(&file, view.Image(sh.Machine, graphics.FileWidth)); err != nil {
 		return err
-	} else if err := files.Write(path, file.Bytes()); err != nil {
+	} else if err := sh.WriteFile(path, file.Bytes()); err != nil {
 		return err
 	}
 	sh.say("Wrote %s: %s.", path, view.Legend())

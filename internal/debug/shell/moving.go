@@ -31,7 +31,7 @@ func moveBy(pace debugger.Pace, direction debugger.Direction) func(*Shell, reque
 		}
 		if pace == debugger.Finish && direction == forward && sh.Stop().Reason == debugger.Stepped {
 			result, _ := sh.Scope().Register(isa.FirstArg) // the innermost call has them all
-			sh.say("Returned with r1 = %s.", sh.Scope().Summary(result))
+			sh.say("Returned with r1 = %s.", result.Summary())
 		}
 		sh.announce(pace >= debugger.StepInstruction)
 		return nil
@@ -51,7 +51,7 @@ func moveByFrames(direction debugger.Direction) func(*Shell, request) error {
 
 func moveUntil(direction debugger.Direction) func(*Shell, request) error {
 	return func(sh *Shell, r request) error {
-		location, err := sh.Scope().Locate(r.args)
+		location, err := sh.Locate(r.args)
 		if err == nil {
 			sh.Move(r, sh.PlanUntil(location, direction))
 			sh.announce(false)

@@ -60,8 +60,10 @@ var ErrQuit = errors.New("quit")
 func New(session *debugger.Session, out io.Writer) *Shell {
 	sh := &Shell{Session: session, out: &output{text: plain.Writer{To: out}}}
 	sh.Focus.Memory = session.ConstEnd()
-	if own := slices.IndexFunc(session.Variables(), func(s cart.Symbol) bool { return s.Kind == cart.SymbolVar }); own >= 0 {
-		sh.Focus.Memory = isa.Addr(session.Variables()[own].Value)
+	for _, v := range slices.Backward(session.Globals.Variables()) {
+		if v.Addr < isa.StackBottom {
+			sh.Focus.Memory = v.Addr
+		}
 	}
 	session.Timeline.Output = sh.out
 	return sh
@@ -222,10 +224,10 @@ func (sh *Shell) number(text, what string, least, greatest int64) (int64, error)
 		return least, nil
 	}
 	v, err := sh.Scope().Evaluate(text)
-	if err == nil && (v.Number < least || v.Number > greatest) {
-		err = fmt.Errorf("%s is %d; the limit is %d to %d", what, v.Number, least, greatest)
+	if err == nil && (v.Int() < least || v.Int() > greatest) {
+		err = fmt.Errorf("%s is %d; the limit is %d to %d", what, v.Int(), least, greatest)
 	}
-	return v.Number, err
+	return v.Int(), err
 }
 
 func isNumber(text string) bool {

@@ -38,7 +38,7 @@ func (sh *Shell) AddBreakpoint(place, condition string) (*debugger.Point, error)
 	} else if place == "" {
 		place = "*pc"
 	}
-	location, err := sh.Scope().Locate(place)
+	location, err := sh.Locate(place)
 	if err != nil {
 		return nil, err
 	}
@@ -178,7 +178,7 @@ func (sh *Shell) clear(r request) error {
 		sh.deletePoints(chosen)
 		return nil
 	}
-	location, err := sh.Scope().Locate(r.args)
+	location, err := sh.Locate(r.args)
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ func (sh *Shell) print(r request) error {
 	}
 	v, err := sh.Scope().Evaluate(r.args)
 	if err == nil {
-		sh.say("%s = %s", r.args, sh.Scope().Format(v, style))
+		sh.say("%s = %s", r.args, v.Format(style))
 	}
 	return err
 }
@@ -81,7 +81,7 @@ func (sh *Shell) whatis(r request) error {
 	} else if v.Place == inspect.InRegister {
 		home = ", in " + v.Reg.String()
 	}
-	sh.say("%s: %s%s", r.args, sh.TypeOf(v), home)
+	sh.say("%s: %s%s", r.args, v.TypeName(), home)
 	return nil
 }
 
@@ -100,7 +100,7 @@ func (sh *Shell) display(r request) error {
 func (sh *Shell) showDisplays() {
 	for i, expression := range sh.Focus.Displays {
 		if v, err := sh.Scope().Evaluate(expression); err == nil {
-			sh.say("%d: %s = %s", i+1, expression, sh.Scope().Format(v, inspect.Natural))
+			sh.say("%d: %s = %s", i+1, expression, v.Format(inspect.Natural))
 		}
 	}
 }
@@ -133,7 +133,7 @@ func (sh *Shell) backtrace(r request) error {
 		sh.showCall(call)
 		for _, local := range call.Locals() {
 			if !local.Local.Param {
-				sh.say("      %s = %s", local.Name, call.Brief(local.Value))
+				sh.say("      %s = %s", local.Name, local.Brief())
 			}
 		}
 	}
@@ -142,9 +142,9 @@ func (sh *Shell) backtrace(r request) error {
 
 func (sh *Shell) showCall(call inspect.Scope) {
 	if line, found := sh.Debug.LineAt(call.PC); found {
-		sh.say("#%-2d %s at %s", call.Level, call.Signature(), sh.Debug.Where(line.Pos))
+		sh.say("#%-2d %s at %s", call.Level, call.String(), sh.Debug.Where(line.Pos))
 	} else {
-		sh.say("#%-2d %s: %s", call.Level, call.Signature(), sh.Disassemble(call.PC))
+		sh.say("#%-2d %s: %s", call.Level, call.String(), sh.Disassemble(call.PC))
 	}
 }
 
@@ -188,26 +188,18 @@ func (sh *Shell) locals(request) error {
 }
 
 func (sh *Shell) arguments(request) error {
-	sh.showNamed(slices.DeleteFunc(sh.Scope().Locals(), func(l inspect.Named) bool { return !l.Local.Param }), "arguments")
+	sh.showNamed(slices.DeleteFunc(sh.Scope().Locals(), func(l inspect.Value) bool { return !l.Local.Param }), "arguments")
 	return nil
 }
 
 func (sh *Shell) variables(r request) error {
-	var named []inspect.Named
-	scope := sh.Scope()
-	for _, symbol := range sh.Variables() {
-		if symbol.Kind != cart.SymbolData && strings.Contains(symbol.Name, r.args) {
-			named = append(named, inspect.Named{Name: symbol.Name, Value: scope.Variable(symbol)})
-		}
-	}
-	sh.showNamed(named, "such variables")
+	sh.showNamed(slices.DeleteFunc(sh.Globals.Variables(), func(v inspect.Value) bool { return !strings.Contains(v.Name, r.args) }), "such variables")
 	return nil
 }
 
-func (sh *Shell) showNamed(named []inspect.Named, what string) {
-	scope := sh.Scope()
+func (sh *Shell) showNamed(named []inspect.Value, what string) {
 	for _, v := range named {
-		sh.say("%s = %s", v.Name, scope.Summary(v.Value))
+		sh.say("%s = %s", v.Name, v.Summary())
 	}
 	if len(named) == 0 {
 		sh.say("There are no %s here.", what)
@@ -222,7 +214,7 @@ func (sh *Shell) registers(request) error {
 	}
 	for reg := isa.FirstArg; reg < isa.NumRegs; reg++ {
 		if v, err := scope.Register(reg); err == nil {
-			sh.say("%s = %s%s", reg, scope.Summary(v), names[reg])
+			sh.say("%s = %s%s", reg, v.Summary(), names[reg])
 		}
 	}
 	sh.say("pc = %d", scope.PC)

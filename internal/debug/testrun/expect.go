@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"kocka/asm"
+	"kocka/cart"
 	"kocka/vm/isa"
 )
 
@@ -72,15 +73,15 @@ func show(word uint16) string {
 func (r *Runner) evaluate(operand asm.Operand) (uint16, error) {
 	sum := r.m.Regs[operand.Sum.Base] + r.m.Regs[operand.Sum.Index] + operand.Sum.Offset
 	addr := isa.Addr(sum)
-	switch port := isa.PortAt(addr); {
-	case operand.Op == isa.Mov:
+	if operand.Op == isa.Mov {
 		return sum, nil
-	case addr < isa.DataStart || addr >= isa.PortsStart && addr < isa.BootArg && (port == nil || port.Direction&isa.Readable == 0):
-		return 0, fmt.Errorf("cannot read 0x%04X, where there is neither memory nor a port to read", sum)
-	case operand.Op == isa.Ldb:
-		return r.m.Peek(addr) & 0xFF, nil
-	case operand.Op == isa.Ldsb:
-		return uint16(int8(r.m.Peek(addr))), nil
 	}
-	return r.m.Peek(addr), nil
+	v, err := r.globals.At(int64(addr), r.cartridge().Debug.Type(loaded[operand.Op]))
+	if port := isa.PortAt(addr); err != nil || addr >= isa.PortsStart && addr < isa.BootArg && (port == nil || port.Direction&isa.Readable == 0) {
+		return 0, fmt.Errorf("cannot read 0x%04X, where there is neither memory nor a port to read", sum)
+	}
+	return uint16(v.Int()), nil
 }
+
+// loaded gives the type that each load reads.
+var loaded = map[isa.Op]cart.TypeID{isa.Ld: cart.Word, isa.Ldb: cart.Byte, isa.Ldsb: cart.SByte}

@@ -4,11 +4,10 @@ package testrun
 import (
 	"bytes"
 	"fmt"
-	"strings"
 
 	"kocka/asm"
 	"kocka/cart"
-	"kocka/internal/report"
+	"kocka/inspect"
 	"kocka/internal/text/plain"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -35,6 +34,7 @@ type Result struct {
 type Runner struct {
 	program *asm.Program
 	m       *vm.Machine
+	globals inspect.Scope
 	powerOn vm.State
 	reached []bool // by code address, if coverage is wanted
 
@@ -71,7 +71,7 @@ func New(program *asm.Program, boot vm.Boot) (*Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Runner{program: program, m: m, powerOn: m.State}
+	r := &Runner{program: program, m: m, globals: inspect.Globals(m), powerOn: m.State}
 	m.StopAtBrk, m.Output = true, &r.output
 	return r, nil
 }
@@ -115,7 +115,7 @@ func (r *Runner) advance() (stop vm.Stop, failure string) {
 	}
 	switch {
 	case stop == vm.Faulted:
-		failure = report.Fault(r.cartridge(), m.Fault())
+		failure = inspect.FaultReport(r.cartridge(), m.Fault())
 	case stop == vm.Halted:
 	case m.Cycles >= MaxCycles:
 		failure = r.failure(m.Backtrace(), "the test did not end within its limit of 200 million cycles")
@@ -155,7 +155,7 @@ func (r *Runner) obey() (failure string) {
 		return r.failure(trace, "frames lets main run, but there is no main; wait ends a frame without one")
 	}
 	if failure = r.runMain(uint64(args[0])); failure != "" {
-		failure += "\n  while main ran for " + report.Place(r.cartridge(), trace[0]) + ": " + report.Statement(r.cartridge(), trace[0])
+		failure += "\n  while main ran for " + inspect.Where(r.cartridge(), trace[0]) + ": " + inspect.Statement(r.cartridge(), trace[0])
 	}
 	return failure
 }
@@ -196,17 +196,12 @@ func (r *Runner) cartridge() *cart.Cartridge { return r.program.Cartridge }
 
 // failure words a problem at the first instruction of a backtrace.
 func (r *Runner) failure(trace []isa.CodeAddr, problem string, details ...string) string {
-	c := r.cartridge()
-	lines := []string{report.Place(c, trace[0]) + ": " + problem, "    " + report.Statement(c, trace[0])}
-	if line, _ := c.Debug.LineAt(trace[0]); line.Origin != line.Pos {
-		origin := c.Debug.Where(line.Origin) + ": " + strings.TrimSpace(c.Debug.SourceLine(line.Origin))
-		lines = append(lines, "  in a macro, at "+plain.Line(origin))
-	}
+	text := inspect.Report(r.cartridge(), trace[0], problem)
 	for _, detail := range details {
-		lines = append(lines, "  "+plain.Line(detail))
+		text += "\n  " + plain.Line(detail)
 	}
 	if len(trace) > 1 {
-		lines = append(lines, report.Backtrace(c, trace)...)
+		text += "\n" + inspect.BacktraceReport(r.cartridge(), trace)
 	}
-	return strings.Join(lines, "\n")
+	return text
 }

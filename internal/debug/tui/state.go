@@ -116,17 +116,18 @@ func (v *view) marked(key, text string) span {
 }
 
 // valueRows gives a struct a row for each field.
-func (v *view) valueRows(scope inspect.Scope, label string, value inspect.Value) []row {
+func (v *view) valueRows(value inspect.Value) []row {
+	label := value.Name
 	key := fmt.Sprintf("%p %s", value.Local, label)
-	if whole, _ := scope.Follow(value); len(whole.Type.Fields) == 0 || whole.IsNumber() {
-		return []row{rowOf(span{" " + label, name}, span{" = ", faint}, v.marked(key, scope.Summary(value)))}
+	if whole, _ := value.Follow(); len(whole.Type.Fields) == 0 || whole.IsNumber() {
+		return []row{rowOf(span{" " + label, name}, span{" = ", faint}, v.marked(key, value.Summary()))}
 	}
 	rows := []row{rowOf(span{" " + label, name})}
-	if value.Target != nil {
-		rows[0].spans = append(rows[0].spans, span{" = ", faint}, v.marked(key, scope.Brief(value)))
+	if value.IsPointer() {
+		rows[0].spans = append(rows[0].spans, span{" = ", faint}, v.marked(key, value.Brief()))
 	}
-	for _, part := range scope.Parts(value) {
-		rows = append(rows, rowOf(span{"   ." + part.Name, faint}, span{" = ", faint}, v.marked(key+"."+part.Name, scope.Summary(part.Value))))
+	for _, part := range value.Parts() {
+		rows = append(rows, rowOf(span{"   ." + part.Name, faint}, span{" = ", faint}, v.marked(key+"."+part.Name, part.Summary())))
 	}
 	return rows
 }
@@ -140,7 +141,7 @@ func shortestFirst(values [][]row) []row {
 func (v *view) fillLocals(scope inspect.Scope) {
 	var values [][]row
 	for _, local := range scope.Locals() {
-		values = append(values, v.valueRows(scope, local.Name, local.Value))
+		values = append(values, v.valueRows(local))
 	}
 	v.locals.setRows(shortestFirst(values))
 }
@@ -150,7 +151,7 @@ func (v *view) fillRegisters(scope inspect.Scope) {
 	for reg := isa.FirstArg; reg < isa.NumRegs; reg++ {
 		text := span{"----", faint}
 		if value, err := scope.Register(reg); err == nil {
-			text = v.marked(fmt.Sprint(scope.Level, reg), fmt.Sprintf("%04X", value.Number))
+			text = v.marked(fmt.Sprint(scope.Level, reg), fmt.Sprintf("%04X", value.Int()))
 		}
 		cells = append(cells, span{fmt.Sprintf("%3s ", reg), name}, text)
 	}
@@ -169,7 +170,7 @@ func (v *view) fillRegisters(scope inspect.Scope) {
 func (v *view) fillCalls(selected inspect.Scope) {
 	var rows []row
 	for _, call := range v.Backtrace() {
-		r := rowOf(span{fmt.Sprintf(" %d ", call.Level), faint}, span{call.Signature(), normal})
+		r := rowOf(span{fmt.Sprintf(" %d ", call.Level), faint}, span{call.String(), normal})
 		if line, found := v.Debug.LineAt(call.PC); found {
 			r.spans = append(r.spans, span{" " + path.Base(v.Debug.Where(line.Pos)), faint})
 		}
@@ -191,7 +192,7 @@ func (v *view) fillWatches(scope inspect.Scope) {
 	var values [][]row
 	for _, expression := range expressions {
 		if value, err := scope.Evaluate(expression); err == nil {
-			values = append(values, v.valueRows(scope, expression, value))
+			values = append(values, v.valueRows(value))
 		} else {
 			values = append(values, []row{rowOf(span{" " + expression + " has no value here", faint})})
 		}
@@ -211,7 +212,7 @@ func (v *view) fillMemory() {
 	if v.shown.memory != v.Focus.Memory {
 		v.shown.memory, v.memory.top = v.Focus.Memory, int(v.Focus.Memory)/across
 	}
-	v.memory.title, v.memory.count = "Memory at "+v.AddrName(v.Focus.Memory), int(isa.PortsStart)/across
+	v.memory.title, v.memory.count = "Memory at "+v.Globals.AddrName(v.Focus.Memory), int(isa.PortsStart)/across
 	v.memory.rowAt = func(index int) row {
 		r, text := rowOf(span{fmt.Sprintf(" %04X ", index*across), name}), "  "
 		for addr := index * across; addr < (index+1)*across; addr++ {

@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"io"
 
-	"kocka/internal/report"
+	"kocka/inspect"
 	"kocka/internal/runner/capture"
 	"kocka/internal/runner/savefile"
 	"kocka/internal/text/plain"
@@ -34,7 +34,6 @@ type Driver struct {
 	Record bool
 
 	machine *vm.Machine
-	names   names
 	pads    vm.Pads
 	history *event
 	states  map[int64]*state
@@ -63,7 +62,7 @@ type answer struct {
 
 // New returns a driver of a console that has just been powered on.
 func New(m *vm.Machine) *Driver {
-	d := &Driver{machine: m, names: namesOf(m.Cartridge()), states: map[int64]*state{}}
+	d := &Driver{machine: m, states: map[int64]*state{}}
 	m.Output = &d.output
 	return d
 }
@@ -117,7 +116,7 @@ func (d *Driver) complete(a *answer, err error) {
 	}
 	d.output = limitedBuffer{kept: d.output.kept[:0]}
 	if fault := m.Fault(); fault != nil {
-		a.Fault = report.Fault(m.Cartridge(), fault)
+		a.Fault = inspect.FaultReport(m.Cartridge(), fault)
 	} else if m.Phase == vm.HasHalted {
 		a.Halted = &m.Status
 	}
@@ -150,7 +149,7 @@ func (d *Driver) handle(line []byte) (a answer, err error) {
 	if r.read != nil {
 		a.Values = map[string]json.RawMessage{}
 		for name, place := range r.read {
-			a.Values[name] = place.read(d.machine)
+			a.Values[name], _ = inspect.Globals(d.machine).Reread(place).MarshalJSON() // it never fails
 		}
 	}
 	if r.screenshot != nil {

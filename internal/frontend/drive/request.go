@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"kocka/inspect"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -20,7 +21,7 @@ type request struct {
 	writes     []timeline.Write
 	pads       *vm.Pads
 	frames     int64
-	read       map[string]place
+	read       map[string]inspect.Value
 	screenshot *string
 	save       *int64
 }
@@ -117,9 +118,10 @@ func parsePads(r *request, raw json.RawMessage) error {
 
 func (d *Driver) parseReads(r *request, raw json.RawMessage) error {
 	wanted, err := decode[[]string](raw, "a list of names")
-	r.read = map[string]place{}
+	r.read = map[string]inspect.Value{}
+	globals := inspect.Globals(d.machine)
 	for i := 0; i < len(wanted) && err == nil; i++ {
-		r.read[wanted[i]], err = d.names.find(wanted[i])
+		r.read[wanted[i]], err = findPlace(globals, wanted[i])
 	}
 	return err
 }
@@ -130,15 +132,18 @@ func (d *Driver) parseWrites(r *request, raw json.RawMessage) error {
 	if err != nil {
 		return err
 	}
+	globals := inspect.Globals(d.machine)
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		place, err := d.names.find(name)
+		place, err := findPlace(globals, name)
 		if err != nil {
 			return err
 		}
-		if !place.writable {
+		if err := globals.Writable(place.Span()); place.Addr == isa.VoiceTrigger {
+			return err
+		} else if err != nil {
 			return fmt.Errorf("%s is constant, and cannot be written", name)
 		}
-		if r.writes, err = place.appendWrites(r.writes, values[name]); err != nil {
+		if r.writes, err = appendWrites(r.writes, place, values[name]); err != nil {
 			return err
 		}
 	}

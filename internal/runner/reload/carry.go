@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"kocka/cart"
+	"kocka/inspect"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -31,7 +32,7 @@ type carrier struct {
 	places
 	// fresh is the new build at its first wait. It has the values for what is new.
 	fresh *vm.Machine
-	// moved is the old memory with its addresses made new, but for those in lost.
+	// moved is the old memory with its addresses made new, except for those in lost.
 	moved vm.State
 	lost  map[isa.Addr]error
 }
@@ -47,7 +48,7 @@ func carry(from source, to *cart.Cartridge) (*carried, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &carrier{from: from, places: newPlaces(from.Cartridge(), to), fresh: fresh, lost: map[isa.Addr]error{}}
+	c := &carrier{from: from, places: newPlaces(from.Machine, fresh), fresh: fresh, lost: map[isa.Addr]error{}}
 	if from.twin == nil && c.anyMoved() {
 		return nil, errors.New("data or procs have moved, and it is not known which variables point to them")
 	}
@@ -136,8 +137,8 @@ func (c *carrier) code(addr isa.CodeAddr) (isa.CodeAddr, error) {
 func (c *carrier) carryVariables() (err error) {
 	clear(c.Mem[isa.DataStart:variablesEnd(c.old)])
 	copy(c.Mem[isa.DataStart:], c.fresh.Mem[isa.DataStart:variablesEnd(c.new)])
-	c.eachShared(cart.SymbolVar, func(name string, from, to value) {
-		if lost := errors.Join(c.lost[from.addr], c.lost[from.addr+1]); lost != nil && err == nil {
+	c.eachShared(cart.SymbolVar, func(name string, from, to inspect.Value) {
+		if lost := errors.Join(c.lost[from.Addr], c.lost[from.Addr+1]); lost != nil && err == nil {
 			err = fmt.Errorf("%s points to %w", name, lost)
 		}
 		copyNumber(&c.moved, from, &c.State, to)
@@ -148,20 +149,21 @@ func (c *carrier) carryVariables() (err error) {
 // carrySave returns a console's SAVE, laid out for a new build.
 func carrySave(m *vm.Machine, to *cart.Cartridge) []byte {
 	from := m.Cartridge()
-	if from.Debug == nil || to.Debug == nil {
+	next, err := vm.New(to, vm.Boot{})
+	if err != nil || from.Debug == nil || to.Debug == nil {
 		return slices.Clone(m.SaveData())
 	}
 	// What lies past the declared variables may be those of a build to come back to.
-	state, p := m.State, newPlaces(from, to)
+	state, p := m.State, newPlaces(m, next)
 	clear(state.SaveData()[:from.SaveSize])
-	p.eachShared(cart.SymbolSave, func(_ string, from, to value) { copyNumber(&m.State, from, &state, to) })
+	p.eachShared(cart.SymbolSave, func(_ string, from, to inspect.Value) { copyNumber(&m.State, from, &state, to) })
 	return state.SaveData()
 }
 
 // copyNumber widens a number as its old type says, and cuts it as a store would.
-func copyNumber(fromState *vm.State, from value, toState *vm.State, to value) {
-	number := from.Get(fromState.Mem[from.addr:])
-	for i := range to.Size {
-		toState.Mem[int(to.addr)+i] = byte(number >> (8 * i))
+func copyNumber(fromState *vm.State, from inspect.Value, toState *vm.State, to inspect.Value) {
+	number := from.Type.Get(fromState.Mem[from.Addr:])
+	for i := range to.Type.Size {
+		toState.Mem[int(to.Addr)+i] = byte(number >> (8 * i))
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"kocka/cart"
+	"kocka/inspect"
+	"kocka/vm"
 	"kocka/vm/isa"
 )
 
@@ -14,83 +16,64 @@ import (
 // is gone, to follow "points to".
 type places struct {
 	old, new *cart.Cartridge
-	// symbols are the new build's.
-	symbols map[string]cart.Symbol
+	// from and to are the global scopes of the two builds, and symbols are the new build's.
+	from, to inspect.Scope
+	symbols  map[string]cart.Symbol
 }
 
-func newPlaces(from, to *cart.Cartridge) places {
-	p := places{old: from, new: to, symbols: map[string]cart.Symbol{}}
-	for _, symbol := range to.Debug.Symbols {
+func newPlaces(from, to *vm.Machine) places {
+	p := places{from.Cartridge(), to.Cartridge(), inspect.Globals(from), inspect.Globals(to), map[string]cart.Symbol{}}
+	for _, symbol := range p.new.Debug.Symbols {
 		p.symbols[symbol.Name] = symbol
 	}
 	return p
 }
 
-// value is something of a known type in memory.
-type value struct {
-	cart.Type
-	debug *cart.Debug
-	addr  isa.Addr
+func holds(v inspect.Value, addr isa.Addr) bool {
+	return v.Span().Overlaps(vm.Span{Addr: addr, Len: 1})
 }
 
-func valueOf(c *cart.Cartridge, symbol cart.Symbol) value {
-	return value{c.Debug.Type(symbol.Type), c.Debug, isa.Addr(symbol.Value)}
-}
-
-func (v value) holds(addr isa.Addr) bool { return addr >= v.addr && int(addr-v.addr) < v.Size }
-
-// element treats what is no array as an array of one, so that a variable can become the first of several.
-func (v value) element(i int) value {
-	if v.Kind != cart.KindArray {
-		return v
+// elements treats what is not an array as an array of one, so that a variable can become the first of several.
+func elements(v inspect.Value) []inspect.Value {
+	if v.Type.Kind != cart.KindArray {
+		return []inspect.Value{v}
 	}
-	elem := v.debug.Type(v.Elem)
-	return value{elem, v.debug, v.addr + isa.Addr(i*elem.Size)}
-}
-
-func (v value) length() int {
-	if v.Kind != cart.KindArray {
-		return 1
-	}
-	return v.Len
-}
-
-func (v value) field(f cart.Field) value {
-	return value{v.debug.Type(f.Type), v.debug, v.addr + isa.Addr(f.Offset)}
+	return v.Parts()
 }
 
 // eachPart pairs the elements of two values by index, and their fields by name.
-func eachPart(from, to value, visit func(from, to value)) {
+func eachPart(from, to inspect.Value, visit func(from, to inspect.Value)) {
 	switch {
-	case from.Size == 0 || to.Size == 0:
-	case from.Kind == cart.KindArray || to.Kind == cart.KindArray:
-		for i := range min(from.length(), to.length()) {
-			visit(from.element(i), to.element(i))
+	case from.Type.Size == 0 || to.Type.Size == 0:
+	case from.Type.Kind == cart.KindArray || to.Type.Kind == cart.KindArray:
+		old, next := elements(from), elements(to)
+		for i := range min(len(old), len(next)) {
+			visit(old[i], next[i])
 		}
-	case from.Kind == cart.KindStruct && to.Kind == cart.KindStruct:
-		for _, field := range from.Fields {
-			if same, ok := to.Field(field.Name); ok {
-				visit(from.field(field), to.field(same))
+	case from.Type.Kind == cart.KindStruct && to.Type.Kind == cart.KindStruct:
+		for _, field := range from.Parts() {
+			if same, err := to.Field(field.Name); err == nil {
+				visit(field, same)
 			}
 		}
 	}
 }
 
 // eachShared visits each number that both builds have in their variables of one kind.
-func (p *places) eachShared(kind cart.SymbolKind, visit func(variable string, from, to value)) {
+func (p *places) eachShared(kind cart.SymbolKind, visit func(variable string, from, to inspect.Value)) {
 	for _, symbol := range p.old.Debug.Symbols {
 		same, ok := p.symbols[symbol.Name]
 		if !ok || symbol.Kind != kind || same.Kind != kind {
 			continue
 		}
-		var descend func(from, to value)
-		descend = func(from, to value) {
+		var descend func(from, to inspect.Value)
+		descend = func(from, to inspect.Value) {
 			if from.IsNumber() && to.IsNumber() {
 				visit(symbol.Name, from, to)
 			}
 			eachPart(from, to, descend)
 		}
-		descend(valueOf(p.old, symbol), valueOf(p.new, same))
+		descend(p.from.Variable(symbol), p.to.Variable(same))
 	}
 }
 
@@ -133,7 +116,7 @@ func (p *places) address(addr isa.Addr) (isa.Addr, error) {
 	var holder *cart.Symbol
 	var missing error
 	for i, symbol := range p.old.Debug.Symbols {
-		if !symbol.InMemory() || !valueOf(p.old, symbol).holds(addr) {
+		if !symbol.InMemory() || !holds(p.from.Variable(symbol), addr) {
 			continue
 		}
 		if !p.symbols[symbol.Name].InMemory() {
@@ -148,7 +131,7 @@ func (p *places) address(addr isa.Addr) (isa.Addr, error) {
 	case holder == nil:
 		return p.text(addr)
 	}
-	from, to := valueOf(p.old, *holder), valueOf(p.new, p.symbols[holder.Name])
+	from, to := p.from.Variable(*holder), p.to.Variable(p.symbols[holder.Name])
 	if found, ok := within(from, to, addr); ok {
 		return found, nil
 	}
@@ -157,12 +140,21 @@ func (p *places) address(addr isa.Addr) (isa.Addr, error) {
 
 // within finds an address of one value in another. The start of a struct stays
 // its start, even if the first field has moved.
-func within(from, to value, addr isa.Addr) (found isa.Addr, ok bool) {
-	if offset := addr - from.addr; offset == 0 || from.IsNumber() {
-		return to.addr + offset, int(offset) < max(to.Size, 1)
+func within(from, to inspect.Value, addr isa.Addr) (found isa.Addr, ok bool) {
+	if offset := addr - from.Addr; offset == 0 || from.IsNumber() {
+		return to.Addr + offset, int(offset) < max(to.Type.Size, 1)
+	} else if from.Type.Kind == cart.KindArray && to.Type.Kind == cart.KindArray {
+		// Many pointers may lead into one long array, so go straight to the element.
+		i := int(offset) * from.Type.Len / from.Type.Size
+		old, _ := from.Index(i) // from holds addr
+		next, err := to.Index(i)
+		if err != nil {
+			return 0, false
+		}
+		return within(old, next, addr)
 	}
-	eachPart(from, to, func(from, to value) {
-		if from.holds(addr) {
+	eachPart(from, to, func(from, to inspect.Value) {
+		if holds(from, addr) {
 			found, ok = within(from, to, addr)
 		}
 	})
@@ -170,7 +162,7 @@ func within(from, to value, addr isa.Addr) (found isa.Addr, ok bool) {
 }
 
 // text finds an address in the strings that have no name. A string that was
-// edited is taken to be the one after the same neighbour.
+// edited is taken to be the one after the same neighbor.
 func (p *places) text(addr isa.Addr) (isa.Addr, error) {
 	start, texts := textsOf(p.old)
 	newStart, newTexts := textsOf(p.new)
@@ -193,8 +185,8 @@ func (p *places) text(addr isa.Addr) (isa.Addr, error) {
 func textsOf(c *cart.Cartridge) (start isa.Addr, texts [][]byte) {
 	start = isa.DataStart
 	for _, symbol := range c.Debug.Symbols {
-		if v := valueOf(c, symbol); symbol.Kind == cart.SymbolData {
-			start = min(max(start, v.addr+isa.Addr(v.Size)), c.ConstEnd())
+		if symbol.Kind == cart.SymbolData {
+			start = min(max(start, isa.Addr(symbol.Value)+isa.Addr(c.Debug.Type(symbol.Type).Size)), c.ConstEnd())
 		}
 	}
 	texts = bytes.SplitAfter(c.Const[start-isa.DataStart:], []byte{0})

@@ -1,11 +1,13 @@
 package reload
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"kocka/cart"
+	"kocka/inspect"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -17,42 +19,49 @@ type frame struct {
 	proc *cart.Proc
 	// site is its call of the next frame, or the last frame's wait.
 	site isa.CodeAddr
-	// regs are as the proc left them, and callerRegs as it found them.
-	regs, callerRegs registers
+	// regs are as the proc left them, and base is where its part of the stack begins.
+	regs registers
+	base isa.Addr
 	// pushed is what the proc has on the stack beyond the registers that it saves.
 	pushed vm.Span
 }
 
 var errOddStack = errors.New("its stack is not as procs leave it")
 
-// unwind returns the frames of a console at a wait, outermost first.
-func unwind(m *vm.Machine) ([]frame, error) {
-	sites := m.Backtrace()
-	sites[0]--
-	var frames []frame
-	regs := m.Regs
-	for i, site := range sites {
-		f := frame{proc: m.Cartridge().Debug.ProcAt(site), site: site, regs: regs}
-		if f.proc == nil {
+// framesOf returns the frames of a console at a wait, outermost first.
+func framesOf(m *vm.Machine) (frames []frame, err error) {
+	call := inspect.Globals(m).Innermost()
+	call.PC = m.PC - 1 // the wait itself
+	call.Proc = m.Cartridge().Debug.ProcAt(call.PC)
+	for found := true; found; call, found = call.Caller() {
+		if call.Proc == nil {
 			return nil, errors.New("it was waiting in code without a name")
 		}
-		// After a restart, the outermost proc has no call.
-		base := int(isa.StackTop)
-		if call := int(m.Depth) - 1 - i; call >= 0 {
-			base = int(m.Calls[call].SP)
+		f := frame{proc: call.Proc, site: call.PC, regs: m.Regs, base: isa.StackTop}
+		for reg := range isa.Reg(isa.NumRegs) {
+			if v, err := call.Register(reg); err == nil {
+				f.regs[reg] = uint16(v.Int())
+			}
 		}
-		saved, sp := base-2*f.proc.Saved.Len(), int(regs[isa.SP])
-		if sp < int(isa.StackBottom) || saved < sp || base > int(isa.StackTop) {
+		if call.Depth > 0 {
+			f.base = isa.Addr(m.Calls[call.Depth-1].SP)
+		}
+		sp := isa.Addr(f.regs[isa.SP])
+		f.pushed = vm.Span{Addr: sp, Len: int(f.base) - 2*f.proc.Saved.Len() - int(sp)}
+		if sp < isa.StackBottom || f.pushed.Len < 0 || f.base > isa.StackTop {
 			return nil, errOddStack
 		}
-		f.pushed = vm.Span{Addr: isa.Addr(sp), Len: saved - sp}
-		eachSaved(f.proc, isa.Addr(saved), func(reg isa.Reg, at isa.Addr) { regs[reg] = m.Word(at) })
-		regs[isa.SP] = uint16(base)
-		f.callerRegs = regs
-		frames = append(frames, f)
+		frames = slices.Insert(frames, 0, f)
 	}
-	slices.Reverse(frames)
 	return frames, nil
+}
+
+// callerRegs returns the registers as the proc found them.
+func (f *frame) callerRegs(m *vm.Machine) registers {
+	regs := f.regs
+	eachSaved(f.proc, f.pushed.Addr+isa.Addr(f.pushed.Len), func(reg isa.Reg, at isa.Addr) { regs[reg] = m.Word(at) })
+	regs[isa.SP] = uint16(f.base)
+	return regs
 }
 
 // eachSaved visits the registers that a proc has pushed, the lowest of which lies at addr.
@@ -81,18 +90,18 @@ func (f *frame) locals() []cart.Local {
 
 // carryStack builds the stacks that the new build would have, had it made the same calls.
 func (c *carrier) carryStack() error {
-	frames, err := unwind(c.from.Machine)
+	frames, err := framesOf(c.from.Machine)
 	if err != nil {
 		return err
 	}
-	twins := frames
-	if c.from.twin != nil {
-		if twins, err = unwind(c.from.twin); err != nil || len(twins) != len(frames) {
-			return errOddStack
-		}
+	twin := cmp.Or(c.from.twin, c.from.Machine)
+	twins, err := framesOf(twin)
+	if err != nil || len(twins) != len(frames) {
+		return errOddStack
 	}
-	for reg, word := range frames[0].callerRegs {
-		c.Regs[reg], _ = c.moveWord(word, twins[0].callerRegs[reg]) // it may well be dead
+	twinRegs := twins[0].callerRegs(twin)
+	for reg, word := range frames[0].callerRegs(c.from.Machine) {
+		c.Regs[reg], _ = c.moveWord(word, twinRegs[reg]) // it may well be dead
 	}
 	firstCall := int(c.Depth) - len(frames)
 	for i := range frames {
@@ -100,10 +109,11 @@ func (c *carrier) carryStack() error {
 		if err != nil {
 			return err
 		}
-		if err := c.enter(&frames[i], &twins[i].regs, next); err != nil {
+		if err := c.enter(&frames[i], &frames[max(0, i-1)].regs, &twins[i].regs, next); err != nil {
 			return err
 		}
-		if c.PC = next.site + 1; i+1 < len(frames) {
+		c.PC = next.site + 1
+		if i+1 < len(frames) {
 			c.Calls[firstCall+i+1] = vm.Call{Site: next.site, SP: c.Regs[isa.SP]}
 		}
 	}
@@ -111,7 +121,7 @@ func (c *carrier) carryStack() error {
 }
 
 // enter does what the new proc would have done up to its site.
-func (c *carrier) enter(old *frame, twinRegs *registers, next *frame) error {
+func (c *carrier) enter(old *frame, callerRegs, twinRegs *registers, next *frame) error {
 	saved := int(c.Regs[isa.SP]) - 2*next.proc.Saved.Len()
 	sp := saved - old.pushed.Len
 	if sp < int(isa.StackBottom) {
@@ -123,7 +133,8 @@ func (c *carrier) enter(old *frame, twinRegs *registers, next *frame) error {
 
 	for reg := isa.FirstArg; reg <= isa.LastNamed; reg++ {
 		// A register that the proc leaves alone must keep the value of its caller.
-		if reg <= isa.LastArg || next.proc.Saved.Has(reg) {
+		pushedByHand := !old.proc.Saved.Has(reg) && old.regs[reg] != callerRegs[reg]
+		if reg <= isa.LastArg || next.proc.Saved.Has(reg) || pushedByHand {
 			c.Regs[reg], _ = c.moveWord(old.regs[reg], twinRegs[reg]) // it may well be dead
 		}
 	}
@@ -147,7 +158,7 @@ func (c *carrier) freshLocal(proc *cart.Proc, name string) uint16 {
 	if !atWait(c.fresh) {
 		return 0
 	}
-	frames, _ := unwind(c.fresh) // no frames, no value
+	frames, _ := framesOf(c.fresh) // no frames, no value
 	for _, f := range frames {
 		if local, ok := f.local(name); ok && f.proc == proc {
 			return f.regs[local.Reg]

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"kocka/inspect"
 	"kocka/internal/frontend/player/controls"
 	"kocka/internal/frontend/player/overlay"
-	"kocka/internal/report"
 	"kocka/internal/runner/capture"
 	"kocka/internal/text/plain"
 	"kocka/vm"
@@ -20,7 +20,7 @@ func (g *game) ended() {
 	m := g.Timeline.Machine
 	g.over = g.Frames != nil
 	if fault := m.Fault(); fault != nil {
-		fmt.Fprintln(g.Terminal, report.Fault(m.Cartridge(), fault))
+		fmt.Fprintln(g.Terminal, inspect.FaultReport(m.Cartridge(), fault))
 		g.leaveRecording()
 	} else if g.Builds != nil {
 		g.window.Tell(fmt.Sprintf("halted with status %d; save a file to run again", m.Status))
@@ -70,7 +70,7 @@ func (g *game) drawPanel() {
 		if g.Builds == nil {
 			hints = append(hints, hint{controls.Pause, "closes"})
 		}
-		panel = overlay.Panel{Title: "THE CARTRIDGE HAS FAULTED", Text: report.Fault(m.Cartridge(), fault), Footer: g.hints(hints...), Alarm: true}
+		panel = overlay.Panel{Title: "THE CARTRIDGE HAS FAULTED", Text: inspect.FaultReport(m.Cartridge(), fault), Footer: g.hints(hints...), Alarm: true}
 	}
 	g.window.SetPanel(panel)
 }

@@ -1,4 +1,4 @@
-package inspect
+package debugger
 
 import (
 	"errors"
@@ -6,7 +6,6 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -32,13 +31,13 @@ var (
 )
 
 // Locate finds FILE:LINE, a LINE of the present file, one that is +N or -N away, the NAME of a proc or a label, or *ADDRESS.
-func (s Scope) Locate(text string) (Location, error) {
+func (s *Session) Locate(text string) (Location, error) {
 	if address, found := strings.CutPrefix(text, "*"); found {
-		v, err := s.Evaluate(address)
+		v, err := s.Scope().Evaluate(address)
 		if err != nil {
 			return Location{}, err
 		}
-		return s.LocateAddr(v.Number)
+		return s.LocateAddr(v.Int())
 	}
 	if s.Debug == nil {
 		return Location{}, errStripped
@@ -54,8 +53,8 @@ func (s Scope) Locate(text string) (Location, error) {
 }
 
 // FindLine is like Locate, but also finds a line that has no code. The cartridge must not be stripped.
-func (s Scope) FindLine(text string) (pos cart.Pos, err error) {
-	here, _ := s.Debug.LineAt(s.PC)
+func (s *Session) FindLine(text string) (pos cart.Pos, err error) {
+	here, _ := s.Debug.LineAt(s.Scope().PC)
 	if lineOffset.MatchString(text) {
 		offset, _ := strconv.Atoi(text) // at most nine digits
 		return cart.Pos{File: here.File, Line: max(1, here.Line+offset)}, nil
@@ -65,7 +64,8 @@ func (s Scope) FindLine(text string) (pos cart.Pos, err error) {
 		location, err := s.Locate(text)
 		return location.Pos, err
 	}
-	if pos.File = here.File; match[1] != "" {
+	pos.File = here.File
+	if match[1] != "" {
 		pos.File, err = s.FindFile(match[1])
 	}
 	pos.Line, _ = strconv.Atoi(match[2]) // at most nine digits
@@ -81,19 +81,19 @@ func (p *Program) LocateAddr(addr int64) (Location, error) {
 	return Location{Addrs: []isa.CodeAddr{isa.CodeAddr(addr)}, Pos: line.Pos}, nil
 }
 
-func (s Scope) locateName(name string) (Location, error) {
+func (s *Session) locateName(name string) (Location, error) {
 	if file, inFile, found := strings.Cut(name, ":"); found && inFile != "" { // gdb's FILE:NAME
 		if _, err := s.FindFile(file); err != nil {
 			return Location{}, err
 		}
 		name = inFile
 	}
-	symbol, found := s.symbol(name)
+	symbol, found := s.Scope().Symbol(name)
 	if !found {
 		if _, err := s.FindFile(name); err == nil {
 			return Location{}, fmt.Errorf("a file needs a line, as in %s:10", name)
 		}
-		return Location{}, fmt.Errorf("there is no proc or label %.80s%s", name, spelling.Hint(name, s.CodeNames()))
+		return Location{}, fmt.Errorf("there is no proc or label %.80s%s", name, spelling.Hint(name, s.CodeNames))
 	} else if symbol.Kind != cart.SymbolCode {
 		return Location{}, fmt.Errorf("%s is not code; to stop when it is written, use watch %[1]s", name)
 	}
@@ -162,15 +162,4 @@ func (p *Program) LocateLine(pos cart.Pos) (Location, error) {
 		return p.entryOf(proc), nil
 	}
 	return found, nil
-}
-
-// CodeNames returns the names of the procs and labels, sorted.
-func (p *Program) CodeNames() (names []string) {
-	for name, symbol := range p.symbols {
-		if symbol.Kind == cart.SymbolCode {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names
 }
