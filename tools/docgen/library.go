@@ -11,9 +11,9 @@ import (
 
 // readingOrder lists the library's files as a newcomer needs them.
 var readingOrder = []string{
-	"sprite.kasm", "input.kasm", "text.kasm", "body.kasm", "map.kasm", "walls.kasm", "palette.kasm",
+	"sprite.kasm", "frame.kasm", "input.kasm", "text.kasm", "body.kasm", "map.kasm", "walls.kasm", "palette.kasm",
 	"sfx.kasm", "music.kasm", "track.kasm", "notes.kasm", "voices.kasm",
-	"random.kasm", "fixed.kasm", "long.kasm", "format.kasm", "string.kasm",
+	"save.kasm", "random.kasm", "fixed.kasm", "long.kasm", "format.kasm", "string.kasm",
 }
 
 // libraryFile is what the page says of one file.
