@@ -63,7 +63,8 @@ func stopped(t testing.TB) Scope {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for m.StartFrame(vm.Pads{16}); c.Code[m.PC-1].Op.String() != "brk"; {
+	m.StartFrame(vm.Pads{16})
+	for c.Code[m.PC-1].Op.String() != "brk" {
 		m.Step(vm.Pads{})
 	}
 	return Globals(m).Innermost()

@@ -1,5 +1,5 @@
 // Package inspect reads a console in the terms of its source: variables by
-// name, expressions, and the calls that are under way.
+// name, expressions, and the active calls.
 //
 // [Globals] returns a console's global [Scope], and [Scope.Evaluate] gives a
 // [Value]. Expressions are those of the debugger, in which a variable's name is
@@ -20,7 +20,7 @@ import (
 )
 
 // Scope is where names have their meaning: the whole cartridge, or one of the
-// calls that are under way. The global scope stays valid as the console runs.
+// active calls. The global scope stays valid as the console runs.
 // The scope of a call is valid only until the console changes.
 type Scope struct {
 	// Level is 0 for the innermost call. Depth is that of the call stack while this call runs.
@@ -58,7 +58,7 @@ func (s Scope) Innermost() Scope {
 	return Scope{console: s.console, Depth: int(m.Depth), PC: pc, Proc: s.debug.ProcAt(pc), sp: m.Regs[isa.SP]}
 }
 
-// Backtrace returns the scope of each call that is under way now, the innermost first.
+// Backtrace returns the scope of each active call, the innermost first.
 func (s Scope) Backtrace() (calls []Scope) {
 	for call, found := s.Innermost(), true; found; call, found = call.Caller() {
 		calls = append(calls, call)

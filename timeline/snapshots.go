@@ -71,7 +71,8 @@ func (s *snapshots) keepIfDue(state *vm.State) {
 	}
 	taken := takeSnapshot(state, last)
 	s.spaced = append(s.spaced, taken)
-	for s.size += taken.sizeAfter(last); s.size > s.budget; {
+	s.size += taken.sizeAfter(last)
+	for s.size > s.budget {
 		s.thin()
 	}
 }

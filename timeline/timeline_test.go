@@ -55,7 +55,8 @@ func (w *wanderer) play(moves int) {
 func (w *wanderer) revisit(t *testing.T, line *Timeline) Position {
 	t.Helper()
 	p := w.order[w.random.IntN(len(w.order))]
-	if line.Seek(p); line.Machine.State != w.seen[p] {
+	line.Seek(p)
+	if line.Machine.State != w.seen[p] {
 		t.Fatalf("seeking %+v gave another state, at %+v", p, line.Now())
 	}
 	return p
@@ -136,7 +137,8 @@ func TestVersion1Plays(t *testing.T) {
 		if err := r.Verify(line.Machine); err != nil || line.Machine.Frame < 100 {
 			t.Errorf("%s: %v, at frame %d", path, err, line.Machine.Frame)
 		}
-		if line.RunFrame(vm.Pads{}); r.Verify(line.Machine) == nil {
+		line.RunFrame(vm.Pads{})
+		if r.Verify(line.Machine) == nil {
 			t.Errorf("%s: a later state passes for the last", path)
 		}
 	}

@@ -33,7 +33,8 @@ func TestCampaign(t *testing.T) {
 func TestTheSeedPicksTheFaults(t *testing.T) {
 	specs := func(seed uint64) (text string) {
 		for _, trial := range drawTrials(tetris.Cartridge(t), seed, 600) {
-			if text += trial.defect.String() + " "; isHarmless(tetris.Cartridge(t), trial.defect) || trial.defect.Validate() != nil {
+			text += trial.defect.String() + " "
+			if isHarmless(tetris.Cartridge(t), trial.defect) || trial.defect.Validate() != nil {
 				t.Errorf("%v was drawn", trial.defect)
 			}
 		}

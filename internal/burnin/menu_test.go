@@ -55,13 +55,16 @@ func TestFromTheMenuATestShowsItsResultAndReturns(t *testing.T) {
 			for i := 0; i < 600 && !strings.HasSuffix(r.output.String(), c.printed); i++ {
 				r.hold(0, 1)
 			}
-			if r.hold(0, 120); !r.shows(c.shown) || r.shows("MARATHON") {
+			r.hold(0, 120)
+			if !r.shows(c.shown) || r.shows("MARATHON") {
 				t.Fatalf("%q is not on the screen two seconds after the output %q", c.shown, r.output.String())
 			}
-			if r.tap(c.leave); c.leave == 0 {
+			r.tap(c.leave)
+			if c.leave == 0 {
 				r.hold(0, 15*isa.FramesPerSecond)
 			}
-			if r.hold(0, 10); r.Ended() || !r.shows("MARATHON") || !r.shows(c.about) || !bytes.Equal(r.SaveData(), save) {
+			r.hold(0, 10)
+			if r.Ended() || !r.shows("MARATHON") || !r.shows(c.about) || !bytes.Equal(r.SaveData(), save) {
 				t.Errorf("ended: %v; at the same place in the menu: %v; SAVE is as it was: %v", r.Ended(), r.shows(c.about), bytes.Equal(r.SaveData(), save))
 			}
 		})

@@ -71,7 +71,8 @@ func TestAKillOnTheSlowestConsolesLosesNoRecord(t *testing.T) {
 			const records = isa.SaveSize - undoSize
 			changes, harmed := 0, 0
 			watchSave(t, vm.Boot{Clock: clock, Save: save}, func(killed []byte) {
-				if changes++; changes%sample != 0 {
+				changes++
+				if changes%sample != 0 {
 					return
 				}
 				if !bytes.Equal(killed[:records], save[:records]) {
@@ -102,7 +103,8 @@ func TestASelfTestAfterAKilledOneMendsTheSaveFirst(t *testing.T) {
 
 func TestAStoredNoteIsStillRead(t *testing.T) {
 	r := powerOn(t, vm.Boot{Save: append(make([]byte, isa.SaveSize-undoSize), "Undo\x00\xFE\x34\x12"...)})
-	if r.hold(0, 1); r.Word(0xFE00) != 0x1234 || r.Word(isa.PortsStart-undoSize) != 0 {
+	r.hold(0, 1)
+	if r.Word(0xFE00) != 0x1234 || r.Word(isa.PortsStart-undoSize) != 0 {
 		t.Errorf("the word is %#x, and the note %q", r.Word(0xFE00), r.SaveData()[isa.SaveSize-undoSize:])
 	}
 }

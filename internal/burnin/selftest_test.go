@@ -146,7 +146,8 @@ func TestAFaultThatBeginsMidwayIsNamed(t *testing.T) {
 	random := seeded(1)
 	for i := range 60 {
 		d := drawFault(random, vm.Part(i%int(vm.NumParts)))
-		if d.From = uint64(5 + random.IntN(250)); d.Part == vm.PartRAM {
+		d.From = uint64(5 + random.IntN(250))
+		if d.Part == vm.PartRAM {
 			d.Addr = tetris.Cartridge(t).ConstEnd() + d.Addr%(isa.StackBottom-tetris.Cartridge(t).ConstEnd()) // the test itself stands on the rest
 		}
 		if !isHarmless(tetris.Cartridge(t), d) {

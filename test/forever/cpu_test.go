@@ -108,7 +108,8 @@ func TestCPUKeepsUpOnSlowConsoles(t *testing.T) {
 		setStrength(console, strengths-1)
 		lateFrames := 0
 		for range 1200 {
-			if console.Run(1, 0); console.Late() {
+			console.Run(1, 0)
+			if console.Late() {
 				lateFrames++
 			}
 		}

@@ -48,7 +48,8 @@ func TestForeverUnderAReferee(t *testing.T) {
 				}
 			}
 			pace := float64(g.Frame) / float64(g.referee.Pieces)
-			if t.Logf("%.1f frames a piece", pace); pace > 20 {
+			t.Logf("%.1f frames a piece", pace)
+			if pace > 20 {
 				t.Error("that is more than 20")
 			}
 		})
@@ -66,10 +67,11 @@ func playOwnDeal(t *testing.T, g *game, pieces int) {
 			t.Fatalf("frame %d: the queue %v has become %v", g.Frame, known, queue)
 		}
 		if bag := queue[len(known):]; len(bag) > 0 && !slices.Equal(slices.Sorted(slices.Values(bag)), sortedBag) {
-			t.Fatalf("frame %d: %v is no bag", g.Frame, bag)
+			t.Fatalf("frame %d: %v is not a bag", g.Frame, bag)
 		}
 		g.referee.Queue = queue
-		if dealt++; dealt > 20*pieces {
+		dealt++
+		if dealt > 20*pieces {
 			t.Fatal("it takes more than 20 frames a piece")
 		}
 	}
@@ -82,7 +84,8 @@ func TestForeverGetsTheDealOfSteady(t *testing.T) {
 		if want := startGame(t, vm.Boot{Arg: "steady", Seed: seed}, methodPad).Queue("p1"); !slices.Equal(g.Queue("p1"), want) {
 			t.Errorf("seed %d deals %v, but %v to a person", seed, g.Queue("p1"), want)
 		}
-		if playOwnDeal(t, g, 2*loopPieces); g.referee.Board.Height() != 0 {
+		playOwnDeal(t, g, 2*loopPieces)
+		if g.referee.Board.Height() != 0 {
 			t.Errorf("seed %d ends on the board%v", seed, g.referee.Board)
 		}
 	}
@@ -123,7 +126,8 @@ func TestEveryPacePlaysTheSameGame(t *testing.T) {
 		c.Tap(presses...)
 		runToPiece(t, c, loopPieces)
 		got := c.Player("p1")
-		if got.Falling = (tetris.Pose{}); i == 0 {
+		got.Falling = (tetris.Pose{})
+		if i == 0 {
 			want = got
 		}
 		if got != want || got.Board.Height() != 0 || c.Frame <= faster {
@@ -141,12 +145,14 @@ func TestStepPlaysOnePieceAndWaits(t *testing.T) {
 			c.Tap(isa.BtnA)
 			c.Run(200, 0)
 			waiting := c.Player("p1")
-			if c.Run(200, 0); waiting.Pieces != pieces || c.Player("p1") != waiting {
+			c.Run(200, 0)
+			if waiting.Pieces != pieces || c.Player("p1") != waiting {
 				t.Fatalf("%s: after %d steps, %+v becomes %+v", mode, pieces, waiting, c.Player("p1"))
 			}
 		}
 		c.Tap(isa.BtnStart, isa.BtnStart, isa.BtnRight, isa.BtnRight, isa.BtnRight, isa.BtnRight)
-		if runToPiece(t, c, loopPieces); c.Get("p1.lines") != loopLines {
+		runToPiece(t, c, loopPieces)
+		if c.Get("p1.lines") != loopLines {
 			t.Errorf("%s does not go on to an empty board", mode)
 		}
 	}
@@ -186,7 +192,8 @@ func TestForeverLetsGoOfAFalseDeal(t *testing.T) {
 		for i := range c.Bytes("p1.queue") {
 			c.Bytes("p1.queue")[i] = byte(random.IntN(12))
 		}
-		if c.Run(300, 0); c.Get("method.lost") != 1 || c.Get(methodPad) != 0 {
+		c.Run(300, 0)
+		if c.Get("method.lost") != 1 || c.Get(methodPad) != 0 {
 			t.Errorf("it plays on, with %v to come", c.Queue("p1"))
 		}
 	}

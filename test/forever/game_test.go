@@ -59,7 +59,8 @@ func (g *game) seatReferee(queue []piece) {
 func (g *game) showQueue(random *rand.Rand) {
 	queue := g.Bytes("p1.queue")
 	for i := range queue {
-		if queue[i] = byte(sortedBag[random.IntN(bagSize)]); i < previews {
+		queue[i] = byte(sortedBag[random.IntN(bagSize)])
+		if i < previews {
 			queue[i] = byte(g.referee.Queue[i])
 		}
 	}

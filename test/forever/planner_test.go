@@ -11,7 +11,7 @@ import (
 	"kocka/vm/isa"
 )
 
-// sight is what a player sees when a piece has appeared, but for the board.
+// sight is what a player sees when a piece has appeared, except for the board.
 type sight struct {
 	falling, hold piece
 	// coming holds the pieces behind it, to the end of the bag.

@@ -96,7 +96,8 @@ end`
 	for _, wait := range []string{"wait_frames(60)", "wait_for_press(BTN_A)"} {
 		c := harness.Source(fmt.Sprintf(source, wait)).PowerOn(t, vm.Boot{})
 		c.Run(60, 0)
-		if c.Run(2, isa.BtnA); c.Printed.String() != "000" {
+		c.Run(2, isa.BtnA)
+		if c.Printed.String() != "000" {
 			t.Errorf("after %s, the music, the effect and white are %q", wait, c.Printed.String())
 		}
 	}

@@ -42,7 +42,7 @@ func TestEveryOrderIsEquallyLikely(t *testing.T) {
 			chiSquared := 0.0
 			for order, count := range counts {
 				if string(slices.Sorted(slices.Values([]byte(order)))) != "0123456" {
-					t.Fatalf("%q is no permutation", order)
+					t.Fatalf("%q is not a permutation", order)
 				}
 				chiSquared += (count - expected) * (count - expected) / expected
 			}

@@ -10,6 +10,8 @@ import (
 	"kocka/internal/frontend/drive"
 	"kocka/internal/toolchain/project"
 	"kocka/roms"
+	"kocka/test/harness"
+	"kocka/timeline"
 	"kocka/vm"
 )
 
@@ -20,8 +22,19 @@ func TestGoProgramsPrintWhatTheyShow(t *testing.T) {
 	if len(programs) == 0 || len(programs) != len(outputs) {
 		t.Fatalf("there are %d programs and %d outputs", len(programs), len(outputs))
 	}
+	// This is the recording that the page tells its reader to make.
+	folder := t.TempDir()
+	game, err := timeline.New(harness.Builtin("tetris").Cartridge(t), vm.Boot{Arg: "forever"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 1200 {
+		game.RunFrame(vm.Pads{})
+	}
+	if err := game.Recording().WriteFile(filepath.Join(folder, "game.krec")); err != nil {
+		t.Fatal(err)
+	}
 	for i, program := range programs {
-		folder := t.TempDir()
 		source, binary := filepath.Join(folder, "main.go"), filepath.Join(folder, "main.exe")
 		if err := os.WriteFile(source, []byte(program), 0o666); err != nil {
 			t.Fatal(err)

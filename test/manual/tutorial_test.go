@@ -38,7 +38,7 @@ var scenes = []struct {
 	{playOnce, func(g game) bool { return g.value("best") > 0 }},
 }
 
-// TestTutorial follows the tutorial as a reader does. UPDATE=1 takes its pictures afresh.
+// TestTutorial follows the tutorial as a reader does. UPDATE=1 takes its pictures again.
 func TestTutorial(t *testing.T) {
 	page := readPage(t, "tutorial.md")
 	steps := listings(page, "kasm")

@@ -8,7 +8,7 @@ import (
 	"kocka/vm/isa"
 )
 
-// Each case is a board that is solid but for the piece and one place that it may turn to.
+// Each case is a board that is solid except for the piece and one place that it may turn to.
 func TestEveryKick(t *testing.T) {
 	c := Playing(t, "steady")
 	start, won := c.State, 0

@@ -101,7 +101,8 @@ func (c Clear) garbage() int {
 
 func (r *Referee) send(lines int) {
 	for ; lines > 0 && len(r.Waiting) > 0; lines-- {
-		if r.Waiting[0].Lines--; r.Waiting[0].Lines == 0 {
+		r.Waiting[0].Lines--
+		if r.Waiting[0].Lines == 0 {
 			r.Waiting = r.Waiting[1:]
 		}
 	}

@@ -57,7 +57,8 @@ func TestALongNumberLeavesNothingBehind(t *testing.T) {
 			c.Run(1, 0)
 			expectText(t, c, " 4294967295")
 			c.Set(name, 0)
-			if c.Run(1, 0); screenText(c) != want {
+			c.Run(1, 0)
+			if screenText(c) != want {
 				t.Errorf("%s, %s:\n%s", mode, name, screenText(c))
 			}
 		}

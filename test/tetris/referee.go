@@ -7,7 +7,7 @@ import (
 	"kocka/vm/isa"
 )
 
-// State is what the cartridge promises to other programs, but for the queue.
+// State is what the cartridge promises to other programs, except for the queue.
 type State struct {
 	Board Board
 	// Falling is the zero Pose while there is no piece.
@@ -91,13 +91,15 @@ func (r *Referee) Step(held isa.Buttons) {
 	}
 	dx := r.steer(held, pressed)
 	if r.Falling.Piece == None {
-		if r.Delay--; r.Delay <= 0 {
+		r.Delay--
+		if r.Delay <= 0 {
 			r.spawnNext()
 		}
 		return
 	}
 	if pressed&(isa.BtnL|isa.BtnR) != 0 && !r.holdUsed {
-		if r.hold(); r.Over {
+		r.hold()
+		if r.Over {
 			return
 		}
 	}
@@ -124,7 +126,8 @@ func (r *Referee) Step(held isa.Buttons) {
 		r.fall(r.rowsDue(1))
 	}
 	if !r.Board.Fits(r.Falling.Moved(0, -1)) {
-		if r.grounded++; r.grounded == lockFrames {
+		r.grounded++
+		if r.grounded == lockFrames {
 			r.lock()
 		}
 	}

@@ -18,22 +18,23 @@ type side struct {
 	random  *rand.Rand
 	pad     isa.Buttons
 	calm    int // frames before the pad changes again
-	restive int // how seldom this game presses a button
+	maxCalm int // how rarely this game presses a button
 	locks   int
 	unaided bool // no board is arranged
 }
 
 func newSide(c *Console, name string, random *rand.Rand) *side {
-	s := &side{name: name, random: random, restive: 2 + random.IntN(20), unaided: random.IntN(2) == 0}
+	s := &side{name: name, random: random, maxCalm: 2 + random.IntN(20), unaided: random.IntN(2) == 0}
 	s.State, s.Delay = c.Player(name), c.Get(name+".delay")
 	return s
 }
 
 func (s *side) buttons() isa.Buttons {
-	if s.calm--; s.calm > 0 {
+	s.calm--
+	if s.calm > 0 {
 		return s.pad
 	}
-	s.calm = 1 + s.random.IntN(s.restive)
+	s.calm = 1 + s.random.IntN(s.maxCalm)
 	choices := []isa.Buttons{
 		isa.BtnLeft, isa.BtnRight, isa.BtnDown, isa.BtnDown, isa.BtnA, isa.BtnA, isa.BtnB, isa.BtnB,
 		isa.BtnUp, isa.BtnX, isa.BtnX, isa.BtnY, isa.BtnL, isa.BtnR,
@@ -46,7 +47,7 @@ func (s *side) buttons() isa.Buttons {
 }
 
 // arrange sometimes gives a new piece a board on which random buttons can
-// score: rows that are full but for the piece's way into them.
+// score: rows that are full except for the piece's way into them.
 func (s *side) arrange(c *Console) {
 	if s.Falling.Piece == None || s.Pieces == s.locks || s.unaided || s.random.IntN(4) == 0 {
 		return
@@ -75,9 +76,9 @@ func (s *side) arrange(c *Console) {
 			board[cell.Y][cell.X] = None
 		}
 	}
-	spoilt := s.random.IntN(5) == 0
+	damaged := s.random.IntN(5) == 0
 	for y := range board {
-		if !slices.Contains(board[y][:], None) || spoilt {
+		if !slices.Contains(board[y][:], None) || damaged {
 			board[y][s.random.IntN(Columns)] = None
 		}
 	}
@@ -98,7 +99,7 @@ func (s *side) deal(t *testing.T, c *Console) {
 	}
 	for bag := range slices.Chunk(queue[len(s.Queue):], 7) {
 		if !s.Original && !isBag(bag) {
-			t.Fatalf("frame %d: %v is no bag", c.Frame, bag)
+			t.Fatalf("frame %d: %v is not a bag", c.Frame, bag)
 		}
 	}
 	s.Queue = queue

@@ -98,7 +98,8 @@ func TestWhatIsWrittenIsShownInTheNextFrame(t *testing.T) {
 		untouched := picture(c)
 		c.State = start
 		write(c)
-		if c.Run(1, 0); *picture(c) == *untouched {
+		c.Run(1, 0)
+		if *picture(c) == *untouched {
 			t.Errorf("writing %s changes nothing on the screen", name)
 		}
 	}
@@ -113,7 +114,8 @@ func TestAGameGoesOnIfOverIsTakenBack(t *testing.T) {
 			c.Set("p1.over", 0)
 			c.SetBoard("p1", Board{})
 			c.SetPose("p1", Pose{T, 0, 3, 10})
-			if c.Run(1, isa.BtnLeft); c.Get("p1.x") != 2 {
+			c.Run(1, isa.BtnLeft)
+			if c.Get("p1.x") != 2 {
 				t.Errorf("%s, after %d frames: the press did not act", mode, frames)
 			}
 		}
@@ -133,19 +135,23 @@ func TestPauseStopsTimeHidesTheWellAndDropsPresses(t *testing.T) {
 	c.State = paused
 	c.SetBoard("p1", ParseBoard("#########."))
 	c.Set("p1.hold", int(T))
-	if c.Run(1, 0); *picture(c) != *empty {
+	c.Run(1, 0)
+	if *picture(c) != *empty {
 		t.Error("the paused game can be seen")
 	}
 	c.State = paused
 
-	if c.Run(1, isa.BtnStart); !bytes.Equal(c.Bytes("p1"), before) {
+	c.Run(1, isa.BtnStart)
+	if !bytes.Equal(c.Bytes("p1"), before) {
 		t.Error("the game changed during the pause")
 	}
 	want := c.Player("p1")
-	if c.Run(20, 0); c.Player("p1") != want {
+	c.Run(20, 0)
+	if c.Player("p1") != want {
 		t.Error("a press from the pause has acted")
 	}
-	if c.Run(10, 0); c.Get("p1.y") != want.Falling.Y-1 {
+	c.Run(10, 0)
+	if c.Get("p1.y") != want.Falling.Y-1 {
 		t.Error("gravity did not go on from where it stopped")
 	}
 }
@@ -174,7 +180,8 @@ func TestANewGameKeepsNothingOfTheLostOne(t *testing.T) {
 		if queue := c.Queue("p1"); len(queue) != 14 || !isBag(queue[:7]) {
 			t.Errorf("%s: the new queue is %v", mode, queue)
 		}
-		if deal(); !bytes.Equal(c.Bytes("p1"), want) {
+		deal()
+		if !bytes.Equal(c.Bytes("p1"), want) {
 			t.Errorf("%s: the new game differs from a first one", mode)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // mash presses buttons as a player would, but without sense. START and SELECT
-// come seldom, so that games last until they are lost.
+// come rarely, so that games last until they are lost.
 func mash(random *rand.Rand, held isa.Buttons) isa.Buttons {
 	held &^= isa.BtnStart | isa.BtnSelect
 	switch n := random.IntN(2000); {

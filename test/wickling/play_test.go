@@ -44,7 +44,8 @@ func TestEveryLevelCanBeFinishedWithEverySpark(t *testing.T) {
 	for level := range c.Get("LEVEL_COUNT") {
 		c.start()
 		for i, step := range c.route(level) {
-			if c.hold(steps[step], stepFrames); c.heroIs("SNUFFED") {
+			c.hold(steps[step], stepFrames)
+			if c.heroIs("SNUFFED") {
 				t.Fatalf("level %d: snuffed at step %d; after a change to a level or a rule, run with -update", level+1, i)
 			}
 		}
@@ -56,10 +57,12 @@ func TestEveryLevelCanBeFinishedWithEverySpark(t *testing.T) {
 		t.Logf("level %d: %d sparks in %d frames", level+1, sparks, time)
 	}
 	c.start()
-	if c.hold(0, c.Get("DAWN_FRAMES")); !c.inside("ending_screen") {
+	c.hold(0, c.Get("DAWN_FRAMES"))
+	if !c.inside("ending_screen") {
 		t.Error("no ending")
 	}
-	if c.start(); !c.inside("title_screen") {
+	c.start()
+	if !c.inside("title_screen") {
 		t.Error("no title after the ending")
 	}
 	t.Logf("the busiest frame took %d cycles", c.busiest)
@@ -72,7 +75,8 @@ func TestRandomButtonsCauseNoFaultAndNoLateFrame(t *testing.T) {
 	for level := range c.Get("LEVEL_COUNT") {
 		c.start()
 		for i, step := range c.route(level) {
-			if c.hold(steps[step], stepFrames); i%40 != 0 {
+			c.hold(steps[step], stepFrames)
+			if i%40 != 0 {
 				continue
 			}
 			onRoute := c.State

@@ -5,10 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os/exec"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"kocka/cart"
@@ -19,8 +16,6 @@ import (
 	"kocka/timeline"
 	"kocka/vm"
 )
-
-func init() { sections["debugger"] = measureDebugger }
 
 const (
 	hourFrames = uint64(time.Hour / frameTime)
@@ -69,7 +64,8 @@ func measureDebugger() error {
 
 func runBare(m *vm.Machine, from *vm.State, frames uint64) {
 	last := from.Frame + frames
-	for m.State = *from; m.Frame < last && !m.Ended(); {
+	m.State = *from
+	for m.Frame < last && !m.Ended() {
 		m.RunFrame(vm.Pads{})
 	}
 }
@@ -107,7 +103,7 @@ func measureStepsBack(run func(string), peer time.Duration) {
 }
 
 // measureIdleBreakpoints takes turns with its peer in short parts, and adds up the
-// best time of each part, so that the machine's other work tells on neither.
+// best time of each part, so that the machine's other work slows neither.
 func measureIdleBreakpoints(c *cart.Cartridge) error {
 	const parts, frames, turns, most = 15, 240, 20, 50
 	idle, err := idleProcs(c, parts*frames)
@@ -154,18 +150,11 @@ func idleProcs(c *cart.Cartridge, frames uint64) (names []string, err error) {
 	return names, nil
 }
 
-// measureDebuggerMemory asks GNU time about the real command.
 func measureDebuggerMemory() error {
-	command := exec.Command("time", "-f", "%M", kockaPath, "debug", "tetris", "--headless", "--arg", "forever")
-	command.Stdin = strings.NewReader(fmt.Sprintf("frames %d\nreverse-step\nwho %s\nreverse-continue\n", hourFrames, earlyValue))
-	var peak strings.Builder
-	command.Stderr = &peak
-	if err := command.Run(); err != nil {
-		return fmt.Errorf("%w: %s", err, &peak)
-	}
-	kib, err := strconv.Atoi(strings.TrimSpace(peak.String()))
+	commands := fmt.Sprintf("frames %d\nreverse-step\nwho %s\nreverse-continue\n", hourFrames, earlyValue)
+	mib, err := peakMemory(commands, "debug", "tetris", "--headless", "--arg", "forever")
 	if err == nil {
-		target(kib <= 256<<10, "peak memory of `kocka debug` over the hour", "%.1f MiB (target: 256 MiB)", float64(kib)/1024)
+		target(mib <= 256, "peak memory of `kocka debug` over the hour", "%.1f MiB (target: 256 MiB)", mib)
 	}
 	return err
 }

@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"kocka/vm/isa"
@@ -18,8 +21,10 @@ const kockaPath = "bin/kocka"
 // frameTime is the peer of whatever must fit in a frame.
 const frameTime = time.Second / isa.FramesPerSecond
 
-// sections is filled by each file's init.
-var sections = map[string]func() error{}
+var sections = map[string]func() error{
+	"debugger": measureDebugger, "interpreter": measureInterpreter, "pentomino": measurePentomino,
+	"picture": measurePicture, "rollback": measureRollback, "tetris": measureTetris,
+}
 
 func main() {
 	names := os.Args[1:]
@@ -72,4 +77,17 @@ func short(d time.Duration) time.Duration {
 		unit *= 10
 	}
 	return d.Round(unit)
+}
+
+// peakMemory runs kocka, and returns its peak memory in MiB. It asks GNU time, because
+// a child of this program would report the program's own peak, if that were higher.
+func peakMemory(input string, args ...string) (mib float64, err error) {
+	var report strings.Builder
+	command := exec.Command("time", append([]string{"-f", "%M", kockaPath}, args...)...)
+	command.Stdin, command.Stderr = strings.NewReader(input), &report
+	if err := command.Run(); err != nil {
+		return 0, fmt.Errorf("%w: %s", err, &report)
+	}
+	kib, err := strconv.Atoi(strings.TrimSpace(report.String()))
+	return float64(kib) / 1024, err
 }

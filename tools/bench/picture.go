@@ -8,8 +8,6 @@ import (
 	"kocka/vm/isa"
 )
 
-func init() { sections["picture"] = measurePicture }
-
 // measurePicture draws two full maps of half-transparent noise, each with a
 // line table, under and over 128 sprites of the largest size.
 func measurePicture() error {

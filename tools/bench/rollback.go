@@ -11,8 +11,6 @@ import (
 	"kocka/vm/isa"
 )
 
-func init() { sections["rollback"] = measureRollback }
-
 // measureRollback plays a minute of Tetris versus in which pad 2 is always 8
 // frames late and always a surprise, and times each of the rollbacks.
 func measureRollback() error {
@@ -49,7 +47,7 @@ func lowerRollbackCosts(game *timeline.Timeline, costs []time.Duration) error {
 		press(frame)
 	}
 	for frame := range uint64(len(costs)) {
-		// Y does nothing unless an option says so, but it spoils the guess.
+		// Y does nothing unless an option says so, but it makes the guess wrong.
 		surprise := isa.BtnY * isa.Buttons(1-frame%2)
 		start := time.Now()
 		r.Hear(game.Log().PadsAt(frame)[1] | surprise)

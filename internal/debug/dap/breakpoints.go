@@ -41,15 +41,15 @@ func (s *Server) reasonOf(p *debugger.Point) string {
 	return "breakpoint"
 }
 
-// replace makes a group's points anew. One that cannot be made is answered as unverified, with the reason.
-func replace[Wish any](s *Server, group string, wishes []Wish, add func(Wish) (*debugger.Point, error)) (body, error) {
+// replace makes a group's points again. One that cannot be made is answered as unverified, with the reason.
+func replace[Request any](s *Server, group string, requests []Request, add func(Request) (*debugger.Point, error)) (body, error) {
 	for _, p := range s.groups[group] {
 		s.session.Delete(p)
 	}
 	s.groups[group] = nil
 	results := []protocol.Breakpoint{}
-	for _, wish := range wishes {
-		p, err := add(wish)
+	for _, wanted := range requests {
+		p, err := add(wanted)
 		if err != nil {
 			results = append(results, protocol.Breakpoint{Message: err.Error()})
 			continue
@@ -70,28 +70,28 @@ func (s *Server) setBreakpoints(args protocol.SetBreakpointsArguments) (body, er
 	}
 	file, fileErr := s.fileOf(args.Source)
 	group := fmt.Sprint("file ", file, fileErr == nil)
-	return replace(s, group, args.Breakpoints, func(wish protocol.SourceBreakpoint) (*debugger.Point, error) {
+	return replace(s, group, args.Breakpoints, func(wanted protocol.SourceBreakpoint) (*debugger.Point, error) {
 		if fileErr != nil {
 			return nil, fileErr
 		}
-		location, err := s.session.LocateLine(cart.Pos{File: file, Line: wish.Line - s.lineShift})
+		location, err := s.session.LocateLine(cart.Pos{File: file, Line: wanted.Line - s.lineShift})
 		if err != nil {
 			return nil, err
 		}
-		return s.session.BreakAt(location, wish.Condition)
+		return s.session.BreakAt(location, wanted.Condition)
 	})
 }
 
 // setFunctionBreakpoints takes whatever the break command does, such as "frame 100".
 func (s *Server) setFunctionBreakpoints(args protocol.SetFunctionBreakpointsArguments) (body, error) {
-	return replace(s, functionGroup, args.Breakpoints, func(wish protocol.FunctionBreakpoint) (*debugger.Point, error) {
-		return s.shell.AddBreakpoint(wish.Name, wish.Condition)
+	return replace(s, functionGroup, args.Breakpoints, func(wanted protocol.FunctionBreakpoint) (*debugger.Point, error) {
+		return s.shell.AddBreakpoint(wanted.Name, wanted.Condition)
 	})
 }
 
 func (s *Server) setInstructionBreakpoints(args protocol.SetInstructionBreakpointsArguments) (body, error) {
-	return replace(s, instructionGroup, args.Breakpoints, func(wish protocol.InstructionBreakpoint) (*debugger.Point, error) {
-		addr, err := addressOf(wish.InstructionReference, wish.Offset)
+	return replace(s, instructionGroup, args.Breakpoints, func(wanted protocol.InstructionBreakpoint) (*debugger.Point, error) {
+		addr, err := addressOf(wanted.InstructionReference, wanted.Offset)
 		if err != nil {
 			return nil, err
 		}
@@ -99,7 +99,7 @@ func (s *Server) setInstructionBreakpoints(args protocol.SetInstructionBreakpoin
 		if err != nil {
 			return nil, err
 		}
-		return s.session.BreakAt(location, wish.Condition)
+		return s.session.BreakAt(location, wanted.Condition)
 	})
 }
 
@@ -112,40 +112,40 @@ func (s *Server) setExceptionBreakpoints(args protocol.SetExceptionBreakpointsAr
 
 // watchable is a place as it was when the editor asked about it. The editor sets it again later, from anywhere.
 type watchable struct {
-	scope      inspect.Scope
-	expression string
-	place      inspect.Value
+	scope inspect.Scope
+	place inspect.Value
 }
 
 var accessTypes = map[protocol.DataBreakpointAccessType]vm.Access{"": vm.Write, "write": vm.Write, "read": vm.Read, "readWrite": vm.Read | vm.Write}
 
 func (s *Server) dataBreakpointInfo(args protocol.DataBreakpointInfoArguments) (body, error) {
-	w := watchable{expression: args.Name}
+	var w watchable
 	var err error
+	expression := args.Name
 	if args.VariablesReference != 0 {
-		w.scope, w.expression, err = s.member(args.VariablesReference, args.Name)
+		w.scope, expression, err = s.member(args.VariablesReference, args.Name)
 	} else {
 		w.scope, err = s.scopeOf(args.FrameId)
 	}
 	if err == nil {
-		w.place, err = w.scope.EvaluatePlace(w.expression)
+		w.place, err = w.scope.EvaluatePlace(expression)
 	}
 	if err != nil {
 		return protocol.DataBreakpointInfoResponseBody{Description: err.Error()}, nil
 	}
-	id := w.expression + " #" + strconv.Itoa(len(s.watchables))
+	id := expression + " #" + strconv.Itoa(len(s.watchables))
 	s.watchables[id] = w
 	return protocol.DataBreakpointInfoResponseBody{
-		DataId: id, Description: w.expression, AccessTypes: []protocol.DataBreakpointAccessType{"write", "read", "readWrite"},
+		DataId: id, Description: expression, AccessTypes: []protocol.DataBreakpointAccessType{"write", "read", "readWrite"},
 	}, nil
 }
 
 func (s *Server) setDataBreakpoints(args protocol.SetDataBreakpointsArguments) (body, error) {
-	return replace(s, dataGroup, args.Breakpoints, func(wish protocol.DataBreakpoint) (*debugger.Point, error) {
-		w, known := s.watchables[wish.DataId]
-		if !known || accessTypes[wish.AccessType] == 0 {
-			return nil, fmt.Errorf("dataBreakpointInfo has not offered %.80q with the access %.20q", wish.DataId, wish.AccessType)
+	return replace(s, dataGroup, args.Breakpoints, func(wanted protocol.DataBreakpoint) (*debugger.Point, error) {
+		w, known := s.watchables[wanted.DataId]
+		if !known || accessTypes[wanted.AccessType] == 0 {
+			return nil, fmt.Errorf("dataBreakpointInfo has not offered %.80q with the access %.20q", wanted.DataId, wanted.AccessType)
 		}
-		return s.session.WatchPlace(w.scope, w.expression, w.place, accessTypes[wish.AccessType], wish.Condition)
+		return s.session.WatchPlace(w.scope, w.place, accessTypes[wanted.AccessType], wanted.Condition)
 	})
 }

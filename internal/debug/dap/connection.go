@@ -70,7 +70,8 @@ func (c *connection) respond(to request, result body, err error) {
 		protocol.Response
 		Body body `json:"body,omitempty"`
 	}{protocol.Response{RequestSeq: to.Seq, Command: to.Command, Success: err == nil}, result}
-	if response.Type = "response"; err != nil {
+	response.Type = "response"
+	if err != nil {
 		response.Message = err.Error()
 		response.Body = protocol.ErrorResponseBody{Error: &protocol.ErrorMessage{Id: 1, Format: err.Error(), ShowUser: to.Command == "launch"}}
 	}

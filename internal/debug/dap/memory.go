@@ -19,7 +19,7 @@ func reference(addr int) string { return fmt.Sprintf("0x%04X", addr) }
 func addressOf(reference string, offset int) (int, error) {
 	addr, err := strconv.ParseInt(reference, 0, 32)
 	if err != nil || int(int32(offset)) != offset {
-		return 0, fmt.Errorf("%.80q with the offset %d is no address", reference, offset)
+		return 0, fmt.Errorf("%.80q with the offset %d is not an address", reference, offset)
 	}
 	return int(addr) + offset, nil
 }
@@ -58,7 +58,10 @@ func (s *Server) readMemory(args protocol.ReadMemoryArguments) (body, error) {
 	result := protocol.ReadMemoryResponseBody{Address: strconv.Itoa(addr), UnreadableBytes: max(0, args.Count)}
 	if addr < 0 {
 		result.UnreadableBytes = min(result.UnreadableBytes, -addr)
-	} else if result.Address = reference(addr); addr < isa.MemorySize && args.Count > 0 {
+		return result, nil
+	}
+	result.Address = reference(addr)
+	if addr < isa.MemorySize && args.Count > 0 {
 		data := window(s.session.Machine.Mem[:], addr, args.Count)
 		result.Data, result.UnreadableBytes = base64.StdEncoding.EncodeToString(data), args.Count-len(data)
 	}

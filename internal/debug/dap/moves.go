@@ -65,7 +65,8 @@ func (s *Server) reportStop() {
 		return
 	case stop.Reason == debugger.Faulted:
 		event.Reason, event.Text = "exception", m.Fault().Error()
-		if s.tell(inspect.FaultReport(s.session.Cartridge, m.Fault())); s.launched.NoDebug {
+		s.tell(inspect.FaultReport(s.session.Cartridge, m.Fault()))
+		if s.launched.NoDebug {
 			s.exit(faultCode)
 			return
 		}

@@ -40,7 +40,8 @@ func (s *Session) backward(ctx context.Context, motion *Motion, passing func()) 
 			return Stop{Reason: Interrupted}
 		case arrived:
 			// Inside a call that the move cannot end in, the next moment of interest is where that call began.
-			if slow = s.isShallow(motion); !slow && motion.depth != noDepth {
+			slow = s.isShallow(motion)
+			if !slow && motion.depth != noDepth {
 				s.plant(m.Calls[motion.depth].Site)
 			}
 		}
@@ -54,13 +55,15 @@ func (s *Session) backward(ctx context.Context, motion *Motion, passing func()) 
 		s.seek(from)
 		passing()
 		last, found := s.search(ctx, motion, to, slow)
-		if arrived = found || slow; ctx.Err() != nil {
+		arrived = found || slow
+		if ctx.Err() != nil {
 			continue // the stretch may not have been searched to its end
 		}
 		if found {
 			from = last.at
 		}
-		if to = from; arrived {
+		to = from
+		if arrived {
 			s.seek(to)
 		}
 		if last.ends {
@@ -72,15 +75,18 @@ func (s *Session) backward(ctx context.Context, motion *Motion, passing func()) 
 // stretchBefore returns a moment that lies about width cycles before to, and a width for the stretch before that.
 func (s *Session) stretchBefore(to timeline.Position, width uint64) (timeline.Position, uint64) {
 	frame := to.Frame
-	for s.seek(timeline.FrameStart(frame)); !s.Timeline.Now().Before(to); s.seek(timeline.FrameStart(frame)) {
+	s.seek(timeline.FrameStart(frame))
+	for !s.Timeline.Now().Before(to) {
 		frame--
+		s.seek(timeline.FrameStart(frame))
 	}
 	for start := s.Timeline.Now(); ; width *= 8 {
 		if to.Cycles-start.Cycles <= width {
 			return start, width
 		}
 		// A long instruction may take the console past the place that was asked for.
-		if s.seek(timeline.Position{Frame: start.Frame, Cycles: to.Cycles - width, Phase: vm.InFrame}); s.Timeline.Now().Before(to) {
+		s.seek(timeline.Position{Frame: start.Frame, Cycles: to.Cycles - width, Phase: vm.InFrame})
+		if s.Timeline.Now().Before(to) {
 			return s.Timeline.Now(), width * 8
 		}
 	}

@@ -30,7 +30,7 @@ var (
 	errStripped = errors.New("the cartridge is stripped of its lines and names; give a code address, as in *12")
 )
 
-// Locate finds FILE:LINE, a LINE of the present file, one that is +N or -N away, the NAME of a proc or a label, or *ADDRESS.
+// Locate finds FILE:LINE, a LINE of the current file, one that is +N or -N away, the NAME of a proc or a label, or *ADDRESS.
 func (s *Session) Locate(text string) (Location, error) {
 	if address, found := strings.CutPrefix(text, "*"); found {
 		v, err := s.Scope().Evaluate(address)

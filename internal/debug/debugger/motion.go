@@ -49,7 +49,7 @@ const (
 	anyDepth = isa.MaxCallDepth
 )
 
-// Plan works out a move from the selected call.
+// Plan prepares a move from the selected call.
 func (s *Session) Plan(pace Pace, direction Direction) (*Motion, error) {
 	scope := s.Scope()
 	motion := &Motion{direction: direction, depth: scope.Depth, byStatement: pace == Step || pace == Next}
@@ -59,7 +59,8 @@ func (s *Session) Plan(pace Pace, direction Direction) (*Motion, error) {
 	case Step, StepInstruction:
 		motion.depth = anyDepth
 	case Finish:
-		if motion.depth--; scope.Level == len(s.Backtrace())-1 {
+		motion.depth--
+		if scope.Level == len(s.Backtrace())-1 {
 			return nil, errors.New("this is the outermost call, so there is no caller to go to")
 		}
 	}
@@ -72,7 +73,7 @@ func (s *Session) Plan(pace Pace, direction Direction) (*Motion, error) {
 	return motion, nil
 }
 
-// PlanFrames works out a move to the start of a frame that lies count away. Going
+// PlanFrames prepares a move to the start of a frame that lies count away. Going
 // back from inside a frame, its own start counts as one.
 func (s *Session) PlanFrames(count uint64, direction Direction) *Motion {
 	motion, _ := s.Plan(Continue, direction) // only Finish can fail
@@ -88,7 +89,7 @@ func (s *Session) PlanFrames(count uint64, direction Direction) *Motion {
 	return motion
 }
 
-// PlanUntil works out a move to a location.
+// PlanUntil prepares a move to a location.
 func (s *Session) PlanUntil(location Location, direction Direction) *Motion {
 	motion, _ := s.Plan(Continue, direction) // only Finish can fail
 	motion.until = s.breaker(location)
@@ -115,7 +116,8 @@ func (s *Session) Move(ctx context.Context, motion *Motion) Stop {
 		stop = s.forward(ctx, motion, s.livePads(ctx))
 	}
 	s.disarm()
-	if stop.Hits = slices.DeleteFunc(stop.Hits, func(hit Hit) bool { return hit.Point == motion.until }); stop.Reason == AtPoint && len(stop.Hits) == 0 {
+	stop.Hits = slices.DeleteFunc(stop.Hits, func(hit Hit) bool { return hit.Point == motion.until })
+	if stop.Reason == AtPoint && len(stop.Hits) == 0 {
 		stop = Stop{}
 	}
 	return s.finish(stop)
@@ -181,13 +183,14 @@ func (s *Session) forward(ctx context.Context, motion *Motion, pads func() vm.Pa
 func (s *Session) rush(ctx context.Context, limit timeline.Position, pads func() vm.Pads) {
 	for ctx.Err() == nil && !slices.ContainsFunc(s.traps.frames, s.startsFrame) {
 		stop := s.Timeline.RunUntil(vm.Pads{}, limit)
-		if s.settle(pads); stop != vm.FrameEnded {
+		s.settle(pads)
+		if stop != vm.FrameEnded {
 			return
 		}
 	}
 }
 
-// Goto goes to a position, heeding no points. Past the end of the history it runs on, at full speed.
+// Goto goes to a position, ignoring all points. Past the end of the history it runs on, at full speed.
 func (s *Session) Goto(ctx context.Context, to timeline.Position) Stop {
 	if !s.travel(ctx, to) {
 		return s.finish(Stop{Reason: Interrupted})

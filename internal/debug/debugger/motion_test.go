@@ -36,7 +36,8 @@ func TestStepsOnAndBackGiveTheSameState(t *testing.T) {
 				states = states[:n]
 			}
 			for steps, want := range slices.Backward(states) {
-				if move(t, s, pace, Backward); s.Machine.State != want {
+				move(t, s, pace, Backward)
+				if s.Machine.State != want {
 					t.Fatalf("pace %d from %v: step %d back comes to %v, not %v", pace, tr.moments[i].at, steps, s.Timeline.Now(), timeline.PositionOf(&want.Core))
 				}
 			}
@@ -114,7 +115,7 @@ func (r *rules) choosePoints(t *testing.T, s *Session, random *rand.Rand) {
 		}
 		r.watched, r.ways = vm.Span{Addr: some.written.Addr, Len: 1}, vm.Access(1+random.IntN(3))
 		place, _ := s.Scope().Evaluate(fmt.Sprintf("byte(%d)", r.watched.Addr))
-		_, err = s.WatchPlace(s.Scope(), "it", place, r.ways, "")
+		_, err = s.WatchPlace(s.Scope(), place, r.ways, "")
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -149,7 +150,8 @@ type countdown struct {
 }
 
 func (c countdown) Err() error {
-	if *c.left--; *c.left < 0 {
+	*c.left--
+	if *c.left < 0 {
 		return context.Canceled
 	}
 	return nil

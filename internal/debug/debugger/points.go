@@ -32,7 +32,7 @@ type Point struct {
 	// Temporary deletes it at its first stop.
 	Temporary bool
 	Location  Location
-	// Ways are the accesses that a Watch heeds. With OnChange, it passes a write of the value that is there.
+	// Ways are the accesses that stop a Watch. With OnChange, it passes a write of the value that is there.
 	Ways     vm.Access
 	OnChange bool
 
@@ -42,8 +42,8 @@ type Point struct {
 	// sites are the instructions to trap, in order: those that touch a watched register, or that
 	// jump back to the first line of a proc, which is then not being entered.
 	sites []isa.CodeAddr
-	// heeds, if set, narrows a watchpoint to some of the moments before its accesses.
-	heeds func() bool
+	// applies, if set, narrows a watchpoint to some of the moments before its accesses.
+	applies func() bool
 }
 
 // Noun returns the point's kind for people.
@@ -118,12 +118,12 @@ func (s *Session) CatchUnwrittenReads(condition string) (*Point, error) {
 }
 
 // WatchPlace adds a watchpoint on a place that was found in a scope. A local is watched in every call of its proc.
-func (s *Session) WatchPlace(scope inspect.Scope, name string, place inspect.Value, ways vm.Access, condition string) (*Point, error) {
-	return s.add(s.watcher(scope, name, place, ways), condition)
+func (s *Session) WatchPlace(scope inspect.Scope, place inspect.Value, ways vm.Access, condition string) (*Point, error) {
+	return s.add(s.watcher(scope, place, ways), condition)
 }
 
-func (s *Session) watcher(scope inspect.Scope, name string, place inspect.Value, ways vm.Access) *Point {
-	p := &Point{Kind: Watch, Subject: name, Ways: ways, place: place}
+func (s *Session) watcher(scope inspect.Scope, place inspect.Value, ways vm.Access) *Point {
+	p := &Point{Kind: Watch, Subject: place.Name, Ways: ways, place: place}
 	if place.Place == inspect.InRegister {
 		p.sites = s.Find(func(addr isa.CodeAddr, in *isa.Instr) bool {
 			return registerAccess(in, place.Reg)&ways != 0 && (place.Local == nil || isUseOf(place.Local, scope.Proc, addr, in))
@@ -152,7 +152,7 @@ func isUseOf(local *cart.Local, proc *cart.Proc, addr isa.CodeAddr, in *isa.Inst
 	return first <= addr && addr <= local.Last && !savesForCaller
 }
 
-// holds works out a point's condition. One that fails holds, so that the user hears of it.
+// holds evaluates a point's condition. One that fails holds, so that the user is told.
 func (s *Session) holds(p *Point) (Hit, bool) {
 	if p.condition == nil {
 		return Hit{Point: p}, true

@@ -68,7 +68,8 @@ func New(t *timeline.Timeline) *Session {
 	now := t.Now()
 	s.seek(t.Start())
 	s.first = t.Now()
-	if s.seek(now); t.Now() == s.first {
+	s.seek(now)
+	if t.Now() == s.first {
 		s.finish(Stop{Reason: AtStart})
 	} else {
 		s.finish(Stop{Reason: Interrupted})
@@ -85,7 +86,7 @@ func (s *Session) SetWindow(w Window) {
 // Stop says how the session came to where it is.
 func (s *Session) Stop() Stop { return s.stop }
 
-// Backtrace returns the calls under way, the innermost first.
+// Backtrace returns the active calls, the innermost first.
 func (s *Session) Backtrace() []inspect.Scope { return s.Globals.Backtrace() }
 
 // Scope returns the selected call: after each move, the innermost.
@@ -112,7 +113,7 @@ func (s *Session) Interruptible(parent context.Context) (context.Context, contex
 	return ctx, cancel
 }
 
-// Interrupt stops the command under way, if there is one.
+// Interrupt stops the running command, if there is one.
 func (s *Session) Interrupt() {
 	s.interruptLock.Lock()
 	defer s.interruptLock.Unlock()
@@ -121,7 +122,7 @@ func (s *Session) Interrupt() {
 	}
 }
 
-// Write changes the console, which starts a new future. After a fault, it makes the guilty instruction the next to run.
+// Write changes the console, which starts a new future. After a fault, it makes the faulting instruction the next to run.
 func (s *Session) Write(w timeline.Write) error {
 	if err := s.Branch(); err != nil {
 		return err
@@ -149,7 +150,8 @@ func (s *Session) Assign(scope inspect.Scope, place, value string) (inspect.Valu
 
 // Branch forgets the history ahead, so that the live pads play on from here.
 func (s *Session) Branch() error {
-	if s.undoFault(); s.Machine.Ended() {
+	s.undoFault()
+	if s.Machine.Ended() {
 		return errors.New("the program has ended; go back first, as with reverse-step")
 	}
 	s.Timeline.Branch()
@@ -174,7 +176,7 @@ func (s *Session) Hold(pads vm.Pads) error {
 	return nil
 }
 
-// undoFault goes to just before the fault. Nothing else differs there, as the guilty instruction had no effect.
+// undoFault goes to just before the fault. Nothing else differs there, as the faulting instruction had no effect.
 func (s *Session) undoFault() {
 	if at := s.Timeline.Now(); at.Phase == vm.HasFaulted && at != s.first {
 		at.Phase = vm.InFrame
@@ -200,8 +202,10 @@ func (s *Session) settle(pads func() vm.Pads) {
 	if m.Phase != vm.BetweenFrames {
 		return
 	}
-	for s.begun.from = m.Frame; m.Phase == vm.BetweenFrames; {
-		if s.Timeline.StartFrame(pads()); m.Left <= 0 {
+	s.begun.from = m.Frame
+	for m.Phase == vm.BetweenFrames {
+		s.Timeline.StartFrame(pads())
+		if m.Left <= 0 {
 			s.Timeline.Step(vm.Pads{}) // ends a frame that an overdraft has left without cycles
 		}
 	}

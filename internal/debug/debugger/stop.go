@@ -35,7 +35,7 @@ type Hit struct {
 	Point *Point
 	// Access is set for a watchpoint, and for the read of an unwritten variable.
 	Access *Access
-	// Problem is why the condition could not be worked out.
+	// Problem is why the condition could not be evaluated.
 	Problem error
 }
 
@@ -91,7 +91,7 @@ func (s *Session) explainHit(hit Hit) string {
 		text += "\n" + s.ExplainCaller(hit.Access)
 	}
 	if hit.Problem != nil {
-		text += fmt.Sprintf("\nIts condition, %s, cannot be worked out: %v", hit.Point.Condition, hit.Problem)
+		text += fmt.Sprintf("\nIts condition, %s, cannot be evaluated: %v", hit.Point.Condition, hit.Problem)
 	}
 	return text
 }

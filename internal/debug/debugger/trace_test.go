@@ -98,7 +98,8 @@ func traced(t testing.TB, c *cart.Cartridge, boot vm.Boot, frames uint64) *trace
 			pads = vm.Pads{isa.Buttons(random.Uint32()&random.Uint32()) & (isa.BtnL - 1)}
 			tr.recording.Inputs = append(tr.recording.Inputs, timeline.Input{Frame: m.Frame, Pads: pads})
 		}
-		if m.StartFrame(pads); m.Phase == vm.InFrame && m.Left <= 0 {
+		m.StartFrame(pads)
+		if m.Phase == vm.InFrame && m.Left <= 0 {
 			m.Step(pads)
 			continue
 		}

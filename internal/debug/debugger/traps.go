@@ -23,8 +23,8 @@ type traps struct {
 	needless int
 }
 
-// mostNeedless is how many traps take about as long as arming memory afresh.
-const mostNeedless = 1000
+// maxNeedless is how many traps take about as long as arming memory again.
+const maxNeedless = 1000
 
 func isUnwrittenRead(p *Point) bool { return p.Kind == UnwrittenRead }
 
@@ -127,7 +127,7 @@ func (s *Session) pass(pads func() vm.Pads) (hits []Hit) {
 	var touches []touch
 	for _, p := range s.traps.points {
 		if p.Kind == Watch {
-			if t, touched := s.touchOf(p); touched && (p.heeds == nil || p.heeds()) {
+			if t, touched := s.touchOf(p); touched && (p.applies == nil || p.applies()) {
 				touches = append(touches, t)
 			}
 		} else if p.sites != nil && slices.Contains(p.sites, m.PC) {
@@ -152,8 +152,9 @@ func (s *Session) touchOf(p *Point) (t touch, touched bool) {
 	m := s.Machine
 	t = touch{point: p, Access: Access{Name: p.Subject, Site: m.PC, At: s.Timeline.Now()}}
 	if p.place.Place == inspect.InRegister {
-		if _, touched = slices.BinarySearch(p.sites, m.PC); touched {
-			// An instruction that both reads and writes is told of as a write.
+		_, touched = slices.BinarySearch(p.sites, m.PC)
+		if touched {
+			// An instruction that both reads and writes is reported as a write.
 			t.Way = min(vm.Write, registerAccess(&s.Code[m.PC-1], p.place.Reg)&p.Ways)
 			t.Old = wordAs(p.place, m.Regs[p.place.Reg])
 		}
@@ -195,7 +196,6 @@ func (s *Session) confirm(t *touch) (Hit, bool) {
 
 // describe fills in the number of a place that an access was about: the first that changed, or else the first touched.
 func (s *Session) describe(a *Access, place inspect.Value, touched vm.Span, before, after []byte) {
-	place.Name = a.Name
 	part := place
 	if !place.IsNumber() {
 		offset := 0

@@ -98,7 +98,8 @@ func (s *Session) learnWrites(ctx context.Context) bool {
 func (s *Session) noteWrite() {
 	s.noteOutsideWrites()
 	if _, written := s.Machine.NextAccess(); !s.written.note(written, s.Machine.Cycles+1) {
-		if s.traps.needless++; s.traps.needless > mostNeedless {
+		s.traps.needless++
+		if s.traps.needless > maxNeedless {
 			s.armMemory()
 		}
 	}

@@ -22,7 +22,7 @@ func (s *Session) Who(ctx context.Context, scope inspect.Scope, expression strin
 	if err != nil {
 		return nil, err
 	}
-	p := s.watcher(scope, expression, place, vm.Write)
+	p := s.watcher(scope, place, vm.Write)
 	p.OnChange = onChange
 	now, stop, undoLog := s.Timeline.Now(), s.stop, s.Timeline.UndoLog()
 	defer func() {
@@ -33,7 +33,7 @@ func (s *Session) Who(ctx context.Context, scope inspect.Scope, expression strin
 	if p.place.Place == inspect.InRegister {
 		s.narrowToCall(p, scope, motion)
 	}
-	// A write from outside to memory is known without a search, and spares searching what came before it.
+	// A write from outside to memory is known without a search, and avoids searching what came before it.
 	outside := len(undoLog) - 1
 	for outside >= 0 && !(p.place.Place == inspect.InMemory && spanOf(undoLog[outside]).Overlaps(p.place.Span())) {
 		outside--
@@ -78,7 +78,7 @@ func (s *Session) narrowToCall(p *Point, scope inspect.Scope, motion *Motion) {
 		proc := s.Debug.ProcAt(addr)
 		return endsLocal(in) || in.Writes().Has(reg) && (proc == nil || proc == scope.Proc || !proc.Saved.Has(reg))
 	})
-	p.heeds = func() bool {
+	p.applies = func() bool {
 		if endsLocal(&s.Code[s.Machine.PC-1]) {
 			return true
 		} else if calls := s.Backtrace(); calls[0].Depth > scope.Depth {

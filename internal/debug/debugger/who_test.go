@@ -155,7 +155,8 @@ func TestUnwrittenReadsAgreeWithATrace(t *testing.T) {
 				index, _ = slices.BinarySearch(stops, from)
 				index--
 			}
-			if move(t, s, Continue, direction); s.Timeline.Now() != tr.moments[stops[index]].at {
+			move(t, s, Continue, direction)
+			if s.Timeline.Now() != tr.moments[stops[index]].at {
 				t.Fatalf("backward %v, from %v: came to %v, not %v", direction, tr.moments[from].at, s.Timeline.Now(), tr.moments[stops[index]].at)
 			}
 		}

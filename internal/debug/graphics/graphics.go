@@ -62,7 +62,7 @@ func (v View) Legend() string {
 	return "screen"
 }
 
-// Image draws the view, with tiles and sprites in rows of at most this width. What is transparent is chequered by the tile.
+// Image draws the view, with tiles and sprites in rows of at most this width. What is transparent is checkered by the tile.
 func (v View) Image(m *vm.Machine, width int) *image.RGBA {
 	switch v.Kind {
 	case Tiles:
@@ -90,7 +90,7 @@ func (v View) mapAddr() isa.Addr {
 	return isa.MapBack
 }
 
-var chequers = [2]color.RGBA{{24, 24, 30, 255}, {38, 38, 46, 255}}
+var checkers = [2]color.RGBA{{24, 24, 30, 255}, {38, 38, 46, 255}}
 
 func fill(img *image.RGBA, at image.Point, width, height int, c color.RGBA) {
 	draw.Draw(img, image.Rect(0, 0, width, height).Add(at), image.NewUniform(c), image.Point{}, draw.Src)
@@ -105,7 +105,7 @@ func sheet(m *vm.Machine, across, down int, wordAt func(index int) uint16) *imag
 	img := image.NewRGBA(image.Rect(0, 0, across*tileSide, down*tileSide))
 	for i := range across * down {
 		cell := image.Pt(i%across, i/across)
-		fill(img, cell.Mul(tileSide), tileSide, tileSide, chequers[(cell.X+cell.Y)%2])
+		fill(img, cell.Mul(tileSide), tileSide, tileSide, checkers[(cell.X+cell.Y)%2])
 		paint(img, m, cell.Mul(tileSide), wordAt(i), tileSide, tileSide)
 	}
 	return img
@@ -125,9 +125,9 @@ func spriteSheet(m *vm.Machine, width int) *image.RGBA {
 		at.X += s.width + gap
 	}
 	img := image.NewRGBA(page)
-	fill(img, image.Point{}, page.Dx(), page.Dy(), chequers[0])
+	fill(img, image.Point{}, page.Dx(), page.Dy(), checkers[0])
 	for i, s := range sprites {
-		fill(img, places[i], s.width, s.height, chequers[1])
+		fill(img, places[i], s.width, s.height, checkers[1])
 		paint(img, m, places[i], s.word, s.width, s.height)
 	}
 	return img

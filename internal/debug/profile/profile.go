@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	// mostPaths bounds the memory of a profile. Past it, a new path of calls counts as a shorter one.
-	mostPaths = 250_000
-	// worstKept is how many of the dearest frames are remembered.
+	// maxPaths bounds the memory of a profile. Past it, a new path of calls counts as a shorter one.
+	maxPaths = 250_000
+	// worstKept is how many of the most expensive frames are remembered.
 	worstKept = 5
 )
 
@@ -28,7 +28,7 @@ type Profile struct {
 	Cycles           uint64
 	// Budget is the cycles in a frame.
 	Budget uint64
-	// Worst holds the dearest frames, the dearest first.
+	// Worst holds the most expensive frames, the most expensive first.
 	Worst []Frame
 	// Folded is set if there were too many paths to keep apart.
 	Folded bool
@@ -44,9 +44,9 @@ type Profile struct {
 // Frame is the cost of one frame.
 type Frame struct {
 	Number, Cycles uint64
-	// Dearest is the proc that spent most in it, DearestCycles.
-	Dearest       string
-	DearestCycles uint64
+	// TopProc is the proc that spent most in it, TopProcCycles.
+	TopProc       string
+	TopProcCycles uint64
 }
 
 // path is an instruction, as reached through one chain of calls.
@@ -67,7 +67,7 @@ type recorder struct {
 	m *vm.Machine
 	// callers holds by depth of the call stack the path of the call that led there.
 	callers [isa.MaxCallDepth + 1]*path
-	// latest holds by code address the path that last reached it, which spares most lookups.
+	// latest holds by code address the path that last reached it, which avoids most lookups.
 	latest []*path
 	// inFrame holds this frame's cycles by code address, and touched the addresses that have any.
 	inFrame []uint64
@@ -99,7 +99,8 @@ func (r *recorder) runFrame(t *timeline.Timeline, last timeline.Position) {
 	frame, start := m.Frame, m.Cycles
 	for m.Phase == vm.InFrame && (frame != last.Frame || t.Now().Before(last)) {
 		addr, depth, before := m.PC, m.Depth, m.Cycles
-		if t.Step(vm.Pads{}); m.Cycles > before {
+		t.Step(vm.Pads{})
+		if m.Cycles > before {
 			r.count(addr, depth, m.Cycles-before)
 		}
 	}
@@ -130,7 +131,7 @@ func (r *recorder) count(addr isa.CodeAddr, depth uint16, cycles uint64) {
 }
 
 func (p *Profile) pathTo(s step) *path {
-	for p.routes[s] == nil && len(p.paths) >= mostPaths && s.caller != nil {
+	for p.routes[s] == nil && len(p.paths) >= maxPaths && s.caller != nil {
 		s.caller, p.Folded = s.caller.caller, true
 	}
 	if p.routes[s] == nil {
@@ -146,8 +147,9 @@ func (r *recorder) rank(frame Frame) {
 		byProc := map[string]uint64{}
 		for _, addr := range r.touched {
 			name := r.procs[addr].name
-			if byProc[name] += r.inFrame[addr]; byProc[name] > frame.DearestCycles {
-				frame.Dearest, frame.DearestCycles = name, byProc[name]
+			byProc[name] += r.inFrame[addr]
+			if byProc[name] > frame.TopProcCycles {
+				frame.TopProc, frame.TopProcCycles = name, byProc[name]
 			}
 		}
 		r.Worst = append(r.Worst, frame)

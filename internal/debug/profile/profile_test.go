@@ -106,7 +106,7 @@ proc both(n)
     call both(n - 1)
     call both(n - 1)
 end`).Cartridge(t), vm.Boot{})
-	if both := p.Procs()[0]; !p.Folded || len(p.paths) > mostPaths+len(p.cart.Code) || both.Own != p.Cycles-3 || both.Count != 1<<17-1 {
+	if both := p.Procs()[0]; !p.Folded || len(p.paths) > maxPaths+len(p.cart.Code) || both.Own != p.Cycles-3 || both.Count != 1<<17-1 {
 		t.Errorf("with %d paths, both has %+v of %d cycles", len(p.paths), both, p.Cycles)
 	}
 }

@@ -16,7 +16,7 @@ func (p *Profile) Text(top int) string {
 	fmt.Fprintf(&text, "Cycles: %d\nFrames: %d, of which %d ran out of cycles\nMean:   %d cycles a frame, %s of the budget of %d\n",
 		p.Cycles, p.Frames, p.Overruns, mean, share(mean, p.Budget), p.Budget)
 	if p.Folded {
-		fmt.Fprintf(&text, "The run took more than %d paths of calls, so some cycles are missing from \"with calls\".\n", mostPaths)
+		fmt.Fprintf(&text, "The run took more than %d paths of calls, so some cycles are missing from \"with calls\".\n", maxPaths)
 	}
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', tabwriter.AlignRight)
 	cells := func(total Total) string {
@@ -39,10 +39,10 @@ func (p *Profile) Text(top int) string {
 		fmt.Fprintf(table, "%s  %-*s  %.60s\n", cells(total), width, oneCell(total.Name), oneCell(inspect.Statement(p.cart, total.Addr)))
 	}
 
-	fmt.Fprint(table, "\nworst frames\tcycles\tbudget\t  dearest proc\n")
+	fmt.Fprint(table, "\nworst frames\tcycles\tbudget\t  most expensive proc\n")
 	for _, frame := range p.Worst {
 		fmt.Fprintf(table, "%d\t%d\t%s\t  %s, %s\n", frame.Number, frame.Cycles, share(frame.Cycles, p.Budget),
-			oneCell(plain.Line(frame.Dearest)), share(frame.DearestCycles, frame.Cycles))
+			oneCell(plain.Line(frame.TopProc)), share(frame.TopProcCycles, frame.Cycles))
 	}
 	table.Flush()
 	return text.String()

@@ -51,7 +51,7 @@ type Total struct {
 	Count uint64
 }
 
-// Procs returns each proc that ran, the dearest by its own cycles first.
+// Procs returns each proc that ran, the most expensive by its own cycles first.
 func (p *Profile) Procs() []Total {
 	totals := totalsBy(p, func(addr isa.CodeAddr) *proc { return p.procs[addr] })
 	for addr, calls := range p.calls {
@@ -102,7 +102,8 @@ func totalsBy[Key comparable](p *Profile, keyOf func(isa.CodeAddr) Key) map[Key]
 		for outer != nil && byAddr[outer.addr] != total {
 			outer = outer.caller
 		}
-		if total.Own += path.cycles; outer == nil {
+		total.Own += path.cycles
+		if outer == nil {
 			total.All += under[path]
 		}
 	}

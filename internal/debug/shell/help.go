@@ -12,7 +12,7 @@ import (
 const placeHelp = "A PLACE is FILE:LINE, LINE, the NAME of a proc or a label, or *ADDRESS."
 
 var topics = map[string]string{
-	"expressions": `Expressions are the assembler's, but that a variable's name is its value.
+	"expressions": `Expressions are the assembler's, except that a variable's name is its value.
   score, balls[2].y, ball.y   variables, locals, and their parts
   &score                      an address
   [table + i], [sp]           memory; inside brackets a name is an address, as in source

@@ -38,7 +38,7 @@ type Shell struct {
 	again string
 }
 
-// Focus is what the user has asked to keep in sight.
+// Focus is what the user has asked to keep in view.
 type Focus struct {
 	Displays []string
 	Memory   isa.Addr
@@ -99,12 +99,14 @@ type request struct {
 
 // Execute runs one line. Its error is not yet escaped for a terminal.
 func (sh *Shell) Execute(parent context.Context, line string) error {
-	if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+	line = strings.TrimSpace(line)
+	if line == "" || line[0] == '#' {
 		return nil
 	}
 	word, args := cutWord(line)
 	if word == "rev" || word == "reverse" { // Delve's way to go backwards
-		if word, args = cutWord(args); word == "" {
+		word, args = cutWord(args)
+		if word == "" {
 			return errors.New("rev takes the command to run backwards, as in rev next")
 		}
 		forward, err := find(word)
@@ -115,7 +117,8 @@ func (sh *Shell) Execute(parent context.Context, line string) error {
 	}
 	word, modifier, _ := strings.Cut(word, "/")
 	c, err := find(word)
-	if sh.again = ""; err != nil {
+	sh.again = ""
+	if err != nil {
 		return err
 	} else if args == "" && c.needsArguments() || args != "" && c.usage == "" || modifier != "" && c.usage[:min(1, len(c.usage))] != "/" {
 		return fmt.Errorf("usage: %s", c.form())
@@ -162,7 +165,8 @@ const maxLine = 1 << 20
 func (sh *Shell) Serve(ctx context.Context, in io.Reader, messages io.Writer) error {
 	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, maxLine)
-	for fmt.Fprint(&sh.out.text, sh.Prompt); ctx.Err() == nil && lines.Scan(); fmt.Fprint(&sh.out.text, sh.Prompt) {
+	fmt.Fprint(&sh.out.text, sh.Prompt)
+	for ctx.Err() == nil && lines.Scan() {
 		line := strings.TrimPrefix(lines.Text(), "\uFEFF")
 		if line == "" && sh.Prompt != "" {
 			line = sh.again
@@ -172,6 +176,7 @@ func (sh *Shell) Serve(ctx context.Context, in io.Reader, messages io.Writer) er
 		} else if err != nil {
 			fmt.Fprintln(messages, "error:", plain.Text(err.Error()))
 		}
+		fmt.Fprint(&sh.out.text, sh.Prompt)
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return errors.New("a command is longer than the limit of 1 MiB")
@@ -218,7 +223,7 @@ func choose(what, word string, names []string) (string, error) {
 	return "", fmt.Errorf("there is no %s %.80q; choose from %s", what, word, strings.Join(names, ", "))
 }
 
-// number works out an argument that must lie within bounds; an empty one is the least.
+// number evaluates an argument that must lie within bounds; an empty one is the least.
 func (sh *Shell) number(text, what string, least, greatest int64) (int64, error) {
 	if text == "" {
 		return least, nil

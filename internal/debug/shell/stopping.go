@@ -72,7 +72,7 @@ func watchFor(usual vm.Access) func(*Shell, request) error {
 		if err != nil {
 			return err
 		}
-		p, err := sh.WatchPlace(sh.Scope(), subject, place, ways, condition)
+		p, err := sh.WatchPlace(sh.Scope(), place, ways, condition)
 		if err == nil {
 			p.OnChange = onChange
 			sh.say("%s", describe(p))
@@ -183,7 +183,8 @@ func (sh *Shell) clear(r request) error {
 		return err
 	}
 	there := slices.DeleteFunc(sh.Points(), func(p *debugger.Point) bool { return !slices.Contains(p.Location.Addrs, location.Addrs[0]) })
-	if sh.deletePoints(there); len(there) == 0 {
+	sh.deletePoints(there)
+	if len(there) == 0 {
 		return errors.New("there is no breakpoint at " + sh.Where(location.Addrs[0]))
 	}
 	return nil

@@ -49,7 +49,8 @@ func (sh *Shell) who(r request) error {
 		return err
 	}
 	verb := map[bool]string{false: "written", true: "changed"}[onChange]
-	switch sh.lastWrite = write; {
+	sh.lastWrite = write
+	switch {
 	case write == nil:
 		within := "the history"
 		if v, _ := sh.Scope().Evaluate(place); v.Local != nil {
@@ -60,11 +61,12 @@ func (sh *Shell) who(r request) error {
 		sh.say("%s was last written from outside the console, as by set, in frame %d: %s", write.Name, write.At.Frame, write.Change())
 	default:
 		sh.say("%s was last %s at %s, frame %d: %s", write.Name, verb, sh.Where(write.Site), write.At.Frame, write.Change())
-		if sh.showStatement(write.Site); write.Caller != 0 {
+		sh.showStatement(write.Site)
+		if write.Caller != 0 {
 			sh.say("%s", sh.ExplainCaller(write))
 		}
 		if write.Old == write.New {
-			sh.say("That left it as it was; who -changed %s looks further back.", place)
+			sh.say("That did not change it; who -changed %s looks further back.", place)
 		}
 	}
 	return nil
@@ -176,7 +178,8 @@ func (sh *Shell) selectLevel(level int) error {
 		return err
 	}
 	sh.Focus.Line, sh.listed = cart.Pos{}, cart.Pos{}
-	if sh.showCall(sh.Scope()); !sh.Panes && sh.Debug != nil {
+	sh.showCall(sh.Scope())
+	if !sh.Panes && sh.Debug != nil {
 		sh.showStatement(sh.Scope().PC)
 	}
 	return nil

@@ -24,7 +24,7 @@ func (r *Runner) Cover() {
 	r.eachStatement(func(addr isa.CodeAddr, _ cart.Pos) { r.m.SetBreakpoint(addr, true) })
 }
 
-// eachStatement visits the start of each of the cartridge's own statements, but for its tests.
+// eachStatement visits the start of each of the cartridge's own statements, except for its tests.
 func (r *Runner) eachStatement(visit func(isa.CodeAddr, cart.Pos)) {
 	debug := r.cartridge().Debug
 	for i, line := range debug.Lines {
@@ -54,7 +54,8 @@ func (r *Runner) Coverage() (files []FileCoverage) {
 			if !lines[line] && !inRun {
 				file.Missed = append(file.Missed, nil)
 			}
-			if inRun = !lines[line]; inRun {
+			inRun = !lines[line]
+			if inRun {
 				file.Missed[len(file.Missed)-1] = append(file.Missed[len(file.Missed)-1], line)
 			}
 		}

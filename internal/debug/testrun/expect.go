@@ -10,8 +10,8 @@ import (
 
 // comparisons gives the words and the meaning of each branch.
 var comparisons = map[isa.Op]struct {
-	wish  string
-	holds func(a, x uint16) bool
+	phrase string
+	holds  func(a, x uint16) bool
 }{
 	isa.Beq:   {"be ==", func(a, x uint16) bool { return a == x }},
 	isa.Bne:   {"be !=", func(a, x uint16) bool { return a != x }},
@@ -53,7 +53,7 @@ func (r *Runner) firstMiss(row []asm.Comparison) (string, error) {
 			return "", err
 		}
 		if comparison := comparisons[c.Branch]; !comparison.holds(left, right) {
-			return fmt.Sprintf("%s is %s, but should %s %s", c.Left.Source, show(left), comparison.wish, show(right)), nil
+			return fmt.Sprintf("%s is %s, but should %s %s", c.Left.Source, show(left), comparison.phrase, show(right)), nil
 		}
 	}
 	return "", nil

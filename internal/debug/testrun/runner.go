@@ -90,13 +90,14 @@ func (r *Runner) Run(test asm.Test) Result {
 func (r *Runner) runTest() (failure string) {
 	for failure == "" {
 		var stop vm.Stop
-		switch stop, failure = r.advance(); {
+		stop, failure = r.advance()
+		switch {
 		case stop == vm.Halted && r.cartridge().Code[r.m.PC-1].Op == isa.Ret:
 			return ""
 		case stop == vm.Halted:
 			return r.failure(r.m.Backtrace(), fmt.Sprintf("the console halted with status %d before the test ended", r.m.Status))
 		case stop == vm.Brk && failure == "":
-			failure = r.obey()
+			failure = r.runDirective()
 		}
 	}
 	return failure
@@ -109,9 +110,11 @@ func (r *Runner) advance() (stop vm.Stop, failure string) {
 		// A hold shows at once, but its presses belong to the frame that follows.
 		m.Held, r.framePads = r.framePads, r.pads
 	}
-	for stop = m.RunUntil(r.pads, MaxCycles); stop == vm.Breakpoint; stop = m.RunUntil(r.pads, MaxCycles) {
+	stop = m.RunUntil(r.pads, MaxCycles)
+	for stop == vm.Breakpoint {
 		r.reached[m.PC] = true
 		m.SetBreakpoint(m.PC, false)
+		stop = m.RunUntil(r.pads, MaxCycles)
 	}
 	switch {
 	case stop == vm.Faulted:
@@ -132,7 +135,7 @@ func (r *Runner) directive() (*asm.Directive, []isa.CodeAddr) {
 	return r.program.Directives[trace[0]], trace
 }
 
-func (r *Runner) obey() (failure string) {
+func (r *Runner) runDirective() (failure string) {
 	directive, trace := r.directive()
 	if directive == nil {
 		return ""
@@ -154,7 +157,8 @@ func (r *Runner) obey() (failure string) {
 	if !r.program.HasMain {
 		return r.failure(trace, "frames lets main run, but there is no main; wait ends a frame without one")
 	}
-	if failure = r.runMain(uint64(args[0])); failure != "" {
+	failure = r.runMain(uint64(args[0]))
+	if failure != "" {
 		failure += "\n  while main ran for " + inspect.Where(r.cartridge(), trace[0]) + ": " + inspect.Statement(r.cartridge(), trace[0])
 	}
 	return failure
@@ -167,7 +171,8 @@ func (r *Runner) runMain(frames uint64) (failure string) {
 	m.Phase = vm.BetweenFrames
 	for end := m.Frame + frames; m.Frame < end && !r.mainEnded && failure == ""; {
 		var stop vm.Stop
-		switch stop, failure = r.advance(); {
+		stop, failure = r.advance()
+		switch {
 		case stop == vm.Halted && m.Status != 0:
 			failure = r.failure(m.Backtrace(), fmt.Sprintf("main halted with status %d", m.Status))
 		case stop == vm.Halted:
@@ -194,7 +199,7 @@ func (r *Runner) swap() {
 
 func (r *Runner) cartridge() *cart.Cartridge { return r.program.Cartridge }
 
-// failure words a problem at the first instruction of a backtrace.
+// failure describes a problem at the first instruction of a backtrace.
 func (r *Runner) failure(trace []isa.CodeAddr, problem string, details ...string) string {
 	text := inspect.Report(r.cartridge(), trace[0], problem)
 	for _, detail := range details {

@@ -20,9 +20,9 @@ type commandLine struct {
 
 func (c *commandLine) init(submit func(line string)) {
 	c.history = []string{""}
-	style := tcell.StyleDefault.Background(groundColor).Foreground(normal.color)
+	style := tcell.StyleDefault.Background(backgroundColor).Foreground(normal.color)
 	c.field = tview.NewInputField().SetLabel(" " + shell.Prompt).SetLabelStyle(style.Foreground(opcode.color).Bold(true)).SetFieldStyle(style)
-	c.field.SetBackgroundColor(groundColor)
+	c.field.SetBackgroundColor(backgroundColor)
 	c.field.SetDoneFunc(func(key tcell.Key) {
 		if key == tcell.KeyEnter {
 			submit(c.take())

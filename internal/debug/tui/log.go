@@ -11,7 +11,7 @@ const (
 	longestLine = 2000
 )
 
-// log holds the commands and their answers. The command under way writes to it from its own goroutine.
+// log holds the commands and their answers. The running command writes to it from its own goroutine.
 type log struct {
 	lock  sync.Mutex // guards the rest
 	lines []span

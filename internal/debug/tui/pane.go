@@ -10,11 +10,11 @@ import (
 	"kocka/internal/text/plain"
 )
 
-// The view paints its own dark ground, so that it reads the same in every terminal theme.
+// The view paints its own dark background, so that it reads the same in every terminal theme.
 var (
-	groundColor = tcell.NewHexColor(0x16161E)
-	hereColor   = tcell.NewHexColor(0x2F3A5C)
-	barColor    = tcell.NewHexColor(0x292C3F)
+	backgroundColor = tcell.NewHexColor(0x16161E)
+	hereColor       = tcell.NewHexColor(0x2F3A5C)
+	barColor        = tcell.NewHexColor(0x292C3F)
 
 	normal  = ink{color: tcell.NewHexColor(0xD0D4E4)}
 	strong  = ink{color: normal.color, bold: true}
@@ -27,10 +27,10 @@ var (
 	alarm   = ink{color: tcell.NewHexColor(0xFF6B7F)}
 )
 
-// ink is a way to paint text. Without a ground of its own, it takes its row's.
+// ink is a way to paint text. Without a background of its own, it takes its row's.
 type ink struct {
-	color, ground tcell.Color
-	bold          bool
+	color, background tcell.Color
+	bold              bool
 }
 
 // span is a run of text in one style. It is drawn as it is, with no tags read in it.
@@ -50,17 +50,17 @@ type row struct {
 func rowOf(spans ...span) row { return row{spans: spans} }
 
 // draw paints the row from x to x+width, less its first skip columns.
-func (r row) draw(screen tcell.Screen, x, y, width, skip int, groundColor tcell.Color) {
+func (r row) draw(screen tcell.Screen, x, y, width, skip int, backgroundColor tcell.Color) {
 	if r.lit {
-		groundColor = hereColor
+		backgroundColor = hereColor
 	}
-	ground := tcell.StyleDefault.Background(groundColor)
-	screen.PutStrStyled(x, y, strings.Repeat(" ", max(0, width)), ground)
+	background := tcell.StyleDefault.Background(backgroundColor)
+	screen.PutStrStyled(x, y, strings.Repeat(" ", max(0, width)), background)
 	column := -skip
 	for _, s := range r.spans {
-		style := ground.Foreground(s.ink.color).Bold(s.ink.bold)
-		if s.ink.ground != tcell.ColorDefault {
-			style = style.Background(s.ink.ground)
+		style := background.Foreground(s.ink.color).Bold(s.ink.bold)
+		if s.ink.background != tcell.ColorDefault {
+			style = style.Background(s.ink.background)
 		}
 		for rest := strings.ReplaceAll(plain.Line(s.text), "\t", "    "); rest != "" && column < width; {
 			// Off the screen, Put would not say how wide a character is.
@@ -78,12 +78,12 @@ type pane struct {
 	*tview.Box
 	title string
 	count int
-	// rowAt makes a row only when it is in sight.
+	// rowAt makes a row only when it is visible.
 	rowAt     func(index int) row
 	top, left int
-	// wanted is a row to bring into sight at the next draw, or -1.
+	// wanted is a row to bring into view at the next draw, or -1.
 	wanted int
-	// resized, if set, fills the pane anew for its size before each draw.
+	// resized, if set, fills the pane again for its size before each draw.
 	resized func(width, height int)
 	// run takes the command of a row that is clicked within its first clickWidth columns.
 	run        func(command string)
@@ -99,7 +99,8 @@ func (p *pane) scroll(across, down int) { p.left, p.top = max(0, p.left+across),
 // Draw implements [tview.Primitive].
 func (p *pane) Draw(screen tcell.Screen) {
 	x, y, width, height := p.GetRect()
-	if height--; height < 0 {
+	height--
+	if height < 0 {
 		return
 	}
 	if p.resized != nil {
@@ -119,7 +120,7 @@ func (p *pane) Draw(screen tcell.Screen) {
 		if p.top+i < p.count {
 			r = p.rowAt(p.top + i)
 		}
-		r.draw(screen, x, y+1+i, width, p.left, groundColor)
+		r.draw(screen, x, y+1+i, width, p.left, backgroundColor)
 	}
 }
 

@@ -34,7 +34,7 @@ func (v *view) fillPicture(picture graphics.View) {
 				return rowOf(span{" " + text[y-rows], normal})
 			}
 			for x := range int(float64(size.X) / scale) {
-				r.spans = append(r.spans, span{"▀", ink{color: average(img, x, 2*y, scale), ground: average(img, x, 2*y+1, scale)}})
+				r.spans = append(r.spans, span{"▀", ink{color: average(img, x, 2*y, scale), background: average(img, x, 2*y+1, scale)}})
 			}
 			if across := graphics.TilesAcross(room); picture.Kind == graphics.Tiles && y%rowsInTile == 0 {
 				r.spans = append(r.spans, span{fmt.Sprintf(" %d-%d", y/rowsInTile*across, (y/rowsInTile+1)*across-1), faint})

@@ -122,9 +122,9 @@ func (v *view) fillCode(scope inspect.Scope) {
 var lexeme = regexp.MustCompile(`;.*|"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|[\pL\d_]+|\s+|.`)
 
 func highlight(line string) (spans []span) {
-	const mostLexemes = 400
+	const maxLexemes = 400
 	first := true
-	for _, text := range lexeme.FindAllString(line, mostLexemes) {
+	for _, text := range lexeme.FindAllString(line, maxLexemes) {
 		spans = append(spans, span{text, inkOf(text, first && !strings.Contains(line, text+":"))})
 		first = first && strings.TrimSpace(text) == ""
 	}

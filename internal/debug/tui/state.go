@@ -19,7 +19,7 @@ type shown struct {
 	frame, firstFrame, lastFrame uint64
 	cycles                       uint64
 	state                        span
-	// started is when the command under way did.
+	// started is when the running command began.
 	started time.Time
 	// toggle and nextView are the commands of F9 and F2.
 	toggle, nextView string
@@ -65,10 +65,10 @@ func (v *view) stateLabel() span {
 }
 
 func badge(text string, like ink) span {
-	return span{fmt.Sprintf(" %-7s ", text), ink{groundColor, like.color, true}}
+	return span{fmt.Sprintf(" %-7s ", text), ink{backgroundColor, like.color, true}}
 }
 
-// statusRow ends with the history as a line, and the present frame on it.
+// statusRow ends with the history as a line, and the current frame on it.
 func (v *view) statusRow(width int) row {
 	s := &v.shown
 	title := span{fmt.Sprintf(" %.20s  ", cmp.Or(v.Title, "Kocka-16")), strong}
@@ -132,7 +132,7 @@ func (v *view) valueRows(value inspect.Value) []row {
 	return rows
 }
 
-// shortestFirst keeps a large struct from pushing the other values out of sight.
+// shortestFirst keeps a large struct from pushing the other values out of view.
 func shortestFirst(values [][]row) []row {
 	slices.SortStableFunc(values, func(a, b []row) int { return len(a) - len(b) })
 	return slices.Concat(values...)

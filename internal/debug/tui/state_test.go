@@ -11,7 +11,8 @@ func TestTheKeysFitAndAlwaysTellHowToQuit(t *testing.T) {
 		for _, part := range keysRow(width).spans {
 			text += part.text
 		}
-		if text = strings.TrimSuffix(text, " "); len(text) > width || !strings.Contains(text, kept) || !strings.HasSuffix(text, "^D quit") {
+		text = strings.TrimSuffix(text, " ")
+		if len(text) > width || !strings.Contains(text, kept) || !strings.HasSuffix(text, "^D quit") {
 			t.Errorf("%d columns show %q", width, text)
 		}
 	}

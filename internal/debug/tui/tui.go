@@ -1,6 +1,6 @@
 // Package tui is the debugger's full-screen view in a terminal.
 //
-// The view's goroutine owns the shell, but for the length of each command, which
+// The view's goroutine owns the shell, except during each command, which
 // runs on a goroutine of its own. Meanwhile the panes draw only from copies.
 package tui
 
@@ -37,7 +37,7 @@ type view struct {
 	log                                                      log
 	shown                                                    shown
 
-	// finished takes the result of the command under way; it is nil while there is none.
+	// finished takes the result of the running command; it is nil while there is none.
 	finished  chan error
 	interrupt context.CancelFunc
 	waiting   []string
@@ -75,7 +75,8 @@ func Run(ctx context.Context, screen tcell.Screen, session *debugger.Session, be
 	stopWaking := context.AfterFunc(v.ctx, v.wake)
 	err := v.app.Run()
 	stopWaking()
-	if v.quit(); v.finished != nil {
+	v.quit()
+	if v.finished != nil {
 		<-v.finished
 	}
 	return err
@@ -94,13 +95,14 @@ func (v *view) layOut() tview.Primitive {
 		AddItem(v.locals, 0, 5, false).AddItem(v.registers, registerRows+1, 0, false).
 		AddItem(v.calls, 0, 3, false).AddItem(v.watches, 0, 3, false).AddItem(v.memory, 0, 3, false)
 	columns := tview.NewFlex().AddItem(left, 0, 1, true).
-		AddItem(tview.NewBox().SetBackgroundColor(groundColor), 1, 0, false).AddItem(side, 0, 0, false)
+		AddItem(tview.NewBox().SetBackgroundColor(backgroundColor), 1, 0, false).AddItem(side, 0, 0, false)
 	v.app.SetBeforeDrawFunc(func(screen tcell.Screen) bool {
 		width, height := screen.Size()
 		sideWidth := max(min(usualSideWidth, width*9/20), width/3)
 		columns.ResizeItem(side, sideWidth, 0)
 		rows, answer, grown := v.log.rows(width - sideWidth - 1)
-		if v.answers.setRows(rows); grown {
+		v.answers.setRows(rows)
+		if grown {
 			v.answers.top = len(rows)
 		}
 		// A long answer takes room from the source, until the next command.
@@ -125,7 +127,8 @@ func (v *view) startNext() {
 		return
 	}
 	line := strings.TrimSpace(v.waiting[0])
-	if v.waiting = v.waiting[1:]; line == "" {
+	v.waiting = v.waiting[1:]
+	if line == "" {
 		line = v.Again()
 	}
 	v.log.add(shell.Prompt+line+"\n", faint)
@@ -148,12 +151,13 @@ func (v *view) start(command func(context.Context) error) {
 	}()
 }
 
-// collect takes the shell back if the command under way has finished.
+// collect takes the shell back if the running command has finished.
 func (v *view) collect() {
 	select {
 	case err := <-v.finished:
 		v.interrupt()
-		if v.finished = nil; errors.Is(err, shell.ErrQuit) {
+		v.finished = nil
+		if errors.Is(err, shell.ErrQuit) {
 			v.quit()
 			return
 		} else if err != nil {
@@ -225,7 +229,7 @@ func (v *view) press(command string) {
 }
 
 func (v *view) complete() {
-	const mostListed = 40
+	const maxListed = 40
 	text := v.line.field.GetText()
 	start, choices := v.Complete(text)
 	if len(choices) == 0 {
@@ -240,9 +244,10 @@ func (v *view) complete() {
 	if len(choices) == 1 && start == 0 {
 		completed += " "
 	}
-	if v.line.field.SetText(completed); completed == text && len(choices) > 1 {
-		if len(choices) > mostListed {
-			choices = append(choices[:mostListed], fmt.Sprintf("and %d more", len(choices)-mostListed))
+	v.line.field.SetText(completed)
+	if completed == text && len(choices) > 1 {
+		if len(choices) > maxListed {
+			choices = append(choices[:maxListed], fmt.Sprintf("and %d more", len(choices)-maxListed))
 		}
 		v.log.add(strings.Join(choices, "  ")+"\n", name)
 	}

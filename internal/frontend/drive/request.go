@@ -50,7 +50,8 @@ func (d *Driver) parseKey(r *request, key string, raw json.RawMessage) error {
 	switch key {
 	case "load":
 		id, err := wholeNumber(raw)
-		if r.load = d.states[id]; err == nil && r.load == nil {
+		r.load = d.states[id]
+		if err == nil && r.load == nil {
 			return fmt.Errorf("no state is saved as %d", id)
 		}
 		return err
@@ -68,13 +69,15 @@ func (d *Driver) parseKey(r *request, key string, raw json.RawMessage) error {
 		return d.parseReads(r, raw)
 	case "screenshot":
 		path, err := decode[string](raw, "a file name")
-		if r.screenshot = &path; err == nil && path == "" {
+		r.screenshot = &path
+		if err == nil && path == "" {
 			return errors.New("the file name is empty")
 		}
 		return err
 	case "save":
 		id, err := wholeNumber(raw)
-		if r.save = &id; err == nil && len(d.states) == maxStates && d.states[id] == nil {
+		r.save = &id
+		if err == nil && len(d.states) == maxStates && d.states[id] == nil {
 			return fmt.Errorf("the limit is %d saved states; use a number again to replace one", maxStates)
 		}
 		return err

@@ -14,7 +14,7 @@ import (
 
 type registers = [isa.NumRegs]uint16
 
-// frame is a proc that is under way.
+// frame is a proc that is active.
 type frame struct {
 	proc *cart.Proc
 	// site is its call of the next frame, or the last frame's wait.
