@@ -33,7 +33,7 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 	}
 	flags, arguments, err := separate(command, rest[1:])
 	if err != nil {
-		return nil, &exitError{statusBadUsage, fmt.Sprintf("kocka: %v\nSee `kocka %s --help`.", err, command.Name)}
+		return nil, badUsage("kocka "+command.Name, err)
 	}
 	return slices.Concat([]string{program, command.Name}, flags, []string{"--"}, arguments), nil
 }
@@ -105,5 +105,5 @@ func unknownCommand(app *cli.App, word string) error {
 	if hint == "" || filepath.Ext(word) != "" {
 		hint = fmt.Sprintf("; to play a cartridge, use `kocka run %s`", word)
 	}
-	return &exitError{statusBadUsage, fmt.Sprintf("kocka: there is no command %q%s\nSee `kocka --help`.", word, hint)}
+	return badUsage("kocka", fmt.Errorf("there is no command %q%s", word, hint))
 }

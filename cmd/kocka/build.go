@@ -1,18 +1,19 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"kocka/asm"
 	"kocka/cart"
 	"kocka/internal/files"
-	"kocka/internal/toolchain/project"
+	"kocka/internal/frontend/web"
+	"kocka/internal/runner/launch"
 )
+
+const stripUsage = "leave out the debug information, and so the source"
 
 func buildCommand() *cli.Command {
 	return &cli.Command{
@@ -21,29 +22,25 @@ func buildCommand() *cli.Command {
 		ArgsUsage: "SRC",
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "o", Aliases: []string{"output"}, Usage: "write the cartridge to `FILE`", DefaultText: "SRC's name with .k16", TakesFile: true},
-			&cli.BoolFlag{Name: "strip", Usage: "leave out the debug information, and so the source"},
-			&cli.StringFlag{Name: "listing", Usage: "write each line with its instructions to `FILE`", TakesFile: true},
+			switchFlag("strip", stripUsage),
+			fileFlag("listing", "write each line with its instructions to `FILE`"),
 		}, sourceFlags()...),
-		Action: build,
+		Action: onCart(build),
 	}
 }
 
-func build(ctx *cli.Context) error {
-	result, err := loadArgument(ctx)
+func build(ctx *cli.Context, config launch.Config) error {
+	result, err := config.Load()
 	if err != nil {
 		return err
 	}
-	output, listing := ctx.String("o"), ctx.String("listing")
-	if output == "" {
-		output = defaultOutput(ctx.Args().First())
+	output, listing := cmp.Or(ctx.String("o"), config.Name()+".k16"), ctx.String("listing")
+	var guard launch.Guard
+	if result.Root != "" { // a cartridge file may be stripped in place
+		guard.Protect("this is one of the sources", result.Files...)
 	}
-	if filepath.Clean(output) == filepath.Clean(listing) {
-		return usageError(ctx, "-o and --listing both name %s", output)
-	}
-	for _, path := range []string{output, listing} {
-		if isSourceOf(result, path) {
-			return fmt.Errorf("%s: this is one of the sources, and is not overwritten", path)
-		}
+	if err := cmp.Or(guard.Claim("-o", output), guard.Claim("--listing", listing)); err != nil {
+		return err
 	}
 	c := result.Cartridge
 	if ctx.Bool("strip") {
@@ -61,17 +58,20 @@ func build(ctx *cli.Context) error {
 	return files.Write(output, file)
 }
 
-// defaultOutput names the cartridge after its file or, for a main.kasm, its folder.
-func defaultOutput(source string) string {
-	if filepath.Base(source) == project.MainFile {
-		source = filepath.Dir(source)
+func exportCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "export",
+		Usage:     "write one web page that plays a cartridge",
+		ArgsUsage: "CART",
+		Description: "The page needs no other file and no server. Without --seed it takes a new seed at each visit.\n" +
+			"It keeps its save in the browser; --save gives the one that a first visit starts with.",
+		Flags: gameFlags(
+			&cli.StringFlag{Name: "o", Aliases: []string{"output"}, Usage: "write the page to `FILE`", DefaultText: "CART's name with .html", TakesFile: true},
+			switchFlag("strip", stripUsage),
+			replayFlag(),
+		),
+		Action: onCart(func(ctx *cli.Context, config launch.Config) error {
+			return web.ExportFile(config, cmp.Or(ctx.String("o"), config.Name()+".html"), ctx.Bool("strip"))
+		}),
 	}
-	if absolute, err := filepath.Abs(source); err == nil {
-		source = absolute
-	}
-	return strings.TrimSuffix(filepath.Base(source), filepath.Ext(source)) + ".k16"
-}
-
-func isSourceOf(result *project.Result, path string) bool {
-	return result.Root != "" && slices.ContainsFunc(result.Files, func(file string) bool { return files.Same(file, path) })
 }

@@ -14,14 +14,13 @@ import (
 
 	"kocka/cart"
 	"kocka/internal/burnin"
+	"kocka/internal/runner/launch"
 	"kocka/internal/text/plain"
 	"kocka/internal/toolchain/project"
 	"kocka/vm"
 )
 
 func burninCommand() *cli.Command {
-	// Each test has its own argument.
-	settings := slices.DeleteFunc(bootFlags(), func(flag cli.Flag) bool { return flag.Names()[0] == "arg" })
 	return &cli.Command{
 		Name:  "burnin",
 		Usage: "test the console with Tetris",
@@ -31,7 +30,7 @@ func burninCommand() *cli.Command {
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "campaign", Usage: "inject `N` random faults, an equal share of each kind"},
 			&cli.BoolFlag{Name: "json", Usage: "print the results as JSON", DisableDefaultText: true},
-		}, settings...),
+		}, bootFlags("arg")...), // each test has its own argument
 		Action: burnIn,
 	}
 }
@@ -42,19 +41,16 @@ func burnIn(ctx *cli.Context) error {
 	case err != nil:
 		return err
 	case ctx.NArg() > 0:
-		return usageError(ctx, "burnin takes no CART: it always runs the built-in Tetris")
+		return launch.Usagef("burnin takes no CART: it always runs the built-in Tetris")
 	case faults > 0 && ctx.IsSet("fault"):
-		return usageError(ctx, "--campaign picks its own faults, so it takes no --fault")
+		return launch.Usagef("--campaign picks its own faults, so it takes no --fault")
 	}
-	boot, err := bootSettings(ctx, false)
+	config, err := configure(ctx)
 	if err != nil {
 		return err
 	}
-	save, _, err := openSave(ctx.String("save"), false)
-	if err != nil {
-		return err
-	}
-	boot.Save = save[:]
+	boot := config.Boot
+	boot.Save = launch.ReadSave(config.Save)
 	tetris, err := project.Cartridge("tetris", project.Options{})
 	if err != nil {
 		return err
@@ -87,7 +83,7 @@ func testConsole(tetris *cart.Cartridge, boot vm.Boot, asJSON bool) (err error) 
 		_, err = fmt.Println(plain.Text(report.String()))
 	}
 	if err == nil && !report.SelfTest.Passed {
-		return &exitError{status: statusBadFile}
+		return launch.Exit{Status: launch.StatusFailed}
 	}
 	return err
 }

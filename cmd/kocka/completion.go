@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"kocka/internal/runner/launch"
 	"kocka/roms"
 )
 
@@ -33,7 +34,7 @@ func printCompletion(ctx *cli.Context) error {
 	case "fish":
 		script = fishCompletion(ctx.App)
 	default:
-		return usageError(ctx, "there is no completion for %q, only for bash, zsh and fish", shell)
+		return launch.Usagef("there is no completion for %q, only for bash, zsh and fish", shell)
 	}
 	_, err = fmt.Print(script)
 	return err

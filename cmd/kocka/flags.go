@@ -1,83 +1,144 @@
 package main
 
 import (
+	"fmt"
 	"math"
-	"math/rand/v2"
 	"os"
-	"strconv"
-	"strings"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"kocka/internal/runner/launch"
 	"kocka/internal/toolchain/project"
-	"kocka/vm"
-	"kocka/vm/isa"
 )
 
-// bootFlags are taken wherever a console starts.
-func bootFlags() []cli.Flag {
+func fileFlag(name, usage string) cli.Flag {
+	return &cli.StringFlag{Name: name, Usage: usage, TakesFile: true}
+}
+
+func switchFlag(name, usage string) cli.Flag {
+	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
+}
+
+func recordFlag() cli.Flag { return fileFlag("record", "write the run to the recording `FILE`") }
+
+func screenshotFlag() cli.Flag {
+	return fileFlag("screenshot", "write the last frame to the PNG `FILE`")
+}
+
+func replayFlag() cli.Flag {
+	return fileFlag("replay", "play the recording or saved state `FILE`, which holds its own cartridge")
+}
+
+// bootFlags are taken wherever a console starts, except for those that are named.
+func bootFlags(except ...string) []cli.Flag {
 	const category = "Boot settings"
-	return []cli.Flag{
+	return slices.DeleteFunc([]cli.Flag{
 		&cli.StringFlag{Category: category, Name: "seed", Usage: "seed the RANDOM port with `N`", DefaultText: "random in a window, else 0"},
 		&cli.StringFlag{Category: category, Name: "arg", Usage: "put `TEXT` at BOOT_ARG"},
 		&cli.StringFlag{Category: category, Name: "clock", Usage: "run `HZ` cycles a second, from 60 to 1200000000", DefaultText: "12000000"},
 		&cli.StringFlag{Category: category, Name: "save", Usage: "keep SAVE in `FILE`", DefaultText: "only a window keeps saves", TakesFile: true},
 		&cli.StringSliceFlag{Category: category, Name: "fault", Usage: "break a part of the console, as in `SPEC` ram:0x200:3:1"},
+	}, func(flag cli.Flag) bool { return slices.Contains(except, flag.Names()[0]) })
+}
+
+// sourceFlags are taken wherever a source is assembled.
+func sourceFlags() []cli.Flag {
+	const category = "Assembling"
+	return []cli.Flag{
+		&cli.StringSliceFlag{Category: category, Name: "D", Usage: "define a constant, as `NAME=VALUE`"},
+		&cli.StringFlag{Category: category, Name: "root", Usage: "let the source read any file inside `DIR`", DefaultText: "the main file's folder", TakesFile: true},
 	}
 }
 
-// bootSettings reads the boot flags, but for --save: see openSave.
-func bootSettings(ctx *cli.Context, windowed bool) (vm.Boot, error) {
-	boot := vm.Boot{Arg: ctx.String("arg")}
-	var err error
-	if windowed {
-		boot.Seed = uint64(rand.Uint32())
+// gameFlags returns a command's own flags, with those of a console and of a source.
+func gameFlags(own ...cli.Flag) []cli.Flag { return slices.Concat(own, bootFlags(), sourceFlags()) }
+
+// configure turns a command line into a configuration. A flag that the command lacks counts as not given.
+func configure(ctx *cli.Context) (launch.Config, error) {
+	c := launch.Config{
+		Source: project.Options{Root: ctx.String("root")}, Save: ctx.String("save"),
+		Headless: ctx.Bool("headless"), Watch: ctx.Bool("watch"),
 	}
-	if boot.Seed, err = numberFlag(ctx, "seed", boot.Seed, 0, math.MaxUint64); err != nil {
-		return boot, err
-	}
-	clock, err := numberFlag(ctx, "clock", isa.DefaultClock, isa.MinClock, isa.MaxClock)
-	if err != nil {
-		return boot, err
-	}
-	boot.Clock = int(clock)
-	for _, spec := range ctx.StringSlice("fault") {
-		defect, err := vm.ParseDefect(spec)
-		if err != nil {
-			return boot, usageError(ctx, "%v", err)
+	c.Boot.Arg = ctx.String("arg")
+	for name, path := range map[string]*string{"replay": &c.Replay, "record": &c.Record, "screenshot": &c.Screenshot, "wav": &c.WAV, "gif": &c.GIF} {
+		*path = ctx.String(name)
+		if ctx.IsSet(name) && *path == "" {
+			return c, fmt.Errorf("--%s needs the name of a file", name)
 		}
-		boot.Defects = append(boot.Defects, defect)
 	}
-	if err := boot.Validate(); err != nil {
-		return boot, usageError(ctx, "%v", err)
+	if ctx.IsSet("frames") {
+		frames, err := numberFlag(ctx, "frames", 0, 0, math.MaxInt64)
+		if err != nil {
+			return c, err
+		}
+		c.Frames = &frames
 	}
-	return boot, nil
+	given := func(name string) []string {
+		if !ctx.IsSet(name) {
+			return nil
+		}
+		return []string{ctx.String(name)}
+	}
+	err := c.Parse(launch.Texts{Seed: given("seed"), Clock: given("clock"), Faults: ctx.StringSlice("fault"), Defines: ctx.StringSlice("D")})
+	return c, err
 }
 
-// numberFlag reads a string flag as a decimal or 0x number. The library's own
-// number flags would read 010 as 8.
+// onCart makes the action of a command whose argument is a cartridge. The adjustments are what the command means without a flag.
+func onCart(action func(*cli.Context, launch.Config) error, adjustments ...func(*launch.Config)) cli.ActionFunc {
+	return func(ctx *cli.Context) error {
+		config, err := configure(ctx)
+		if err != nil {
+			return err
+		}
+		for _, adjust := range adjustments {
+			adjust(&config)
+		}
+		if config.Replay == "" {
+			config.Cart, err = oneArgument(ctx, ctx.Command.ArgsUsage)
+		} else if ctx.NArg() > 1 {
+			err = launch.Usagef("%s takes at most one CART, but got %d", ctx.Command.Name, ctx.NArg())
+		}
+		if err != nil {
+			return err
+		}
+		return action(ctx, config)
+	}
+}
+
+// onRun is onCart for a command that runs the game.
+func onRun(action func(*cli.Context, *launch.Run) error, adjustments ...func(*launch.Config)) cli.ActionFunc {
+	return onCart(func(ctx *cli.Context, config launch.Config) error {
+		config.Profile = ctx.String("output")
+		run, err := launch.Start(config)
+		if err != nil {
+			return err
+		}
+		defer run.Discard()
+		return action(ctx, run)
+	}, adjustments...)
+}
+
+func headless(c *launch.Config)     { c.Headless = true }
+func readOnlySave(c *launch.Config) { c.ReadOnlySave = true }
+
+// replayIsPads is for online play, where a recording gives only the player's buttons.
+func replayIsPads(c *launch.Config) { c.Pads, c.Replay = c.Replay, "" }
+
 func numberFlag(ctx *cli.Context, name string, unset, least, greatest uint64) (uint64, error) {
 	if !ctx.IsSet(name) {
 		return unset, nil
 	}
-	text, base := strings.ReplaceAll(ctx.String(name), "_", ""), 10
-	if strings.HasPrefix(strings.ToLower(text), "0x") {
-		base = 0
-	}
-	n, err := strconv.ParseUint(text, base, 64)
-	if err != nil || n < least || n > greatest {
-		return 0, usageError(ctx, "--%s is %q; the limit is a whole number from %d to %d", name, ctx.String(name), least, greatest)
-	}
-	return n, nil
+	return launch.ParseNumber(name, ctx.String(name), least, greatest)
 }
 
 // oneArgument returns the command's only argument, which its usage calls what.
 func oneArgument(ctx *cli.Context, what string) (string, error) {
 	if _, err := os.Stat(project.MainFile); err == nil && ctx.NArg() == 0 && (what == "CART" || what == "SRC") {
-		return "", usageError(ctx, "%s takes one %s; for the game in this folder, use `kocka %[1]s .`", ctx.Command.Name, what)
+		return "", launch.Usagef("%s takes one %s; for the game in this folder, use `kocka %[1]s .`", ctx.Command.Name, what)
 	}
 	if ctx.NArg() != 1 {
-		return "", usageError(ctx, "%s takes one %s, but got %d", ctx.Command.Name, what, ctx.NArg())
+		return "", launch.Usagef("%s takes one %s, but got %d", ctx.Command.Name, what, ctx.NArg())
 	}
 	return ctx.Args().First(), nil
 }

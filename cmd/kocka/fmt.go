@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -14,6 +13,7 @@ import (
 
 	"kocka/asm"
 	"kocka/internal/files"
+	"kocka/internal/runner/launch"
 	"kocka/internal/text/plain"
 )
 
@@ -34,7 +34,7 @@ func fmtCommand() *cli.Command {
 func format(ctx *cli.Context) error {
 	if ctx.NArg() == 0 || ctx.NArg() == 1 && ctx.Args().First() == "-" {
 		if ctx.Bool("w") {
-			return usageError(ctx, "-w needs a file to rewrite")
+			return launch.Usagef("-w needs a file to rewrite")
 		}
 		source, err := io.ReadAll(io.LimitReader(os.Stdin, asm.MaxSourceSize+1))
 		if err != nil {
@@ -42,23 +42,20 @@ func format(ctx *cli.Context) error {
 		}
 		return formatSource(ctx, "<standard input>", source)
 	}
-	var failures []string
-	note := func(err error) {
-		if _, worded := errors.AsType[*exitError](err); worded {
-			failures = append(failures, err.Error())
-		} else if err != nil {
-			failures = append(failures, "kocka: "+err.Error())
-		}
-	}
+	status := 0
 	for _, argument := range ctx.Args().Slice() {
 		paths, err := sourcesAt(argument)
-		note(err)
+		status |= launch.Report(err).Status
 		for _, path := range paths {
-			note(formatFile(ctx, path))
+			source, err := files.Read(path, asm.MaxSourceSize)
+			if err == nil {
+				err = formatSource(ctx, path, source)
+			}
+			status |= launch.Report(err).Status
 		}
 	}
-	if failures != nil {
-		return &exitError{statusBadFile, strings.Join(failures, "\n")}
+	if status != 0 {
+		return launch.Exit{Status: status}
 	}
 	return nil
 }
@@ -77,18 +74,10 @@ func sourcesAt(path string) (paths []string, err error) {
 	return paths, err
 }
 
-func formatFile(ctx *cli.Context, path string) error {
-	source, err := files.Read(path, asm.MaxSourceSize)
-	if err != nil {
-		return err
-	}
-	return formatSource(ctx, path, source)
-}
-
 func formatSource(ctx *cli.Context, path string, source []byte) (err error) {
 	formatted, diagnostics := asm.Format(path, source)
 	if diagnostics != nil {
-		return &exitError{statusBadFile, strings.TrimSuffix(diagnostics.String(), "\n")}
+		return launch.Exit{Status: launch.StatusFailed, Message: strings.TrimSuffix(diagnostics.String(), "\n")}
 	}
 	differs := !bytes.Equal(source, formatted)
 	if differs && ctx.Bool("l") {

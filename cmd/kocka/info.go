@@ -6,7 +6,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"kocka/asm"
 	"kocka/cart"
+	"kocka/internal/runner/launch"
 	"kocka/internal/text/plain"
 	"kocka/vm/isa"
 )
@@ -17,15 +19,32 @@ func infoCommand() *cli.Command {
 		Usage:     "show a cartridge's header, and the space that it uses",
 		ArgsUsage: "CART",
 		Flags:     sourceFlags(),
-		Action:    info,
+		Action:    onCart(info),
 	}
 }
 
-func info(ctx *cli.Context) error {
-	c, _, err := openCartridge(ctx)
+func disasmCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "disasm",
+		Usage:     "print source that assembles to a cartridge's code, data and assets",
+		ArgsUsage: "CART",
+		Flags:     sourceFlags(),
+		Action: onCart(func(ctx *cli.Context, config launch.Config) error {
+			result, err := config.Load()
+			if err == nil {
+				_, err = fmt.Fprint(ctx.App.Writer, asm.Disassemble(result.Cartridge))
+			}
+			return err
+		}),
+	}
+}
+
+func info(ctx *cli.Context, config launch.Config) error {
+	result, err := config.Load()
 	if err != nil {
 		return err
 	}
+	c := result.Cartridge
 	row := func(name, format string, args ...any) {
 		fmt.Fprintf(ctx.App.Writer, "%-7s %s\n", name, fmt.Sprintf(format, args...))
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"kocka/internal/runner/launch"
 	"kocka/internal/toolchain/project"
 	"kocka/roms"
 )
@@ -23,7 +24,7 @@ func listCommand() *cli.Command {
 
 func listCartridges(ctx *cli.Context) error {
 	if ctx.NArg() > 0 {
-		return usageError(ctx, "list takes no arguments, but got %d", ctx.NArg())
+		return launch.Usagef("list takes no arguments, but got %d", ctx.NArg())
 	}
 	table := tabwriter.NewWriter(ctx.App.Writer, 0, 0, 2, ' ', 0)
 	for _, name := range roms.Names() {

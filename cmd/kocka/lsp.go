@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"kocka/internal/frontend/lsp"
+	"kocka/internal/runner/launch"
 )
 
 func lspCommand() *cli.Command {
@@ -16,7 +17,7 @@ func lspCommand() *cli.Command {
 		Flags: []cli.Flag{&cli.BoolFlag{Name: "stdio", Hidden: true}}, // which some editors always pass
 		Action: func(ctx *cli.Context) error {
 			if ctx.NArg() > 0 {
-				return usageError(ctx, "lsp takes no arguments")
+				return launch.Usagef("lsp takes no arguments")
 			}
 			editor := struct {
 				io.ReadCloser

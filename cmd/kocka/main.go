@@ -3,10 +3,13 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"os"
 
 	"github.com/urfave/cli/v2"
+
+	"kocka/internal/runner/launch"
 )
 
 func commands() []*cli.Command {
@@ -43,7 +46,7 @@ func kocka(args []string) int {
 	if err == nil {
 		err = app.Run(args)
 	}
-	return tellExit(cmp.Or(err, results.err)).status
+	return launch.Report(cmp.Or(err, results.err)).Status
 }
 
 // checkedWriter keeps its first error, so that no command succeeds with its results lost.
@@ -75,6 +78,23 @@ func newApp() *cli.App {
 	for _, command := range app.Commands {
 		command.HideHelpCommand = true
 		command.OnUsageError = onUsageError
+		action := command.Action
+		command.Action = func(ctx *cli.Context) error {
+			err := action(ctx)
+			if usage, ok := err.(launch.Usage); ok {
+				return onUsageError(ctx, usage, false)
+			}
+			return err
+		}
 	}
 	return app
+}
+
+func onUsageError(ctx *cli.Context, err error, _ bool) error {
+	return badUsage(ctx.Command.HelpName, err)
+}
+
+// badUsage reports a bad command line, and points to a command's help.
+func badUsage(command string, err error) error {
+	return launch.Exit{Status: launch.StatusBadUsage, Message: fmt.Sprintf("kocka: %v\nSee `%s --help`.", err, command)}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"kocka/internal/runner/launch"
 	"kocka/internal/text/plain"
 	"kocka/internal/toolchain/project"
 	"kocka/internal/toolchain/starter"
@@ -29,7 +30,7 @@ func newProject(ctx *cli.Context) error {
 		return err
 	}
 	if folder == "" {
-		return usageError(ctx, "the folder's name is empty")
+		return launch.Usagef("the folder's name is empty")
 	}
 	folder = filepath.Clean(folder)
 	if err := starter.Create(folder); err != nil {

@@ -8,11 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"kocka/internal/netplay"
 	"kocka/internal/netplay/nettest"
+	"kocka/internal/runner/launch"
 	"kocka/internal/runner/savefile"
 	"kocka/test/harness"
-	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -116,7 +115,7 @@ func TestAnInterruptEndsBothAtOneFrame(t *testing.T) {
 	t.Parallel()
 	host, guest, _ := startEndlessGame(t)
 	guest.Process.Signal(os.Interrupt)
-	if atHost, atGuest := host.Finish(0), guest.Finish(statusInterrupted); atHost != atGuest {
+	if atHost, atGuest := host.Finish(0), guest.Finish(launch.StatusInterrupted); atHost != atGuest {
 		t.Errorf("the host ends in %s, and the guest in %s", atHost, atGuest)
 	}
 	host.Await(&host.Err, "the other player has ended the game")
@@ -136,19 +135,4 @@ func TestAWrongCodeGetsNothing(t *testing.T) {
 		t.Error("the players end in different states")
 	}
 	guest.Await(&guest.Err, "the game has had only 10 of its 20 frames")
-}
-
-func TestBothRecordingsOfAMismatchAreKept(t *testing.T) {
-	t.Chdir(t.TempDir())
-	own, other := nettest.PlayAlone(nettest.Duel(), vm.Boot{}, nettest.Mash(1, 30), nil), nettest.PlayAlone(nettest.Duel(), vm.Boot{}, nettest.Mash(2, 30), nil)
-	told := keepRecordings(&netplay.Mismatch{Frame: 30, Own: own.Recording(), Other: other.Recording()}, 1, false)
-	for name, want := range map[string]*timeline.Timeline{"guest": own, "host": other} {
-		paths, _ := filepath.Glob("mismatch-*/" + name + ".krec")
-		if len(paths) != 1 || !strings.Contains(told.Error(), paths[0]) {
-			t.Fatalf("the %s's recordings are %v, and the message is %q", name, paths, told)
-		}
-		if r, err := timeline.ReadFile(paths[0]); err != nil || r.Verify(want.Machine) != nil {
-			t.Errorf("the %s's recording is another: %v", name, err)
-		}
-	}
 }

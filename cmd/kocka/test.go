@@ -11,8 +11,8 @@ import (
 
 	"kocka/asm"
 	"kocka/internal/debug/testrun"
+	"kocka/internal/runner/launch"
 	"kocka/internal/text/plain"
-	"kocka/internal/toolchain/project"
 )
 
 func testCommand() *cli.Command {
@@ -24,29 +24,28 @@ func testCommand() *cli.Command {
 			&cli.StringFlag{Name: "run", Usage: "run only the tests whose names match the regular expression `PATTERN`"},
 			&cli.BoolFlag{Name: "cover", Usage: "show which lines the tests ran"},
 			&cli.BoolFlag{Name: "verbose", Aliases: []string{"v"}, Usage: "show each test's cycles and output"},
-		}, sourceFlags(), slices.DeleteFunc(bootFlags(), func(flag cli.Flag) bool { return flag.Names()[0] == "save" })),
-		Action: runTests,
+		}, sourceFlags(), bootFlags("save")),
+		Action: onCart(runTests),
 	}
 }
 
-func runTests(ctx *cli.Context) error {
+func runTests(ctx *cli.Context, config launch.Config) error {
 	pattern, err := regexp.Compile(ctx.String("run"))
 	if err != nil {
-		return usageError(ctx, "--run: %v", err)
+		return launch.Usagef("--run: %v", err)
 	}
-	boot, err := bootSettings(ctx, false)
+	config.Source.Tests = true
+	source, err := config.Load()
 	if err != nil {
 		return err
-	}
-	source, err := loadTests(ctx)
-	if err != nil {
-		return err
+	} else if source.Directives == nil {
+		return fmt.Errorf("%s: a cartridge file holds no tests; name its source", config.Cart)
 	}
 	tests := slices.DeleteFunc(slices.Clone(source.Tests), func(test asm.Test) bool { return !pattern.MatchString(test.Name) })
 	if len(tests) == 0 && ctx.IsSet("run") {
 		return fmt.Errorf("no test's name matches %q", pattern)
 	}
-	runner, err := testrun.New(&source.Program, boot)
+	runner, err := testrun.New(&source.Program, config.Boot)
 	if err != nil {
 		return err
 	}
@@ -66,26 +65,9 @@ func runTests(ctx *cli.Context) error {
 	}
 	fmt.Fprintf(ctx.App.Writer, "%d passed, %d failed\n", len(tests)-failed, failed)
 	if failed > 0 {
-		return &exitError{status: statusBadFile}
+		return launch.Exit{Status: launch.StatusFailed}
 	}
 	return nil
-}
-
-func loadTests(ctx *cli.Context) (*project.Result, error) {
-	name, err := oneArgument(ctx, "SRC")
-	if err != nil {
-		return nil, err
-	}
-	options, err := sourceOptions(ctx)
-	if err != nil {
-		return nil, err
-	}
-	options.Tests = true
-	source, err := loadCartridge(name, options)
-	if err == nil && source.Directives == nil {
-		return nil, fmt.Errorf("%s: a cartridge file holds no tests; name its source", name)
-	}
-	return source, err
 }
 
 func printResult(ctx *cli.Context, test asm.Test, result testrun.Result) {

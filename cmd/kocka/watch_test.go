@@ -3,6 +3,7 @@
 package main
 
 import (
+	"kocka/internal/runner/launch"
 	"os"
 	"regexp"
 	"strconv"
@@ -29,7 +30,7 @@ end
 	k := newLiveKocka(t)
 	k.save("main.kasm", source)
 	k.start("run", ".", "--watch", "--headless")
-	k.awaitOutput("the game starts once a save mends it")
+	k.awaitOutput("the game starts once you save a fix")
 	k.save("main.kasm", "const MARK = '<'"+source)
 	k.awaitOutput("<3\n")
 	k.save("main.kasm", `include "mark.kasm"`+source)
@@ -44,5 +45,5 @@ end
 	k.save("main.kasm", "const MARK = '+'"+strings.Replace(source, "wait", "halt 3", 1))
 	k.awaitOutput("rebuilt and restarted, because the wait in main at which it stood is gone\n+1\nkocka: halted with status 3")
 	k.check(k.cmd.Process.Signal(os.Interrupt))
-	k.awaitExit(statusInterrupted)
+	k.awaitExit(launch.StatusInterrupted)
 }

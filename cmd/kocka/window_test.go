@@ -15,6 +15,7 @@ import (
 	"syscall"
 	"testing"
 
+	"kocka/internal/runner/launch"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -149,7 +150,7 @@ func TestAFaultInAWindowLeadsToTheDebugger(t *testing.T) {
 	k.xdotool("key", "Return")
 	k.awaitOutput(".krec")
 	k.xdotool("key", "Escape")
-	k.awaitExit(statusFault)
+	k.awaitExit(launch.StatusFault)
 	if output := k.output(); strings.Count(output, "main.kasm:13: fault: bad address") != 1 {
 		t.Errorf("the output is:\n%s", output)
 	}

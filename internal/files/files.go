@@ -36,6 +36,12 @@ func sizeText(size int64) string {
 	return fmt.Sprint(size)
 }
 
+// UserFolder returns the folder of the user's settings, saves and states.
+func UserFolder() (string, error) {
+	dir, err := os.UserConfigDir()
+	return filepath.Join(dir, "kocka"), err
+}
+
 // Same reports whether two paths lead to one file that exists.
 func Same(a, b string) bool {
 	first, errFirst := os.Stat(a)

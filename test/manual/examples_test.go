@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"kocka/internal/frontend/drive"
+	"kocka/internal/runner"
 	"kocka/internal/toolchain/project"
 	"kocka/roms"
 	"kocka/test/harness"
@@ -63,11 +64,11 @@ func TestDriveAnswersAsShown(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	console, err := vm.New(puffer.Cartridge, vm.Boot{})
+	game, err := runner.PowerOn(&timeline.Recording{Cartridge: puffer.Cartridge}, runner.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := drive.New(console).Serve(strings.NewReader(requests.String()), &got); err != nil || got.String() != want.String() {
+	if err := drive.New(game).Serve(strings.NewReader(requests.String()), &got); err != nil || got.String() != want.String() {
 		t.Errorf("%v; the answers are:\n%s", err, &got)
 	}
 }

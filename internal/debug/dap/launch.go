@@ -2,17 +2,22 @@ package dap
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 
 	protocol "github.com/google/go-dap"
 
 	"kocka/internal/debug/debugger"
 	"kocka/internal/debug/shell"
+	"kocka/internal/runner/launch"
 	"kocka/internal/text/plain"
+	"kocka/roms"
 	"kocka/timeline"
 )
 
@@ -24,7 +29,7 @@ type Launch struct {
 	Defines                        map[string]words
 }
 
-// words is a flag's values: a number, a string, or a list of them.
+// words is a setting's values: a number, a string, or a list of them. An empty string counts as none.
 type words []string
 
 func (w *words) UnmarshalJSON(data []byte) error {
@@ -39,47 +44,56 @@ func (w *words) UnmarshalJSON(data []byte) error {
 		if item[0] == '"' {
 			_ = json.Unmarshal(item, &word) // the whole message was valid
 		}
-		*w = append(*w, word)
+		if word != "" {
+			*w = append(*w, word)
+		}
 	}
 	return nil
 }
 
-// CommandLine returns the launch as the arguments of kocka debug.
-func (l Launch) CommandLine() (args []string) {
-	add := func(flag string, values ...string) {
-		for _, value := range values {
-			if value != "" {
-				args = append(args, flag+value)
-			}
+// last returns the value that counts of a setting that takes only one.
+func (w words) last() string {
+	if len(w) == 0 {
+		return ""
+	}
+	return w[len(w)-1]
+}
+
+// config returns what kocka debug would make of the same settings.
+func (l *Launch) config() (launch.Config, error) {
+	c := launch.Config{Cart: l.Program, Replay: l.Replay, Save: l.Save.last(), ReadOnlySave: true, Headless: l.Headless}
+	c.Source.Root, c.Boot.Arg = l.Root, l.Arg.last()
+	texts := launch.Texts{Seed: l.Seed, Clock: l.Clock, Faults: l.Fault}
+	for _, name := range slices.Sorted(maps.Keys(l.Defines)) {
+		for _, value := range l.Defines[name] {
+			texts.Defines = append(texts.Defines, name+"="+value)
 		}
 	}
-	add("--seed=", l.Seed...)
-	add("--arg=", l.Arg...)
-	add("--clock=", l.Clock...)
-	add("--save=", l.Save...)
-	add("--fault=", l.Fault...)
-	add("--root=", l.Root)
-	add("--replay=", l.Replay)
-	for _, name := range slices.Sorted(maps.Keys(l.Defines)) {
-		add("-D="+name+"=", l.Defines[name]...)
+	err := c.Parse(texts)
+	return c, err
+}
+
+// sourceRoot returns the absolute folder from which the source files are named, or "" if none is known.
+func (l *Launch) sourceRoot() string {
+	root := l.Root
+	if _, builtin := roms.Source(l.Program); root == "" && builtin {
+		return ""
+	} else if info, err := os.Stat(l.Program); root == "" && err == nil && info.IsDir() {
+		root = l.Program
 	}
-	add("--headless=", fmt.Sprint(l.Headless))
-	args = append(args, "--")
-	add("", l.Program)
-	return args
+	absolute, _ := filepath.Abs(cmp.Or(root, filepath.Dir(l.Program))) // without it, the sources are served from the cartridge
+	return absolute
 }
 
 // Target is a cartridge that has been launched.
 type Target struct {
 	Session *debugger.Session
-	// Root is the absolute folder from which its source files are named, or "" if none is known.
-	Root string
 	// Opening is where debugging starts.
 	Opening timeline.Position
 }
 
 // Launcher starts a console. It passes warnings to tell.
-type Launcher func(launch Launch, tell func(message string)) (Target, error)
+type Launcher func(config launch.Config, tell func(message string)) (Target, error)
 
 var capabilities = protocol.Capabilities{
 	SupportsConfigurationDoneRequest: true,
@@ -115,7 +129,8 @@ func (s *Server) AwaitLaunch(launcher Launcher) (*debugger.Session, error) {
 			s.respond(r, result, err)
 		case "launch":
 			err := s.launch(r, launcher)
-			if s.respond(r, nil, err); err == nil {
+			s.respond(r, nil, err)
+			if err == nil {
 				s.event("initialized", nil)
 				return s.session, nil
 			}
@@ -154,11 +169,18 @@ func (s *Server) launch(r request, launcher Launcher) error {
 	} else if s.launched.Program == "" && s.launched.Replay == "" {
 		return errors.New(`a launch needs a "program": a .kasm or .k16 file, or a built-in name`)
 	}
-	target, err := launcher(s.launched, s.tell)
+	config, err := s.launched.config()
+	if err == nil {
+		err = os.Chdir(cmp.Or(s.launched.Cwd, "."))
+	}
+	var target Target
+	if err == nil {
+		target, err = launcher(config, s.tell)
+	}
 	if err != nil {
 		return errors.New(plain.Text(err.Error()))
 	}
-	s.session, s.root, s.opening = target.Session, target.Root, target.Opening
+	s.session, s.root, s.opening = target.Session, s.launched.sourceRoot(), target.Opening
 	s.shell = shell.New(s.session, &s.answer)
 	s.printed = bufio.NewWriter(&plain.Writer{To: output{s.connection, "stdout"}})
 	s.session.Timeline.Output = byLine{s.printed}

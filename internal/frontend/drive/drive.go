@@ -4,16 +4,18 @@ package drive
 import (
 	"bufio"
 	"bytes"
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 
 	"kocka/inspect"
+	"kocka/internal/runner"
 	"kocka/internal/runner/capture"
-	"kocka/internal/runner/savefile"
+	"kocka/internal/runner/launch"
 	"kocka/internal/text/plain"
-	"kocka/timeline"
 	"kocka/vm"
 )
 
@@ -26,16 +28,13 @@ const (
 
 // Driver serves requests for one console.
 type Driver struct {
-	// Keeper, if not nil, keeps the save until a loaded state would change it.
-	Keeper *savefile.Keeper
-	// Notify tells the user what no answer has room for.
-	Notify func(message string)
-	// Record makes the driver keep what Recording needs.
-	Record bool
+	game  *runner.Driven
+	guard *launch.Guard
+	// stopped ends a long request early.
+	stopped context.Context
 
 	machine *vm.Machine
 	pads    vm.Pads
-	history *event
 	states  map[int64]*state
 	output  limitedBuffer
 	// unfinished is the start of a character that the cartridge is printing.
@@ -44,9 +43,8 @@ type Driver struct {
 
 // state is what "save" keeps and "load" brings back.
 type state struct {
-	vm.State
+	runner.Mark
 	pads       vm.Pads
-	history    *event
 	unfinished string
 }
 
@@ -60,9 +58,18 @@ type answer struct {
 	Error         string                     `json:"error,omitzero"`
 }
 
-// New returns a driver of a console that has just been powered on.
-func New(m *vm.Machine) *Driver {
+// Run serves standard input, until it ends or a signal comes.
+func Run(run *launch.Run) error {
+	d := New(run.Game)
+	d.guard, d.stopped = &run.Guard, run.Process.Context
+	return cmp.Or(run.Finish(d.Serve(run.Process.Stdin(), &run.Process)), run.Process.Interrupted())
+}
+
+// New returns a driver of a game that has just been powered on.
+func New(game *runner.Game) *Driver {
+	m := game.Machine
 	d := &Driver{machine: m, states: map[int64]*state{}}
+	d.game, d.guard, d.stopped = game.Drive(), new(launch.Guard), context.Background()
 	m.Output = &d.output
 	return d
 }
@@ -76,7 +83,7 @@ func (d *Driver) Serve(in io.Reader, out io.Writer) error {
 		line, err := readLine(lines)
 		var a answer
 		switch {
-		case err == io.EOF:
+		case err == io.EOF || d.stopped.Err() != nil:
 			return nil
 		case err == nil:
 			a, err = d.handle(line)
@@ -141,9 +148,11 @@ func (d *Driver) handle(line []byte) (a answer, err error) {
 	}
 	var before *state
 	if r.screenshot != nil { // the only step that can still fail
+		if err := d.guard.Check("screenshot", *r.screenshot); err != nil {
+			return a, err
+		}
 		before = d.capture()
 	}
-	loadChangesSave := r.load != nil && d.Keeper.Differs(r.load.SaveData())
 	d.play(r)
 	a.Output, a.OutputDropped = d.takeOutput(), d.output.dropped
 	if r.read != nil {
@@ -161,39 +170,34 @@ func (d *Driver) handle(line []byte) (a answer, err error) {
 	if r.save != nil {
 		d.states[*r.save] = d.capture()
 	}
-	if loadChangesSave {
-		d.Notify("the loaded state has another save, so the save file is left as it is from here on")
-		d.Keeper = nil
+	var loaded *runner.Mark
+	if r.load != nil {
+		loaded = &r.load.Mark
 	}
-	d.Keeper.Update(d.machine.SaveData())
+	d.game.Commit(loaded)
 	return a, nil
 }
 
 func (d *Driver) play(r *request) {
-	m := d.machine
 	if r.load != nil {
 		d.restore(r.load)
 	}
 	for _, write := range r.writes {
-		write.At = timeline.PositionOf(&m.Core)
-		write.Apply(m)
-		d.log(event{write: &write})
+		d.game.Write(write)
 	}
 	if r.pads != nil {
 		d.pads = *r.pads
 	}
-	if r.frames > 0 && !m.Ended() && d.pads != m.Held {
-		d.log(event{input: &timeline.Input{Frame: m.Frame, Pads: d.pads}})
-	}
-	for frame := int64(0); frame < r.frames && !m.Ended(); frame++ {
-		m.RunFrame(d.pads)
+	for frame := int64(0); frame < r.frames && !d.machine.Ended() && d.stopped.Err() == nil; frame++ {
+		d.game.Play(d.pads)
 	}
 }
 
-func (d *Driver) capture() *state { return &state{d.machine.State, d.pads, d.history, d.unfinished} }
+func (d *Driver) capture() *state { return &state{d.game.Mark(), d.pads, d.unfinished} }
 
 func (d *Driver) restore(s *state) {
-	d.machine.State, d.pads, d.history, d.unfinished = s.State, s.pads, s.history, s.unfinished
+	d.game.Return(&s.Mark)
+	d.pads, d.unfinished = s.pads, s.unfinished
 }
 
 // limitedBuffer keeps the first maxOutput bytes written to it, and counts the rest.

@@ -8,6 +8,8 @@ import (
 	"testing/fstest"
 
 	"kocka/asm"
+	"kocka/internal/runner"
+	"kocka/timeline"
 	"kocka/vm"
 )
 
@@ -42,12 +44,12 @@ func answerText(t testing.TB, source string, clock int, input string) string {
 	if c == nil {
 		t.Fatal(problems)
 	}
-	m, err := vm.New(c, vm.Boot{Clock: clock})
+	game, err := runner.PowerOn(&timeline.Recording{Cartridge: c, Boot: vm.Boot{Clock: clock}}, runner.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	if err := New(m).Serve(strings.NewReader(input), &out); err != nil {
+	if err := New(game).Serve(strings.NewReader(input), &out); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

@@ -10,7 +10,7 @@ import (
 	"kocka/vm/isa"
 )
 
-// greeting names the keys of the buttons that a cartridge is likeliest to ask for, as "press A" does not mean the A key.
+// greeting names the keys of the buttons that a cartridge is most likely to ask for, as "press A" does not mean the A key.
 func (w *Window) greeting() string {
 	var parts []string
 	for button, name := range isa.ButtonNames {

@@ -14,7 +14,7 @@ const (
 	maxLag = 150 * time.Millisecond
 )
 
-// pacer deals out 60 ticks a second. It reckons each from the start, so that no error adds up.
+// pacer deals out 60 ticks a second. It counts each from the start, so that no error adds up.
 type pacer struct {
 	start time.Duration
 	ticks time.Duration

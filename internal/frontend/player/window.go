@@ -17,7 +17,7 @@ import (
 
 // Scene is what a window shows.
 type Scene interface {
-	// Actions returns the hotkeys that the scene heeds, for the help to list.
+	// Actions returns the hotkeys that the scene uses, for the help to list.
 	Actions() controls.Actions
 	// Tick is called 60 times a second, and returns whether to go on.
 	Tick(Input) bool

@@ -215,28 +215,3 @@ func TestTitleStaysOneLineOfText(t *testing.T) {
 		t.Errorf("the title is %q, want %q", r.fake.Title, want)
 	}
 }
-
-func TestRemoteRunsAConsoleOnAnotherGoroutine(t *testing.T) {
-	r, remote, m := newRig(t, nil), NewRemote(), toneConsole(t)
-	r.fake.Tap("F8")
-	r.fake.Down("X")
-	var pads vm.Pads
-	go func() {
-		defer remote.Stop()
-		<-remote.Breaks
-		for range 10 {
-			<-remote.Ticks
-			pads = r.Pads()
-			m.RunFrame(pads)
-			r.Show(m)
-			r.Play(m)
-		}
-	}()
-	r.Run(remote)
-	if m.Frame != 10 || pads[0] == 0 || r.Closed() {
-		t.Errorf("after frame %d the pads are %v, and closed is %t", m.Frame, pads, r.Closed())
-	}
-	r.fake.Send(device.Event{Kind: device.Closed})
-	r.Run(NewRemote())
-	<-r.Done()
-}

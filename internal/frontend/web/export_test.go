@@ -181,7 +181,7 @@ func TestSaves(t *testing.T) {
 func TestExportKeepsItsInputs(t *testing.T) {
 	file := fileOf(t, duel)
 	p := nettest.Start(t, kocka(t), "export", file, "-o", file)
-	if p.Finish(1); !strings.Contains(p.Err.String(), "not overwritten") {
+	if p.Finish(1); !strings.Contains(p.Err.String(), "does not overwrite it") {
 		t.Errorf("export says %q", &p.Err)
 	}
 	p = nettest.Start(t, kocka(t), "export", file, "--strip")

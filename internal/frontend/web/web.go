@@ -66,7 +66,7 @@ func render(engine fs.FS, title string, c config) ([]byte, error) {
 		return nil, ErrNotBuilt
 	}
 	c.Controls = defaultBindings()
-	// Scripts only declare, but for main.js, which comes last and starts the page.
+	// Scripts only declare, except for main.js, which comes last and starts the page.
 	script := string(glue) + join("clock", "display", "gamepads", "help", "keyboard", "online", "saves", "speaker", "storage", "touch", "view", "player", "main")
 	style := source("page.css") + source("touch.css")
 	policy := fmt.Sprintf("default-src 'none'; script-src %s 'wasm-unsafe-eval'; style-src %s; img-src data:; base-uri 'none'; form-action 'none'", hash(script), hash(style))

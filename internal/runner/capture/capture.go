@@ -9,15 +9,6 @@ import (
 	"kocka/vm"
 )
 
-// Recorder takes a run frame by frame. Its file appears, whole, at Close.
-type Recorder interface {
-	// Add takes the frame that has just ended.
-	Add(m *vm.Machine) error
-	Close() error
-	// Discard drops the file instead. After Close it does nothing.
-	Discard()
-}
-
 // Screenshot writes the console's picture as a PNG of 320×180.
 func Screenshot(m *vm.Machine, path string) error {
 	var picture vm.Picture

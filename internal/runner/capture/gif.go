@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"kocka/internal/files"
+	"kocka/internal/runner"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -39,7 +40,7 @@ type gifRecorder struct {
 }
 
 // GIF starts an animation in the console's exact colours that lasts as long as the run.
-func GIF(path string) (Recorder, error) {
+func GIF(path string) (runner.Output, error) {
 	draft, err := files.Create(path)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"github.com/go-audio/wav"
 
 	"kocka/internal/files"
+	"kocka/internal/runner"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -27,7 +28,7 @@ type wavRecorder struct {
 }
 
 // WAV starts a file of 48 kHz, 16-bit stereo sound.
-func WAV(path string) (Recorder, error) {
+func WAV(path string) (runner.Output, error) {
 	draft, err := files.Create(path)
 	if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"kocka/cart"
+	"kocka/internal/runner"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -17,24 +18,19 @@ const maxFramesBack = 60
 
 // Session follows a running console, so that it can be moved into a new build.
 type Session struct {
-	build Build
+	// Build is the latest good one. After setting it, call Reload or Restarted.
+	Build Build
 	// twin is nil where the console has none, as in a state from an earlier run.
 	twin *twin
-	kept map[int]*keptTwin
-}
-
-// Start begins with a console that has just been powered on with a good build.
-func Start(build Build, t *timeline.Timeline) *Session {
-	s := &Session{build: build, kept: map[int]*keptTwin{}}
-	s.Restarted(t)
-	return s
+	// kept holds the twins of saved states, by their slot.
+	kept [runner.NumSlots + 1]*keptTwin
 }
 
 // Restarted takes a console that has just been powered on with the latest build.
 func (s *Session) Restarted(t *timeline.Timeline) {
 	s.twin = nil
-	if s.build.twin != nil {
-		s.twin, _ = startTwin(s.build.twin, t.Machine.Boot(), nil, nil) // without one, more reloads are restarts
+	if s.Build.twin != nil {
+		s.twin, _ = startTwin(s.Build.twin, t.Machine.Boot(), nil, nil) // without one, more reloads are restarts
 	}
 }
 
@@ -45,16 +41,17 @@ func (s *Session) Follow(t *timeline.Timeline) {
 	}
 }
 
-// Reload returns a console with the new build, and leaves t of no further use.
+// Reload returns a console with the latest build, and leaves t of no further use.
 // If the game cannot go on, the console is freshly powered, and restart says why.
-func (s *Session) Reload(t *timeline.Timeline, build Build) (next *timeline.Timeline, restart, err error) {
-	s.build = build
+func (s *Session) Reload(t *timeline.Timeline) (next *timeline.Timeline, restart, err error) {
 	boot := t.Machine.Boot()
-	boot.Save = carrySave(t.Machine, build.Cartridge)
-	if next, restart = s.resume(t); restart == nil {
+	boot.Save = carrySave(t.Machine, s.Build.Cartridge)
+	next, restart = s.resume(t)
+	if restart == nil {
 		return next, nil, nil
 	}
-	if next, err = timeline.New(build.Cartridge, boot); err == nil {
+	next, err = timeline.New(s.Build.Cartridge, boot)
+	if err == nil {
 		s.Restarted(next)
 	}
 	return next, restart, err
@@ -65,21 +62,24 @@ func (s *Session) resume(t *timeline.Timeline) (*timeline.Timeline, error) {
 		return nil, err
 	}
 	from := source{Machine: t.Machine}
-	if s.Follow(t); s.twin != nil {
-		if from.transfers = s.twin.history(); s.twin.inStep(t.Machine) {
+	s.Follow(t)
+	if s.twin != nil {
+		from.transfers = s.twin.history()
+		if s.twin.inStep(t.Machine) {
 			from.twin = s.twin.Machine
 		}
 	}
-	moved, err := carry(from, s.build.Cartridge)
+	moved, err := carry(from, s.Build.Cartridge)
 	if err != nil {
 		return nil, err
 	}
-	if s.twin = nil; from.twin != nil && s.build.twin != nil {
-		if twinned, err := carry(from, s.build.twin); err == nil {
-			s.twin, _ = startTwin(s.build.twin, from.Boot(), &twinned.State, moved.transfers) // as in Restarted
+	s.twin = nil
+	if from.twin != nil && s.Build.twin != nil {
+		if twinned, err := carry(from, s.Build.twin); err == nil {
+			s.twin, _ = startTwin(s.Build.twin, from.Boot(), &twinned.State, moved.transfers) // as in Restarted
 		}
 	}
-	return openAt(s.build.Cartridge, from.Boot(), &moved.State)
+	return openAt(s.Build.Cartridge, from.Boot(), &moved.State)
 }
 
 // openAt returns a console in a state between frames, or at power-on if that is nil.
@@ -91,7 +91,7 @@ func openAt(c *cart.Cartridge, boot vm.Boot, state *vm.State) (*timeline.Timelin
 	return timeline.Open(r)
 }
 
-// backToWait goes to the last wait. After a fault, that is the moment to try the mended code from.
+// backToWait goes to the last wait. After a fault, that is the moment to try the fixed code from.
 func backToWait(t *timeline.Timeline) error {
 	m := t.Machine
 	switch {

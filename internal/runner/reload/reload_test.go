@@ -48,7 +48,8 @@ func (p *game) start(source string) {
 	if p.Timeline, err = timeline.New(build.Cartridge, vm.Boot{}); err != nil {
 		p.t.Fatal(err)
 	}
-	p.Output, p.session = &p.output, Start(build, p.Timeline)
+	p.Output, p.session = &p.output, &Session{Build: build}
+	p.session.Restarted(p.Timeline)
 }
 
 func (p *game) play(frames int, pads vm.Pads) {
@@ -63,7 +64,8 @@ func (p *game) play(frames int, pads vm.Pads) {
 
 func (p *game) reload(source string) {
 	p.t.Helper()
-	next, restart, err := p.session.Reload(p.Timeline, p.build(source))
+	p.session.Build = p.build(source)
+	next, restart, err := p.session.Reload(p.Timeline)
 	if err != nil {
 		p.t.Fatal(err)
 	}

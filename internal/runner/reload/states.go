@@ -17,7 +17,8 @@ type keptTwin struct {
 
 // Saved notes that the console's state has been saved in a slot.
 func (s *Session) Saved(slot int, t *timeline.Timeline) {
-	if s.Follow(t); s.twin != nil {
+	s.Follow(t)
+	if s.twin != nil {
 		s.kept[slot] = &keptTwin{t.Machine.Checksum(), s.twin.Machine.Cartridge(), s.twin.Machine.State, s.twin.history()}
 	}
 }

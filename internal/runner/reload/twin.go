@@ -120,9 +120,10 @@ func (w *twin) noteTransfer() {
 	if t.to < isa.Tiles {
 		t.to -= dataShift
 	}
+	t.from = int(read.Addr) - dataShift
 	if in.Op != isa.Copy {
 		t.asset, t.from = int(m.Regs[in.Y.Reg]+in.Y.Const)-assetShift, int(m.Regs[in.Reg])
-	} else if t.from = int(read.Addr) - dataShift; read.Addr >= m.Cartridge().ConstEnd() || written.Addr < isa.Tiles {
+	} else if read.Addr >= m.Cartridge().ConstEnd() || written.Addr < isa.Tiles {
 		return
 	}
 	w.add(t)

@@ -12,7 +12,6 @@ const restAfterWrite = 250 * time.Millisecond
 
 // Keeper writes a save soon after it changes. The writing is done by its own
 // goroutine, which Close ends, so that a slow disk drops no frame.
-// A nil Keeper keeps nothing.
 type Keeper struct {
 	path   string
 	notify func(message string)
@@ -36,11 +35,8 @@ func Keep(path string, onDisk Data, notify func(message string)) *Keeper {
 	return k
 }
 
-// Update takes the present contents of SAVE. It is cheap enough for every frame.
+// Update takes the present contents of SAVE.
 func (k *Keeper) Update(save []byte) {
-	if !k.Differs(save) {
-		return
-	}
 	k.mu.Lock()
 	copy(k.latest[:], save)
 	k.mu.Unlock()
@@ -49,9 +45,6 @@ func (k *Keeper) Update(save []byte) {
 	default:
 	}
 }
-
-// Differs reports whether an Update with save would change the file.
-func (k *Keeper) Differs(save []byte) bool { return k != nil && string(save) != string(k.latest[:]) }
 
 // Backup copies the save to a new file beside it, and returns that file's name.
 // It is for when a loaded state is about to take records away.
@@ -62,9 +55,6 @@ func (k *Keeper) Backup() (string, error) {
 
 // Close writes what is not yet written, and reports if that fails.
 func (k *Keeper) Close() error {
-	if k == nil {
-		return nil
-	}
 	close(k.closing)
 	return <-k.closed
 }

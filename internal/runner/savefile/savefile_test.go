@@ -43,7 +43,7 @@ func TestADamagedSaveIsSetAside(t *testing.T) {
 
 func TestANewerSaveIsLeftAlone(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "x.sav")
-	if err := os.WriteFile(path, []byte(magic+"\x02\x00later"), 0o666); err != nil {
+	if err := os.WriteFile(path, []byte(format.Magic+"\x02\x00later"), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	_, err := Recover(path, func(message string) { t.Error(message) })

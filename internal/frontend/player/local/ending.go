@@ -17,15 +17,15 @@ import (
 // ended deals with a halt or a fault that has just happened. The window stays
 // if it has something to show and someone is there to see it.
 func (g *game) ended() {
-	m := g.Timeline.Machine
-	g.over = g.Frames != nil
+	m := g.Machine
+	g.closing = g.Frames != nil
 	if fault := m.Fault(); fault != nil {
 		fmt.Fprintln(g.Terminal, inspect.FaultReport(m.Cartridge(), fault))
 		g.leaveRecording()
 	} else if g.Builds != nil {
 		g.window.Tell(fmt.Sprintf("halted with status %d; save a file to run again", m.Status))
 	} else if refused := m.Status != 0 && m.Frame < isa.FramesPerSecond; refused || isBlank(m) {
-		g.over = true
+		g.closing = true
 	} else {
 		g.window.Say(g.hints(hint{controls.Restart, "restarts"}, hint{controls.Pause, "closes"}))
 	}
@@ -47,7 +47,7 @@ func (g *game) leaveRecording() {
 	if g.Faults == "" {
 		return
 	}
-	path, err := capture.WriteNew(g.Faults, g.Timeline.Machine.Cartridge().Title, ".krec", g.Timeline.Recording().WriteFile)
+	path, err := capture.WriteNew(g.Faults, g.Machine.Cartridge().Title, ".krec", g.Recording().WriteFile)
 	if err != nil {
 		g.window.Tell(fmt.Sprintf("no recording of the fault is kept: %v", err))
 		return
@@ -56,7 +56,7 @@ func (g *game) leaveRecording() {
 }
 
 func (g *game) endStatus() string {
-	if g.Timeline.Machine.Phase == vm.HasHalted {
+	if g.Machine.Phase == vm.HasHalted {
 		return "HALTED"
 	}
 	return ""
@@ -64,7 +64,7 @@ func (g *game) endStatus() string {
 
 // drawPanel shows the error of the last build, or else the console's fault.
 func (g *game) drawPanel() {
-	panel, m := g.buildError, g.Timeline.Machine
+	panel, m := g.buildError, g.Machine
 	if fault := m.Fault(); fault != nil && panel == (overlay.Panel{}) {
 		hints := []hint{{controls.Rewind, "rewinds"}, {controls.Restart, "restarts"}, {controls.Break, "debugs"}}
 		if g.Builds == nil {

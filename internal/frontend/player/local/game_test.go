@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"kocka/internal/frontend/player/device"
+	"kocka/internal/runner"
 	"kocka/internal/runner/reload"
 	"kocka/timeline"
 	"kocka/vm"
@@ -32,8 +33,8 @@ func TestPauseStepAndFastForward(t *testing.T) {
 }
 
 func TestOnlyPlainPlayPausesWithoutTheFocus(t *testing.T) {
-	for builds, want := range map[chan reload.Build]uint16{nil: 3, make(chan reload.Build): 13} {
-		r := newRig(t, counter, func(o *Options) { o.Builds = builds })
+	for builds, want := range map[chan reload.Build]int64{nil: 3, make(chan reload.Build): 13} {
+		r := newRig(t, counter, func(o *setup) { o.run.Builds = builds })
 		r.Send(device.Event{Kind: device.FocusLost})
 		r.run(10)
 		r.Send(device.Event{Kind: device.FocusGained})
@@ -52,19 +53,18 @@ func TestRewindStartsANewFutureThatReplaysExactly(t *testing.T) {
 	r.run(40)
 	r.expect("presses", 1)
 	r.run(5, "X")
-	recording := r.Timeline.Recording()
+	recording := r.Recording()
 	r.hold(100, "R")
 	r.expect("frames", 0)
 
-	replay := newRig(t, counter, func(o *Options) {
-		o.Timeline, _ = timeline.Open(recording)
-		o.Replay = recording
+	replay := newRig(t, counter, func(o *setup) {
+		o.from, o.game.Replay = recording, true
 	})
 	replay.run(30, "Z") // the user's keys do nothing
 	replay.hold(10, "R")
 	replay.run(100)
-	if got := replay.Timeline.Machine.Checksum(); got != recording.Checksum || !replay.paused {
-		t.Errorf("the replay ends in %x, not %x, and paused is %t", got, recording.Checksum, replay.paused)
+	if got := replay.Machine.Checksum(); got != recording.Checksum || !replay.Paused {
+		t.Errorf("the replay ends in %x, not %x, and paused is %t", got, recording.Checksum, replay.Paused)
 	}
 	replay.run(1, "Escape", "X")
 	replay.expect("presses", 3)
@@ -78,18 +78,16 @@ func TestStatesHoldTheirCartridge(t *testing.T) {
 	r.expect("frames", 30)
 	r.writing.Wait()
 
-	later := newRig(t, "title \"Changed\"\nproc main\nloop\nwait\nend\nend", func(o *Options) { o.States = r.States })
+	later := newRig(t, "title \"Changed\"\nproc main\nloop\nwait\nend\nend", func(o *setup) { o.game.Slots = r.Slots })
 	later.run(3, "F7")
 	later.expect("frames", 13)
 	later.hold(20, "R")
 	later.expect("frames", 10)
 
-	if err := os.Truncate(later.statePath(), 100); err != nil {
-		t.Fatal(err)
-	}
+	r.Slots.(slots)[1] = r.Slots.(slots)[1][:100]
 	later.run(1, "F7")
 	later.expect("frames", 11)
-	later.expectPrinted("state-1.kstate: the recording is cut short")
+	later.expectPrinted("state 1 is not loaded: the recording is cut short")
 }
 
 func TestGoingBackTakesNoRecordOffTheDisk(t *testing.T) {
@@ -100,21 +98,20 @@ func TestGoingBackTakesNoRecordOffTheDisk(t *testing.T) {
 		for _, newRecord := range []bool{false, true} {
 			t.Run(name, func(t *testing.T) {
 				var path string
-				var record func() uint16
-				r := newRig(t, counter, func(o *Options) { path, record = keepSave(t, o) })
+				r := newRig(t, counter, func(o *setup) { path = keepSave(t, o) })
 				r.run(30, "F5")
 				r.run(5, "X")
 				goBack(r)
 				r.run(5)
 				if r.expect("record", 0); !newRecord {
-					if got := record(); got != 31 || r.terminal.String() != "" {
+					if got := r.record(path); got != 31 || r.terminal.String() != "" {
 						t.Errorf("the disk has the record %d, and the terminal %q", got, r.terminal.String())
 					}
 					return
 				}
 				r.run(1, "X")
 				r.expectPrinted("kept as " + path + ".backup")
-				if got, kept := record(), recordIn(t, path+".backup"); got != uint16(r.Timeline.Now().Frame) || kept != 31 {
+				if got, kept := r.record(path), recordIn(t, path+".backup"); got != uint16(r.Machine.Frame) || kept != 31 {
 					t.Errorf("the disk has the record %d, and the backup %d", got, kept)
 				}
 			})
@@ -124,21 +121,21 @@ func TestGoingBackTakesNoRecordOffTheDisk(t *testing.T) {
 
 func TestTheStateOfABrokenConsoleWritesNoSave(t *testing.T) {
 	defect, _ := vm.ParseDefect("audio:0")
-	broken := newRig(t, counter, func(o *Options) {
-		o.Timeline, _ = timeline.New(o.Timeline.Machine.Cartridge(), vm.Boot{Defects: []vm.Defect{defect}})
+	broken := newRig(t, counter, func(o *setup) {
+		o.from.Boot.Defects = []vm.Defect{defect}
 	})
 	broken.run(1, "F5")
 	broken.writing.Wait()
 
-	var record func() uint16
-	r := newRig(t, counter, func(o *Options) {
-		_, record = keepSave(t, o)
-		o.States = broken.States
+	var path string
+	r := newRig(t, counter, func(o *setup) {
+		path = keepSave(t, o)
+		o.game.Slots = broken.Slots
 	})
 	r.run(2, "F7")
 	r.run(2, "X")
 	r.expect("record", 3)
-	if r.expectPrinted("nothing is saved"); record() != 0 {
+	if r.expectPrinted("nothing is saved"); r.record(path) != 0 {
 		t.Error("the save was written")
 	}
 }
@@ -166,7 +163,7 @@ func TestAFaultLeavesARecordingAndCanBeRewound(t *testing.T) {
 		t.Fatal(err)
 	}
 	recording, err := timeline.ReadFile(string(path))
-	if err != nil || recording.End.Phase != vm.HasFaulted || recording.Verify(r.Timeline.Machine) != nil {
+	if err != nil || recording.End.Phase != vm.HasFaulted || recording.Verify(r.Machine) != nil {
 		t.Errorf("%s does not end at the fault (%v)", path, err)
 	}
 	r.hold(3, "R")
@@ -189,7 +186,7 @@ func TestTheWindowOutlivesOnlyAHaltWithSomethingToSee(t *testing.T) {
 		{"a refusal to start", letter + "halt 2\n", nil, false},
 		{"--frames", letter, new(uint64(100)), false},
 	} {
-		r := newRig(t, "proc main\n"+c.code+"end", func(o *Options) { o.Frames = c.frames })
+		r := newRig(t, "proc main\n"+c.code+"end", func(o *setup) { o.game.Frames = c.frames })
 		if r.run(70); r.stopped == c.stays {
 			t.Errorf("after %s, closed is %t", c.name, r.stopped)
 		}
@@ -201,25 +198,23 @@ func TestTheWindowOutlivesOnlyAHaltWithSomethingToSee(t *testing.T) {
 
 func TestFramesEndsTheGameExactly(t *testing.T) {
 	for _, frames := range []uint64{0, 7} {
-		ended := uint64(0)
-		r := newRig(t, counter, func(o *Options) {
-			o.Frames, o.FrameEnded = &frames, func(*vm.Machine) error { ended++; return nil }
-		})
-		if r.hold(20, "Tab"); ended != frames || !r.stopped {
+		r := newRig(t, counter, func(o *setup) { o.game.Frames = &frames })
+		r.hold(20, "Tab")
+		if ended := r.Machine.Frame; ended != frames || !r.stopped {
 			t.Errorf("--frames %d gives %d", frames, ended)
 		}
 	}
 }
 
 func TestAConsoleThatNeverWaitsLeavesTheWindowAlive(t *testing.T) {
-	r := newRig(t, "proc main\nloop\nend\nend", func(o *Options) {
-		o.Timeline, _ = timeline.New(o.Timeline.Machine.Cartridge(), vm.Boot{Clock: isa.MaxClock})
+	r := newRig(t, "proc main\nloop\nend\nend", func(o *setup) {
+		o.from.Boot.Clock = isa.MaxClock
 	})
 	r.LookCost = time.Millisecond // each slice of work ends with a look at the clock
-	m := r.Timeline.Machine
+	m := r.Machine
 	for ticks := 0; m.Frame < 2; ticks++ {
 		before := m.Cycles
-		if r.run(1); m.Cycles-before > uint64(workTime/r.LookCost+1)*sliceCycles || ticks > 100 {
+		if r.run(1); m.Cycles-before > uint64(workTime/r.LookCost+1)*runner.SliceCycles || ticks > 100 {
 			t.Fatalf("tick %d runs %d cycles", ticks, m.Cycles-before)
 		}
 	}
@@ -231,7 +226,7 @@ func TestAConsoleThatNeverWaitsLeavesTheWindowAlive(t *testing.T) {
 
 func TestTheDebuggersKeyHandsOver(t *testing.T) {
 	for _, canDebug := range []bool{false, true} {
-		r := newRig(t, counter, func(o *Options) { o.CanDebug = canDebug })
+		r := newRig(t, counter, func(o *setup) { o.CanDebug = canDebug })
 		if r.run(5, "F8"); r.debug != canDebug || r.stopped != canDebug {
 			t.Errorf("where debugging is %t, the key gives %t", canDebug, r.debug)
 		}
@@ -265,7 +260,8 @@ func TestTheGIFKeySavesTheLastSeconds(t *testing.T) {
 
 // The history's snapshots, taken twice a second, are not part of a frame.
 func TestAFrameAllocatesNothing(t *testing.T) {
-	r := newRig(t, counter, func(o *Options) { o.Timeline.Keep = timeline.KeepNone })
+	r := newRig(t, counter, nil)
+	r.Keep = timeline.KeepNone
 	r.run(60, "F3")
 	if n := testing.AllocsPerRun(3, func() {
 		r.ticksLeft = 20

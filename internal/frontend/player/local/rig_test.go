@@ -1,22 +1,21 @@
 package local
 
 import (
-	"context"
+	"io/fs"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
-	"testing/fstest"
 
-	"kocka/asm"
-	"kocka/cart"
+	"kocka/inspect"
 	"kocka/internal/frontend/player"
 	"kocka/internal/frontend/player/devicetest"
 	"kocka/internal/frontend/player/settings"
+	"kocka/internal/runner"
+	"kocka/internal/runner/launch"
 	"kocka/internal/runner/savefile"
+	"kocka/test/harness"
 	"kocka/timeline"
-	"kocka/vm"
-	"kocka/vm/isa"
 )
 
 // counter counts frames and presses of A, which it also saves. B makes it fault, and X halt.
@@ -49,15 +48,6 @@ proc main
 end
 `
 
-func assemble(t *testing.T, source string) *cart.Cartridge {
-	t.Helper()
-	c, diagnostics := asm.Assemble(fstest.MapFS{"main.kasm": {Data: []byte(source)}}, "main.kasm", asm.Options{})
-	if c == nil {
-		t.Fatal(diagnostics)
-	}
-	return c
-}
-
 // terminal collects what several goroutines print.
 type terminal struct {
 	mu   sync.Mutex
@@ -88,7 +78,15 @@ type rig struct {
 	stopped   bool
 }
 
-func newRig(t *testing.T, source string, prepare func(*Options)) *rig {
+// setup is what a test may change before the game starts.
+type setup struct {
+	Options
+	run  *launch.Run
+	game runner.Options
+	from *timeline.Recording
+}
+
+func newRig(t *testing.T, source string, prepare func(*setup)) *rig {
 	t.Helper()
 	r := &rig{Device: devicetest.New(), t: t, folder: filepath.Join(t.TempDir(), "it's $mine")}
 	s := settings.Default()
@@ -97,32 +95,56 @@ func newRig(t *testing.T, source string, prepare func(*Options)) *rig {
 	if err != nil {
 		t.Fatal(err)
 	}
-	options := Options{
-		FrameEnded: func(*vm.Machine) error { return nil }, Terminal: &r.terminal,
-		States: filepath.Join(r.folder, "state"), Faults: r.folder,
+	o := setup{Options: Options{Terminal: &r.terminal, Faults: r.folder}, run: new(launch.Run)}
+	o.from = &timeline.Recording{Cartridge: harness.Source(source).Cartridge(t)}
+	o.run.Process.Context, o.game.Live, o.game.Slots = t.Context(), true, slots{}
+	if prepare != nil {
+		prepare(&o)
 	}
-	if options.Timeline, err = timeline.New(assemble(t, source), vm.Boot{}); err != nil {
+	if o.run.Game, err = runner.PowerOn(o.from, o.game); err != nil {
 		t.Fatal(err)
 	}
-	if prepare != nil {
-		prepare(&options)
+	if o.run.Session != nil {
+		o.run.Reloader = o.run.Session
+		o.run.Session.Restarted(o.run.Timeline)
 	}
-	r.game = newGame(context.Background(), window, options)
+	r.game = newGame(o.run, window, o.Options)
 	t.Cleanup(r.writing.Wait)
 	return r
 }
 
-// keepSave gives the game a save file, and returns the function that closes it and reads its record.
-func keepSave(t *testing.T, options *Options) (path string, record func() uint16) {
-	path = filepath.Join(t.TempDir(), "test.sav")
-	options.Keeper = savefile.Keep(path, savefile.Data{}, func(m string) { t.Error(m) })
-	keeper := options.Keeper
-	return path, func() uint16 {
-		if err := keeper.Close(); err != nil {
-			t.Fatal(err)
-		}
-		return recordIn(t, path)
+// slots holds the files of saved states in memory.
+type slots map[int][]byte
+
+func (s slots) Describe(int) string { return "is in memory" }
+
+func (s slots) Read(slot int) (*timeline.Recording, error) {
+	if s[slot] == nil {
+		return nil, fs.ErrNotExist
 	}
+	return timeline.Decode(s[slot])
+}
+
+func (s slots) Write(slot int, state *timeline.Recording) (err error) {
+	s[slot], err = state.Encode()
+	return err
+}
+
+// keepSave gives the game a save file, and returns its path.
+func keepSave(t *testing.T, o *setup) (path string) {
+	path = filepath.Join(t.TempDir(), "test.sav")
+	o.game.OpenSave = func(string, bool) ([]byte, runner.Keeper, error) {
+		return nil, savefile.Keep(path, savefile.Data{}, func(m string) { t.Error(m) }), nil
+	}
+	return path
+}
+
+// record ends the game, and returns the first word of a save file.
+func (r *rig) record(path string) uint16 {
+	if err := r.Run.Close(); err != nil {
+		r.t.Fatal(err)
+	}
+	return recordIn(r.t, path)
 }
 
 func recordIn(t *testing.T, path string) uint16 {
@@ -144,8 +166,8 @@ func (r *rig) run(ticks int, keys ...string) {
 	r.Tap(keys...)
 	r.ticksLeft = ticks
 	r.window.Run(r)
-	if r.err != nil {
-		r.t.Fatal(r.err)
+	if r.Over() && r.Frames == nil {
+		r.t.Fatal(r.Run.Close())
 	}
 }
 
@@ -155,11 +177,13 @@ func (r *rig) hold(ticks int, key string) {
 	r.Up(key)
 }
 
-func (r *rig) expect(variable string, want uint16) {
+func (r *rig) expect(variable string, want int64) {
 	r.t.Helper()
-	m := r.Timeline.Machine
-	symbol, _ := m.Cartridge().Debug.Symbol(variable)
-	if got := m.Word(isa.Addr(symbol.Value)); got != want {
+	value, err := inspect.Globals(r.Machine).Evaluate(variable)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	if got := value.Int(); got != want {
 		r.t.Errorf("%s is %d, want %d", variable, got, want)
 	}
 }

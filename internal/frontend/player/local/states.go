@@ -5,42 +5,26 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 
 	"kocka/cart"
+	"kocka/internal/runner"
 	"kocka/internal/runner/capture"
 	"kocka/timeline"
 	"kocka/vm/isa"
 )
 
-const numSlots = 9
-
-func (g *game) statePath() string { return fmt.Sprintf("%s-%d.kstate", g.States, g.slot) }
-
 func (g *game) nextSlot() {
 	g.writing.Wait()
-	g.slot = g.slot%numSlots + 1
-	holds := "is empty"
-	if info, err := os.Stat(g.statePath()); err == nil {
-		holds = "is from " + info.ModTime().Format("2 Jan 15:04")
-	}
-	g.window.Say(fmt.Sprintf("State %d %s", g.slot, holds))
+	g.slot = g.slot%runner.NumSlots + 1
+	g.window.Say(fmt.Sprintf("State %d %s", g.slot, g.Slots.Describe(g.slot)))
 }
 
 func (g *game) saveState() {
 	g.writing.Wait()
-	state, path, slot := g.Timeline.SavedState(), g.statePath(), g.slot
-	if g.Session != nil {
-		g.Session.Saved(slot, g.Timeline)
-	}
+	slot, write := g.slot, g.SaveState(g.slot)
 	g.writing.Go(func() {
-		err := os.MkdirAll(filepath.Dir(path), 0o777)
-		if err == nil {
-			err = state.WriteFile(path)
-		}
-		if err != nil {
-			g.window.Tell(fmt.Sprintf("state %d is not saved: %v", slot, err))
+		if err := write(); err != nil {
+			g.Tell(fmt.Sprintf("state %d is not saved: %v", slot, err))
 			return
 		}
 		g.window.Say(fmt.Sprintf("State %d saved", slot))
@@ -49,31 +33,22 @@ func (g *game) saveState() {
 
 func (g *game) loadState() {
 	g.writing.Wait()
-	var t *timeline.Timeline
-	state, err := timeline.ReadFile(g.statePath())
-	if err == nil {
-		t, err = timeline.Open(state)
-	}
+	stale, err := g.LoadState(g.slot)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		g.window.Say(fmt.Sprintf("State %d is empty", g.slot))
-		return
 	case err != nil:
-		g.window.Tell(fmt.Sprintf("state %d is not loaded: %v", g.slot, err))
-		return
-	}
-	because := ""
-	if g.Session != nil {
-		if t, err = g.Session.Loaded(g.slot, t); err != nil {
-			because = ", because " + err.Error()
-		}
-	}
-	if sameProgram(t.Machine.Cartridge(), g.cartridge) {
+		g.Tell(fmt.Sprintf("state %d is not loaded: %v", g.slot, err))
+	case sameProgram(g.Machine.Cartridge(), g.Latest()):
 		g.window.Say(fmt.Sprintf("State %d loaded", g.slot))
-	} else {
-		g.window.Say(fmt.Sprintf("State %d loaded, with the build that it was saved from%s", g.slot, because))
+	case stale != nil:
+		g.window.Say(fmt.Sprintf("State %d loaded, with the build that it was saved from, because %v", g.slot, stale))
+	default:
+		g.window.Say(fmt.Sprintf("State %d loaded, with the build that it was saved from", g.slot))
 	}
-	g.switchTo(t)
+	if err == nil {
+		g.arrive()
+	}
 }
 
 func sameProgram(a, b *cart.Cartridge) bool {
@@ -84,8 +59,8 @@ func sameProgram(a, b *cart.Cartridge) bool {
 
 // saveGIF plays the last seconds again, off to the side, so that play need keep no pictures.
 func (g *game) saveGIF() {
-	now := g.Timeline.Now().Frame
+	now := g.Now().Frame
 	first := timeline.FrameStart(now - min(now, uint64(g.window.Settings().GIFSeconds*isa.FramesPerSecond)))
-	clip := g.Timeline.Clip(first)
+	clip := g.Clip(first)
 	g.window.Capture(".gif", func(path string) error { return capture.GIFOf(clip, first, path) })
 }

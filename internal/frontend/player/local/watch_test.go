@@ -7,15 +7,14 @@ import (
 	"testing"
 
 	"kocka/internal/frontend/player/overlay"
+	"kocka/internal/runner"
 	"kocka/internal/runner/reload"
 	"kocka/internal/runner/savefile"
 	"kocka/internal/toolchain/project"
-	"kocka/timeline"
-	"kocka/vm"
 )
 
 // watchedRig returns a game of counter, and a function that saves a new source and lets a tick pass.
-func watchedRig(t *testing.T, prepare func(*Options)) (r *rig, edit func(source string)) {
+func watchedRig(t *testing.T, prepare func(*setup)) (r *rig, edit func(source string)) {
 	path := filepath.Join(t.TempDir(), "main.kasm")
 	build := func(source string) reload.Build {
 		if err := os.WriteFile(path, []byte(source), 0o666); err != nil {
@@ -24,10 +23,10 @@ func watchedRig(t *testing.T, prepare func(*Options)) (r *rig, edit func(source 
 		return <-reload.Watch(t.Context(), path, project.Options{})
 	}
 	builds := make(chan reload.Build, 1)
-	r = newRig(t, counter, func(o *Options) {
+	r = newRig(t, counter, func(o *setup) {
 		first := build(counter)
-		o.Timeline, _ = timeline.New(first.Cartridge, vm.Boot{})
-		o.Builds, o.Session = builds, reload.Start(first, o.Timeline)
+		o.from.Cartridge = first.Cartridge
+		o.run.Builds, o.run.Session = builds, &reload.Session{Build: first}
 		prepare(o)
 	})
 	return r, func(source string) {
@@ -40,7 +39,7 @@ func watchedRig(t *testing.T, prepare func(*Options)) (r *rig, edit func(source 
 var byTens = "var first: word\nsave other: word\n" + strings.Replace(counter, "add  r1, 1", "add  r1, 10", 1)
 
 func TestAnErrorShowsOverTheLastGoodBuild(t *testing.T) {
-	r, edit := watchedRig(t, func(*Options) {})
+	r, edit := watchedRig(t, func(*setup) {})
 	r.run(5)
 	edit(counter + "oops")
 	if r.expect("frames", 6); !strings.Contains(r.buildError.Text, "oops") {
@@ -56,7 +55,7 @@ func TestAnErrorShowsOverTheLastGoodBuild(t *testing.T) {
 }
 
 func TestAStateIsLoadedIntoTheLatestBuild(t *testing.T) {
-	r, edit := watchedRig(t, func(*Options) {})
+	r, edit := watchedRig(t, func(*setup) {})
 	r.run(5)
 	r.run(20, "F5")
 	edit(byTens)
@@ -68,13 +67,12 @@ func TestAStateIsLoadedIntoTheLatestBuild(t *testing.T) {
 
 func TestSavedVariablesThatMoveDoSoOnTheDisk(t *testing.T) {
 	var path string
-	var firstWord func() uint16
-	r, edit := watchedRig(t, func(o *Options) { path, firstWord = keepSave(t, o) })
+	r, edit := watchedRig(t, func(o *setup) { path = keepSave(t, o) })
 	r.run(4)
 	r.run(1, "X")
 	edit(byTens)
 	r.expect("record", 5)
-	if other, kept := firstWord(), recordIn(t, path+".backup"); other != 0 || kept != 5 {
+	if other, kept := r.record(path), recordIn(t, path+".backup"); other != 0 || kept != 5 {
 		t.Errorf("the save starts with %d, and its backup with %d", other, kept)
 	}
 }
@@ -82,16 +80,12 @@ func TestSavedVariablesThatMoveDoSoOnTheDisk(t *testing.T) {
 var renamed = strings.Replace(counter, `id "test"`, `id "other"`, 1)
 
 func TestANewIDBringsItsOwnSave(t *testing.T) {
-	var oldRecord, newRecord func() uint16
-	r, edit := watchedRig(t, func(o *Options) {
-		_, oldRecord = keepSave(t, o)
-		o.SwitchSave = func(id string) (savefile.Data, *savefile.Keeper, error) {
-			if id != "other" {
-				t.Errorf("the save of %q was asked for", id)
-			}
-			var next Options
-			_, newRecord = keepSave(t, &next)
-			return savefile.Data{99}, next.Keeper, nil
+	folder := t.TempDir()
+	r, edit := watchedRig(t, func(o *setup) {
+		o.game.SaveByID = true
+		o.game.OpenSave = func(id string, _ bool) ([]byte, runner.Keeper, error) {
+			save := map[string]savefile.Data{"other": {99}}[id]
+			return save[:], savefile.Keep(filepath.Join(folder, id), save, func(m string) { t.Error(m) }), nil
 		}
 	})
 	r.run(4)
@@ -102,18 +96,18 @@ func TestANewIDBringsItsOwnSave(t *testing.T) {
 	r.run(1, "X")
 	edit(renamed + "var more: word")
 	r.expect("frames", 3)
-	if before, after := oldRecord(), newRecord(); before != 5 || after != 2 {
+	if before, after := r.record(filepath.Join(folder, "test")), recordIn(t, filepath.Join(folder, "other")); before != 5 || after != 2 {
 		t.Errorf("the old id's record is %d, and the new one's %d", before, after)
 	}
 }
 
 func TestANamedSaveOutlivesTheID(t *testing.T) {
-	var record func() uint16
-	r, edit := watchedRig(t, func(o *Options) { _, record = keepSave(t, o) })
+	var path string
+	r, edit := watchedRig(t, func(o *setup) { path = keepSave(t, o) })
 	r.run(4)
 	edit(renamed)
 	r.run(1, "X")
-	if got := record(); got != 6 {
+	if got := r.record(path); got != 6 {
 		t.Errorf("the record is %d", got)
 	}
 }

@@ -42,12 +42,6 @@ func Default() Settings {
 	return Settings{Scale: 4, VSync: true, Volume: 80, GIFSeconds: 10, FirstGamepad: 1, Bindings: controls.Default()}
 }
 
-// Folder returns the folder of the settings, and of all else that the player keeps.
-func Folder() (string, error) {
-	dir, err := os.UserConfigDir()
-	return filepath.Join(dir, "kocka"), err
-}
-
 // Load reads the file at path. If there is none, it writes one with the
 // defaults, for the user to edit.
 func Load(path string) (Settings, error) {

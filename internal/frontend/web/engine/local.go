@@ -6,21 +6,24 @@ import (
 	"errors"
 	"fmt"
 	"syscall/js"
+	"time"
 
+	"kocka/internal/files/header"
+	"kocka/internal/runner"
 	"kocka/internal/runner/savefile"
 	"kocka/timeline"
 	"kocka/vm"
 )
 
+// workTime is the longest that a step keeps the browser waiting. A frame that needs more goes on in the next.
+const workTime = 100 * time.Millisecond
+
 // local is the game of an exported page.
 type local struct {
 	*engine
-	console *timeline.Timeline
-	// replay is the recording that is being played, or nil.
-	replay *timeline.Recording
-	// saved is SAVE as the page last had it.
-	saved savefile.Data
-	over  bool
+	console *runner.Game
+	// checksum is that of the recording's last state.
+	checksum uint64
 }
 
 // open(recording, seed, save) powers on. A seed or a save file that is not null replaces the recording's.
@@ -31,71 +34,62 @@ func (e *engine) open(args []js.Value) any {
 	return nil
 }
 
-func (e *engine) powerOn(recording, seed, save js.Value) error {
+func (e *engine) powerOn(recording, seed, file js.Value) error {
 	r, err := timeline.Decode(bytesFrom(recording))
 	if err != nil {
 		return err
 	}
+	var start timeline.Position
+	if r.Start != nil {
+		start = timeline.PositionOf(&r.Start.Core)
+	}
+	options := runner.Options{Replay: start.Before(r.End), Live: true}
 	if !seed.IsNull() {
-		r.Boot.Seed = uint64(seed.Float())
+		options.NewSeed = func() uint64 { return uint64(seed.Float()) }
 	}
-	if !save.IsNull() {
-		data, err := savefile.Decode(bytesFrom(save))
-		if err != nil {
-			return err
+	options.OpenSave = func(string, bool) ([]byte, runner.Keeper, error) {
+		if file.IsNull() {
+			return r.Boot.Save, e.page, nil
 		}
-		r.Boot.Save = data[:]
+		save, err := savefile.Decode(bytesFrom(file))
+		return save[:], e.page, err
 	}
-	console, err := timeline.Open(r)
+	console, err := runner.PowerOn(r, options)
 	if err != nil {
 		return err
 	}
 	console.Keep, console.Output = timeline.KeepNone, &e.output
-	game := &local{engine: e, console: console, saved: savefile.Data(console.Machine.SaveData())}
-	if console.InPast() {
-		game.replay = r
-	}
-	e.game = game
+	e.game = &local{e, console, r.Checksum}
 	return nil
 }
+
+// The page is a [runner.Keeper]. Its scripts know whether, and under which name, the browser keeps the save.
+
+func (p page) Update(save []byte)    { p.Call("save", arrayFrom(savefile.Encode((*savefile.Data)(save)))) }
+func (page) Backup() (string, error) { return "", errors.ErrUnsupported }
+func (page) Close() error            { return nil }
 
 // checkSave(file) returns null for a good save, or else {problem, newer}.
 func checkSave(args []js.Value) any {
 	if _, err := savefile.Decode(bytesFrom(args[0])); err != nil {
-		return map[string]any{"problem": err.Error(), "newer": errors.Is(err, savefile.ErrNewer)}
+		return map[string]any{"problem": err.Error(), "newer": errors.Is(err, header.ErrNewer)}
 	}
 	return nil
 }
 
 func (l *local) shown() *vm.Machine { return l.console.Machine }
 
-func (l *local) step() bool {
-	if l.over {
-		return false
+func (l *local) step(whole bool) bool {
+	g, began := l.console, time.Now()
+	played := g.Advance(l.takePads, func() bool { return !whole && time.Since(began) > workTime })
+	switch {
+	case g.Over():
+		l.page.end("The replay differs from the recording", g.Close().Error(), true)
+	case g.Machine.Ended():
+		l.endOf(g.Machine)
+	case g.Paused:
+		g.Paused = false // the page takes no steps until the user goes on
+		l.page.Call("pause", "The recording has ended", fmt.Sprintf("Its last state is %016x, as recorded.", l.checksum))
 	}
-	m, limit := l.console.Machine, timeline.Forever
-	if l.replay != nil {
-		limit = l.replay.End
-	}
-	l.console.RunUntil(l.takePads(), limit)
-	if save := (*savefile.Data)(m.SaveData()); *save != l.saved {
-		l.saved = *save
-		l.page.Call("save", arrayFrom(savefile.Encode(save)))
-	}
-	if l.over = m.Ended(); l.over {
-		l.endOf(m)
-	} else if l.replay != nil && !l.console.InPast() {
-		l.endReplay()
-	}
-	return !l.over
-}
-
-func (l *local) endReplay() {
-	if err := l.replay.Verify(l.console.Machine); err != nil {
-		l.over = true
-		l.page.end("The replay has gone astray", err.Error(), true)
-		return
-	}
-	l.page.Call("pause", "The recording has ended", fmt.Sprintf("Its last state is %016x, as recorded.", l.replay.Checksum))
-	l.replay = nil
+	return played && !g.Machine.Ended()
 }

@@ -18,7 +18,8 @@ import (
 // game is a local game or an online one.
 type game interface {
 	// step plays a frame, unless it has to wait or is over, and reports whether it did.
-	step() bool
+	// Unless whole is set, it may leave the rest of a slow frame for the next step.
+	step(whole bool) bool
 	// shown returns the console to draw, or nil.
 	shown() *vm.Machine
 }
@@ -67,9 +68,9 @@ func (e *engine) dropPresses([]js.Value) any {
 
 func (e *engine) takePads() vm.Pads { return vm.Pads{e.latches[0].Take(), e.latches[1].Take()} }
 
-// step() reports whether it played a frame.
-func (e *engine) step([]js.Value) any {
-	played := e.game != nil && e.game.step()
+// step(whole) reports whether it played a frame.
+func (e *engine) step(args []js.Value) any {
+	played := e.game != nil && e.game.step(args[0].Bool())
 	e.output.flush(e.page)
 	return played
 }

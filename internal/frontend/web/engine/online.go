@@ -32,7 +32,7 @@ func (e *engine) join(args []js.Value) any {
 
 func (o *online) shown() *vm.Machine { return o.guest.Shown() }
 
-func (o *online) step() bool {
+func (o *online) step(bool) bool {
 	if o.over {
 		return false
 	}
@@ -49,7 +49,8 @@ func (o *online) step() bool {
 		o.status = status
 		o.page.Call("status", status)
 	}
-	if o.over = o.guest.Over(); o.over {
+	o.over = o.guest.Over()
+	if o.over {
 		o.end()
 	}
 	return played

@@ -28,7 +28,7 @@ class Help {
     return this.#dialog.open;
   }
 
-  // greeting names the keys of the buttons that a cartridge is likeliest to ask for, as "press A" does not mean the A key.
+  // greeting names the keys of the buttons that a cartridge is most likely to ask for, as "press A" does not mean the A key.
   greeting() {
     const parts = ["A", "B", "START"].flatMap((button) => {
       const [code] = this.#keyboard.keys[0][this.#controls.buttons.indexOf(button)];

@@ -105,7 +105,7 @@ class Player {
   // run plays frames at once, in silence, as far as the game goes without a pause.
   run(frames) {
     for (let i = 0; i < frames && this.#playing; i++) {
-      this.engine.step();
+      this.engine.step(true);
     }
     this.#display.draw(this.engine);
   }
@@ -142,7 +142,7 @@ class Player {
     this.#readGamepads();
     let frames = 0;
     for (; frames < due && this.#playing && performance.now() < deadline; frames++) {
-      if (this.engine.step()) {
+      if (this.engine.step(false)) {
         this.#speaker.play(this.engine);
       }
     }

@@ -35,7 +35,7 @@ class Save {
     }
     if (!trouble.newer && storage.set(`${this.#name}.damaged-${Date.now()}`, text)) {
       storage.remove(this.#name);
-      this.#say(`Starting afresh, as ${trouble.problem}. It is set aside.`);
+      this.#say(`Starting without a save, as ${trouble.problem}. It is set aside.`);
     } else {
       this.#name = "";
       this.#say(`Nothing will be saved, as ${trouble.problem}.`);

@@ -1,11 +1,13 @@
-package main
+package play
 
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	"kocka/internal/debug/debugger"
 	"kocka/internal/frontend/player"
+	"kocka/internal/frontend/player/controls"
 	"kocka/vm"
 )
 
@@ -15,26 +17,14 @@ func besideWindow(window *player.Window, session *debugger.Session, work func() 
 	if window == nil {
 		return work()
 	}
-	remote := player.NewRemote()
-	session.SetWindow(&debugWindow{window: window, remote: remote})
+	scene := &debugWindow{window: window, session: session, ticks: make(chan struct{}, 2)}
+	session.SetWindow(scene)
 	result := make(chan error, 1)
-	ended := make(chan struct{})
 	go func() {
 		result <- work()
-		remote.Stop()
+		scene.done.Store(true)
 	}()
-	go func() {
-		for {
-			select {
-			case <-remote.Breaks:
-				session.Interrupt()
-			case <-ended:
-				return
-			}
-		}
-	}()
-	window.Run(remote)
-	close(ended)
+	window.Run(scene)
 	if window.Closed() {
 		window.Close()
 		session.Interrupt()
@@ -42,12 +32,28 @@ func besideWindow(window *player.Window, session *debugger.Session, work func() 
 	return <-result
 }
 
-// debugWindow implements [debugger.Window].
+// debugWindow is a [player.Scene] on the main goroutine, and a [debugger.Window] on the debugger's.
 type debugWindow struct {
-	window *player.Window
-	remote *player.Remote
+	window  *player.Window
+	session *debugger.Session
+	// ticks sets the debugger's pace. It holds two, for ticks that come back to back.
+	ticks chan struct{}
+	done  atomic.Bool
 	// playing is set from one frame to the next of a run.
 	playing bool
+}
+
+func (d *debugWindow) Actions() controls.Actions { return controls.Of(controls.Break) }
+
+func (d *debugWindow) Tick(in player.Input) bool {
+	select {
+	case d.ticks <- struct{}{}:
+	default:
+	}
+	if in.Pressed.Has(controls.Break) {
+		d.session.Interrupt()
+	}
+	return !d.done.Load()
 }
 
 func (d *debugWindow) Show(m *vm.Machine) {
@@ -68,7 +74,7 @@ func (d *debugWindow) NextFrame(ctx context.Context, m *vm.Machine) vm.Pads {
 	d.window.Show(m)
 	d.window.Play(m)
 	select {
-	case <-d.remote.Ticks:
+	case <-d.ticks:
 	case <-d.window.Done():
 	case <-ctx.Done():
 	}

@@ -1,0 +1,221 @@
+// Package runner is one running game: its power-on, its save, its outputs, the
+// check at a replay's end, and the player's moves in time.
+//
+// It has no files, signals or clock. It is handed a store and outputs, and
+// works within a [Budget], so that it also runs on a browser's one thread.
+// Package launch provides these on a computer.
+package runner
+
+import (
+	"errors"
+	"slices"
+
+	"kocka/timeline"
+	"kocka/vm"
+)
+
+// Options describe a game. With the zero value, it keeps nothing and never ends by itself.
+type Options struct {
+	// Replay makes the game follow its recording, and check the state at the end.
+	Replay bool
+	// Frames, unless it is nil, ends the game after that many frames.
+	Frames *uint64
+	// Live is set if the game runs in real time, and a person can end it.
+	Live bool
+	// NewSeed, unless it is nil, gives each power-on a seed of its own.
+	NewSeed func() uint64
+	// Recorded is set if the game's recording will be written.
+	Recorded bool
+	Outputs  []Output
+	// Tell takes messages for the user. It may be nil.
+	Tell func(message string)
+	Store
+}
+
+// Output keeps a part of a game, such as its sound or its recording.
+type Output interface {
+	// Add takes the frame that has just ended.
+	Add(m *vm.Machine) error
+	// Close completes the output.
+	Close() error
+	// Discard drops it instead. After Close it does nothing.
+	Discard()
+}
+
+// Budget reports whether the caller's time has run out. A nil Budget never does.
+type Budget func() (spent bool)
+
+func (spent Budget) isSpent() bool { return spent != nil && spent() }
+
+// SliceCycles is how far the console runs between two looks at a budget.
+const SliceCycles = 250_000
+
+// Game is a console that is being played.
+type Game struct {
+	// Timeline is replaced by a restart, a loaded state and a reload.
+	*timeline.Timeline
+	Options
+	// Reloader is nil unless the game is rebuilt as it runs.
+	Reloader Reloader
+	Paused   bool
+	// FrameCycles is the cost of the last frame that was played.
+	FrameCycles uint64
+
+	// origin is what a restart powers on.
+	origin timeline.Recording
+	saves  saves
+	// driven is nil unless a program plays the game.
+	driven *Driven
+	// replaying is set until the recording has run out.
+	replaying bool
+	played    uint64
+	// frameStart is the cycle count at which the frame under way started.
+	frameStart uint64
+	stepping   bool
+	rewinder
+	// err ends the game. The errors of outputs, in lost, need not.
+	err, lost error
+}
+
+// PowerOn starts a game from a recording, which may hold only a cartridge and boot settings.
+func PowerOn(from *timeline.Recording, options Options) (*Game, error) {
+	g := Follow(nil, options)
+	g.origin = *from
+	if err := g.openSave(); err != nil {
+		return nil, err
+	}
+	t, err := g.open(g.origin.Boot.Save)
+	if err != nil {
+		return nil, errors.Join(err, g.saves.close())
+	}
+	g.Timeline, g.replaying, g.frameStart = t, g.Replay, t.Machine.Cycles
+	return g, nil
+}
+
+// Follow returns the game of a console that was powered on elsewhere, as an online guest's is. It has no save.
+func Follow(t *timeline.Timeline, options Options) *Game {
+	if options.Tell == nil {
+		options.Tell = func(string) {}
+	}
+	return &Game{Timeline: t, Options: options}
+}
+
+func (g *Game) open(save []byte) (*timeline.Timeline, error) {
+	from := g.origin
+	if !g.Replay {
+		from.Boot.Save = save
+		if g.NewSeed != nil {
+			from.Boot.Seed = g.NewSeed()
+		}
+	}
+	return timeline.Open(&from)
+}
+
+// Replaying reports whether the pads still come from the recording.
+func (g *Game) Replaying() bool { return g.replaying }
+
+// Over reports whether the game has had its frames, or has failed. Close says how.
+func (g *Game) Over() bool { return g.err != nil || g.Frames != nil && g.played >= *g.Frames }
+
+// Advance plays to the end of a frame, and reports whether it came there. If the
+// budget runs out first, the next call goes on with that frame. It calls pads as
+// a frame starts. At the end of a replay the game pauses, unless Frames is set.
+func (g *Game) Advance(pads func() vm.Pads, budget Budget) bool {
+	g.checkReplay()
+	if g.Over() || g.Machine.Ended() || g.Paused && !g.stepping {
+		return false
+	}
+	if g.InPast() && !g.replaying {
+		g.Branch()
+		g.jumped()
+	}
+	for g.runSlice(pads) == vm.Stepped {
+		if g.checkReplay() || budget.isSpent() {
+			return false
+		}
+	}
+	g.played++
+	g.FrameCycles = g.Machine.Cycles - g.frameStart
+	g.frameStart, g.stepping = g.Machine.Cycles, false
+	if g.Reloader != nil {
+		g.Reloader.Follow(g.Timeline)
+	}
+	g.Publish()
+	g.checkReplay()
+	return true
+}
+
+func (g *Game) runSlice(pads func() vm.Pads) vm.Stop {
+	m := g.Machine
+	var live vm.Pads
+	if m.Phase == vm.BetweenFrames {
+		live = pads()
+	}
+	limit := timeline.Position{Frame: m.Frame, Cycles: m.Cycles + SliceCycles, Phase: vm.InFrame}
+	if g.replaying && g.origin.End.Before(limit) {
+		limit = g.origin.End
+	}
+	return g.RunUntil(live, limit)
+}
+
+// checkReplay ends a replay that has come to the end of its recording, and reports whether it did.
+func (g *Game) checkReplay() bool {
+	if !g.replaying || g.Now().Before(g.origin.End) {
+		return false
+	}
+	g.replaying, g.stepping = false, false
+	g.Paused = g.Frames == nil && !g.Machine.Ended()
+	g.err = errors.Join(g.err, g.origin.Verify(g.Machine))
+	return true
+}
+
+// Publish gives the console's state to the save and the outputs. Advance does so
+// after each frame; whoever runs the console in another way calls it.
+//
+// An output that fails is dropped, and the others go on. It ends only a game that nothing else would end.
+func (g *Game) Publish() {
+	g.updateSave()
+	g.Outputs = slices.DeleteFunc(g.Outputs, func(output Output) bool {
+		err := output.Add(g.Machine)
+		switch {
+		case err == nil:
+			return false
+		case g.Live:
+			g.Tell(err.Error() + "; the game goes on without this output")
+			fallthrough
+		case g.Frames != nil || g.replaying:
+			g.lost = errors.Join(g.lost, err)
+		default:
+			g.err = errors.Join(g.err, err)
+		}
+		output.Discard()
+		return true
+	})
+}
+
+// HandOver gives the console to a debugger. Its changes do not reach the save, and a replay is no longer checked.
+func (g *Game) HandOver() {
+	g.replaying = false
+	g.closeSave()
+}
+
+// Recording returns the run from its start up to the present state.
+func (g *Game) Recording() *timeline.Recording {
+	r := g.Timeline.Recording()
+	if g.driven != nil {
+		r.Log = g.driven.log()
+	}
+	return r
+}
+
+// Close completes every output and the save, even if some fail, and returns all that went wrong in the game.
+func (g *Game) Close() error {
+	if g.Now() == g.origin.End { // a profiler runs the console itself, and may go past
+		g.checkReplay()
+	}
+	errs := []error{g.err, g.lost}
+	for _, output := range g.Outputs {
+		errs = append(errs, output.Close())
+	}
+	return errors.Join(append(errs, g.saves.close())...)
+}

@@ -1,0 +1,184 @@
+package launch
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+
+	"golang.org/x/term"
+
+	"kocka/inspect"
+	"kocka/internal/runner"
+	"kocka/internal/runner/capture"
+	"kocka/internal/runner/reload"
+	"kocka/internal/text/plain"
+	"kocka/timeline"
+	"kocka/vm"
+)
+
+// Run is a game on this computer. Its files are written by Finish; defer Discard for when the game never begins.
+type Run struct {
+	*runner.Game
+	Config  Config
+	Process Process
+	Guard   Guard
+	// Printed takes the cartridge's text to standard output. It is flushed after each frame.
+	Printed *bufio.Writer
+	// Builds and Session are nil without Config.Watch.
+	Builds  <-chan reload.Build
+	Session *reload.Session
+}
+
+// Start powers on the game that config describes.
+func Start(config Config) (*Run, error) {
+	r := &Run{Config: config}
+	r.Process.listen()
+	open := config.Open
+	if config.Watch {
+		open = r.awaitFirstBuild
+	}
+	origin, err := open()
+	if err != nil {
+		return nil, err
+	}
+	r.Guard.Protect(FromCartridge, origin.Files...)
+	if err := r.claimFiles(); err != nil {
+		return nil, err
+	}
+	options := r.options()
+	options.Store = config.store(origin)
+	if r.Game, err = runner.PowerOn(origin.Recording, options); err != nil {
+		return nil, err
+	}
+	if r.Session != nil {
+		r.Reloader = r.Session
+		r.Session.Restarted(r.Timeline)
+	}
+	return r, r.startOutputs()
+}
+
+// StartGuest prepares the files of a game whose console comes from elsewhere. Set Timeline once it has come.
+func StartGuest(config Config) (*Run, error) {
+	r := &Run{Config: config}
+	r.Process.listen()
+	if err := r.claimFiles(); err != nil {
+		return nil, err
+	}
+	r.Game = runner.Follow(nil, r.options())
+	return r, r.startOutputs()
+}
+
+func (r *Run) claimFiles() error {
+	c := &r.Config
+	r.Guard.Protect("the buttons come from this file", c.Pads)
+	outputs := []guarded{{c.Save, "--save"}, {c.Record, "--record"}, {c.Screenshot, "--screenshot"}, {c.WAV, "--wav"}, {c.GIF, "--gif"}, {c.Profile, "--output"}}
+	if c.ReadOnlySave || c.Replay != "" || c.Boot.Defects != nil {
+		r.Guard.outputs, outputs = outputs[:1:1], outputs[1:] // the save need not be writable
+	}
+	for _, output := range outputs {
+		if err := r.Guard.Claim(output.label, output.path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Run) options() runner.Options {
+	c := &r.Config
+	options := runner.Options{Replay: c.Replay != "", Frames: c.Frames, Live: !c.Headless || c.Watch, Recorded: c.Record != "", Tell: Notify}
+	if !c.Headless && !c.SeedGiven {
+		options.NewSeed = func() uint64 { return uint64(rand.Uint32()) }
+	}
+	return options
+}
+
+func (r *Run) startOutputs() error {
+	c := &r.Config
+	var stdout io.Writer = &r.Process
+	if term.IsTerminal(int(os.Stdout.Fd())) {
+		stdout = &plain.Writer{To: stdout}
+	}
+	r.Printed = bufio.NewWriter(stdout)
+	r.Outputs = []runner.Output{flusher{r.Printed}}
+	if c.Record != "" {
+		r.Outputs = append(r.Outputs, atEnd(func() error { return r.Recording().WriteFile(c.Record) }))
+	}
+	if c.Screenshot != "" {
+		r.Outputs = append(r.Outputs, atEnd(func() error { return capture.Screenshot(r.Machine, c.Screenshot) }))
+	}
+	err := errors.Join(r.addRecorder(capture.WAV, c.WAV), r.addRecorder(capture.GIF, c.GIF))
+	if err != nil {
+		r.Discard()
+	}
+	return err
+}
+
+func (r *Run) addRecorder(start func(path string) (runner.Output, error), path string) error {
+	if path == "" {
+		return nil
+	}
+	recorder, err := start(path)
+	if err == nil {
+		r.Outputs = append(r.Outputs, recorder)
+	}
+	return err
+}
+
+// atEnd is an output that is written when the game is over.
+type atEnd func() error
+
+func (atEnd) Add(*vm.Machine) error { return nil }
+func (write atEnd) Close() error    { return write() }
+func (atEnd) Discard()              {}
+
+// flusher is the output of what the cartridge prints.
+type flusher struct{ text *bufio.Writer }
+
+func (f flusher) Add(*vm.Machine) error { return f.Close() }
+func (flusher) Discard()                {}
+
+func (f flusher) Close() error {
+	if err := f.text.Flush(); err != nil {
+		return fmt.Errorf("standard output: %w", err)
+	}
+	return nil
+}
+
+// PlayHeadless plays at full speed, with no buttons pressed, until the game or its replay ends.
+func (r *Run) PlayHeadless() {
+	r.Keep = timeline.KeepNone
+	for r.Process.Context.Err() == nil && !r.Over() && !r.Paused && !r.Machine.Ended() {
+		r.Advance(func() vm.Pads { return vm.Pads{} }, nil)
+	}
+}
+
+// Finish writes the game's files. It returns err, which is the front end's, with whatever else went wrong.
+func (r *Run) Finish(err error) error {
+	if failed := r.Close(); failed != nil {
+		return errors.Join(err, failed)
+	}
+	return err
+}
+
+// Discard drops the outputs that are not yet written, and stops saving.
+func (r *Run) Discard() {
+	for _, output := range r.Outputs {
+		output.Discard()
+	}
+	r.HandOver()
+}
+
+// Outcome returns how the console ends the command: nil unless it has faulted, or halted with a status.
+func (r *Run) Outcome() error {
+	m := r.Machine
+	if fault := m.Fault(); fault != nil {
+		return Exit{StatusFault, inspect.FaultReport(m.Cartridge(), fault)}
+	}
+	if m.Phase == vm.HasHalted && m.Status != 0 {
+		return Exit{Status: min(int(m.Status), statusMostHalt)}
+	}
+	return nil
+}
