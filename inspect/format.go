@@ -56,20 +56,26 @@ func (v Value) Format(style Style) string {
 func (v Value) String() string { return clip(v.line(Natural, maxShown), maxShown) }
 
 // MarshalJSON returns a number, an array, or an object with a struct's fields in their order.
-func (v Value) MarshalJSON() ([]byte, error) { return v.appendJSON(nil), nil }
-
-func (v Value) appendJSON(out []byte) []byte {
+func (v Value) MarshalJSON() ([]byte, error) {
 	if v.IsNumber() {
-		return strconv.AppendInt(out, v.number, 10)
+		return strconv.AppendInt(nil, v.number, 10), nil
 	}
-	opener, closer := brackets(v)
+	return v.console.appendJSON(nil, &v.Type, v.Bytes()), nil
+}
+
+func (c *console) appendJSON(out []byte, t *cart.Type, data []byte) []byte {
+	if t.IsNumber() {
+		return strconv.AppendInt(out, t.Get(data), 10)
+	}
+	opener, closer := brackets(t)
 	out = append(out, opener...)
-	for _, field := range v.Type.Fields {
+	for _, field := range t.Fields {
 		key, _ := json.Marshal(field.Name) // a string always encodes
-		out = append(v.part(field.Offset, field.Type).appendJSON(fmt.Appendf(out, "%s:", key)), ',')
+		out = append(c.appendJSON(fmt.Appendf(out, "%s:", key), new(c.types.Type(field.Type)), data[field.Offset:]), ',')
 	}
-	for i := range v.Type.Len {
-		out = append(v.element(i).appendJSON(out), ',')
+	elem := c.types.Type(t.Elem)
+	for i := range t.Len {
+		out = append(c.appendJSON(out, &elem, data[i*elem.Size:]), ',')
 	}
 	return append(bytes.TrimSuffix(out, []byte(",")), closer...)
 }
@@ -140,7 +146,7 @@ func (v Value) block(style Style, indent string) string {
 	if text := v.line(style, lineWidth); len(text) <= lineWidth {
 		return text
 	}
-	opener, closer := brackets(v)
+	opener, closer := brackets(&v.Type)
 	var text strings.Builder
 	for _, part := range v.Parts() {
 		fmt.Fprintf(&text, "\n%s  %s: %s", indent, part.Name, part.block(style, indent+"  "))
@@ -151,8 +157,8 @@ func (v Value) block(style Style, indent string) string {
 	return opener + text.String() + "\n" + indent + closer
 }
 
-func brackets(v Value) (opener, closer string) {
-	if v.Type.Kind == cart.KindStruct {
+func brackets(t *cart.Type) (opener, closer string) {
+	if t.Kind == cart.KindStruct {
 		return "{", "}"
 	}
 	return "[", "]"
@@ -163,7 +169,7 @@ func (v Value) line(style Style, room int) string {
 	if v.IsNumber() {
 		return numberText(v, style)
 	}
-	opener, closer := brackets(v)
+	opener, closer := brackets(&v.Type)
 	var items []string
 	for i := 0; i < v.Type.Len+len(v.Type.Fields) && room >= 0; i++ {
 		var item string

@@ -39,6 +39,8 @@ type Driver struct {
 	output  limitedBuffer
 	// unfinished is the start of a character that the cartridge is printing.
 	unfinished string
+	// places holds the names that requests have used.
+	places map[string]inspect.Value
 }
 
 // state is what "save" keeps and "load" brings back.

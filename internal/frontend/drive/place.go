@@ -15,12 +15,22 @@ import (
 // A path means the same place in every frame, so a request can be checked before any frame runs.
 var path = regexp.MustCompile(`^[\pL_][\pL\pM\d_]*(\.[\pL\pM\d_]+|\[(0|[1-9]\d{0,8})\])*$`)
 
-// findPlace follows a path such as "balls[2].y".
-func findPlace(globals inspect.Scope, name string) (inspect.Value, error) {
+// findPlace follows a path such as "balls[2].y". A bot asks for the same ones in every frame, so they are kept.
+func (d *Driver) findPlace(name string) (inspect.Value, error) {
+	if v, known := d.places[name]; known {
+		return v, nil
+	} else if d.places == nil {
+		d.places = map[string]inspect.Value{}
+	}
+	globals := inspect.Globals(d.machine)
 	if _, found := globals.Symbol(name); !found && !path.MatchString(name) {
 		return inspect.Value{}, fmt.Errorf("%.80q is not a name such as balls[2].y", name)
 	}
-	return globals.Evaluate(name)
+	v, err := globals.Evaluate(name)
+	if err == nil {
+		d.places[name] = v
+	}
+	return v, err
 }
 
 // appendWrites adds the writes that set a place to a JSON value, joining those that touch.

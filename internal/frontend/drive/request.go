@@ -122,9 +122,8 @@ func parsePads(r *request, raw json.RawMessage) error {
 func (d *Driver) parseReads(r *request, raw json.RawMessage) error {
 	wanted, err := decode[[]string](raw, "a list of names")
 	r.read = map[string]inspect.Value{}
-	globals := inspect.Globals(d.machine)
 	for i := 0; i < len(wanted) && err == nil; i++ {
-		r.read[wanted[i]], err = findPlace(globals, wanted[i])
+		r.read[wanted[i]], err = d.findPlace(wanted[i])
 	}
 	return err
 }
@@ -137,7 +136,7 @@ func (d *Driver) parseWrites(r *request, raw json.RawMessage) error {
 	}
 	globals := inspect.Globals(d.machine)
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		place, err := findPlace(globals, name)
+		place, err := d.findPlace(name)
 		if err != nil {
 			return err
 		}
