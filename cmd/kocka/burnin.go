@@ -1,23 +1,11 @@
 package main
 
 import (
-	"encoding/json"
-	"fmt"
-	"os"
-	"slices"
-	"strings"
-	"time"
-
-	"github.com/schollz/progressbar/v3"
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
-	"kocka/cart"
 	"kocka/internal/burnin"
 	"kocka/internal/runner/launch"
-	"kocka/internal/text/plain"
 	"kocka/internal/toolchain/project"
-	"kocka/vm"
 )
 
 func burninCommand() *cli.Command {
@@ -29,7 +17,7 @@ func burninCommand() *cli.Command {
 			"--seed picks the faults. A --save file is read, but never written.",
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "campaign", Usage: "inject `N` random faults, an equal share of each kind"},
-			&cli.BoolFlag{Name: "json", Usage: "print the results as JSON", DisableDefaultText: true},
+			switchFlag("json", "print the results as JSON"),
 		}, bootFlags("arg")...), // each test has its own argument
 		Action: burnIn,
 	}
@@ -56,67 +44,11 @@ func burnIn(ctx *cli.Context) error {
 		return err
 	}
 	if faults > 0 {
-		return runCampaign(tetris.Cartridge, boot, int(faults), ctx.Bool("json"))
+		return burnin.ReportCampaign(tetris.Cartridge, boot, int(faults), ctx.Bool("json"))
 	}
-	return testConsole(tetris.Cartridge, boot, ctx.Bool("json"))
-}
-
-// consoleReport has no Stress if the self-test failed.
-type consoleReport struct {
-	SelfTest *burnin.SelfTest `json:"selftest"`
-	Stress   *burnin.Stress   `json:"stress,omitempty"`
-}
-
-func testConsole(tetris *cart.Cartridge, boot vm.Boot, asJSON bool) (err error) {
-	var report consoleReport
-	if report.SelfTest, err = burnin.RunSelfTest(tetris, boot); err != nil {
-		return err
-	}
-	if report.SelfTest.Passed {
-		if report.Stress, err = burnin.RunStress(tetris, boot); err != nil {
-			return err
-		}
-	}
-	if asJSON {
-		err = printJSON(report)
-	} else {
-		_, err = fmt.Println(plain.Text(report.String()))
-	}
-	if err == nil && !report.SelfTest.Passed {
+	passed, err := burnin.ReportConsole(tetris.Cartridge, boot, ctx.Bool("json"))
+	if err == nil && !passed {
 		return launch.Exit{Status: launch.StatusFailed}
 	}
 	return err
-}
-
-func (r consoleReport) String() string {
-	lines := r.SelfTest.Lines
-	if !slices.Contains(lines, r.SelfTest.Verdict) {
-		lines = append(lines, r.SelfTest.Verdict)
-	}
-	if r.Stress != nil {
-		lines = append(lines, "", r.Stress.Verdict, fmt.Sprintf("This host is %.1f times faster than the console: %.0f million cycles a second.",
-			r.Stress.HostFactor, r.Stress.HostRate/1e6))
-	}
-	return strings.Join(lines, "\n")
-}
-
-func runCampaign(tetris *cart.Cartridge, boot vm.Boot, faults int, asJSON bool) error {
-	bar := progressbar.NewOptions(faults,
-		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))),
-		progressbar.OptionSetDescription("faults"), progressbar.OptionShowCount(),
-		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
-	campaign, err := burnin.RunCampaign(tetris, boot, faults, func() { _ = bar.Add(1) })
-	switch {
-	case err != nil:
-		return err
-	case asJSON:
-		return printJSON(campaign)
-	}
-	return campaign.WriteTable(os.Stdout)
-}
-
-func printJSON[T consoleReport | *burnin.Campaign](report T) error {
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(report)
 }

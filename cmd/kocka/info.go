@@ -3,6 +3,9 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
+	"strings"
+	"text/tabwriter"
 
 	"github.com/urfave/cli/v2"
 
@@ -10,6 +13,8 @@ import (
 	"kocka/cart"
 	"kocka/internal/runner/launch"
 	"kocka/internal/text/plain"
+	"kocka/internal/toolchain/project"
+	"kocka/roms"
 	"kocka/vm/isa"
 )
 
@@ -67,4 +72,41 @@ func info(ctx *cli.Context, config launch.Config) error {
 		row("debug", "source files %d, procs %d, symbols %d", len(c.Debug.Files), len(c.Debug.Procs), len(c.Debug.Symbols))
 	}
 	return nil
+}
+
+func listCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "list",
+		Usage:       "list the built-in cartridges",
+		Description: "`kocka run NAME` plays one.",
+		Action:      listCartridges,
+	}
+}
+
+func listCartridges(ctx *cli.Context) error {
+	if ctx.NArg() > 0 {
+		return launch.Usagef("list takes no arguments, but got %d", ctx.NArg())
+	}
+	table := tabwriter.NewWriter(ctx.App.Writer, 0, 0, 2, ' ', 0)
+	for _, name := range roms.Names() {
+		builtin, err := project.Cartridge(name, project.Options{})
+		if err != nil {
+			return err
+		}
+		folder, _ := roms.Source(name)
+		source, err := fs.ReadFile(folder, project.MainFile)
+		if err != nil {
+			return err
+		}
+		title := builtin.Cartridge.Title
+		fmt.Fprintf(table, "%s\t%s\t%s\n", name, title, summary(string(source), title))
+	}
+	return table.Flush()
+}
+
+// summary takes what a cartridge is from its first line, which reads "; Title: what it is. More."
+func summary(source, title string) string {
+	line, _, _ := strings.Cut(source, "\n")
+	sentence, _, _ := strings.Cut(line, ".")
+	return strings.TrimLeft(strings.TrimPrefix(sentence, "; "+title), ":, ")
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 
 	"github.com/urfave/cli/v2"
 
@@ -97,4 +98,21 @@ func onUsageError(ctx *cli.Context, err error, _ bool) error {
 // badUsage reports a bad command line, and points to a command's help.
 func badUsage(command string, err error) error {
 	return launch.Exit{Status: launch.StatusBadUsage, Message: fmt.Sprintf("kocka: %v\nSee `%s --help`.", err, command)}
+}
+
+// commit is set by the Makefile, which also knows it where Go does not stamp builds.
+var commit string
+
+func version() string {
+	if commit != "" {
+		return commit
+	}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				return setting.Value
+			}
+		}
+	}
+	return "unknown (build with make to name the commit)"
 }

@@ -7,6 +7,7 @@
 package runner
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -158,14 +159,15 @@ func (g *Game) runSlice(pads func() vm.Pads) vm.Stop {
 	return g.RunUntil(live, limit)
 }
 
-// checkReplay ends a replay that has come to the end of its recording, and reports whether it did.
+// checkReplay reports whether a replay has come to the end of its recording, and if so checks and ends it.
 func (g *Game) checkReplay() bool {
 	if !g.replaying || g.Now().Before(g.origin.End) {
 		return false
 	}
-	g.replaying, g.stepping = false, false
-	g.Paused = g.Frames == nil && !g.Machine.Ended()
-	g.err = errors.Join(g.err, g.origin.Verify(g.Machine))
+	g.err = cmp.Or(g.err, g.origin.Verify(g.Machine))
+	if !g.Machine.Ended() { // after a halt or a fault, a rewind leads back into the replay
+		g.replaying, g.stepping, g.Paused = false, false, g.Frames == nil
+	}
 	return true
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"kocka/internal/files"
 )
@@ -21,7 +22,9 @@ type guarded struct{ path, label string }
 // Protect notes files that the command reads.
 func (g *Guard) Protect(reason string, paths ...string) {
 	for _, path := range paths {
-		g.inputs = append(g.inputs, guarded{path, reason})
+		if input := (guarded{path, reason}); !slices.Contains(g.inputs, input) {
+			g.inputs = append(g.inputs, input)
+		}
 	}
 }
 

@@ -33,42 +33,47 @@ type Run struct {
 }
 
 // Start powers on the game that config describes.
-func Start(config Config) (*Run, error) {
+func Start(config Config) (*Run, error) { return start(config, (*Run).powerOn) }
+
+// StartGuest prepares the files of a game whose console comes from elsewhere. Set Timeline once it has come.
+func StartGuest(config Config) (*Run, error) {
+	return start(config, func(r *Run) error {
+		r.Game = runner.Follow(nil, r.options())
+		return r.claimFiles()
+	})
+}
+
+func start(config Config, makeGame func(*Run) error) (*Run, error) {
 	r := &Run{Config: config}
 	r.Process.listen()
-	open := config.Open
-	if config.Watch {
-		open = r.awaitFirstBuild
-	}
-	origin, err := open()
-	if err != nil {
+	if err := makeGame(r); err != nil {
+		r.Process.StopListening()
 		return nil, err
-	}
-	r.Guard.Protect(FromCartridge, origin.Files...)
-	if err := r.claimFiles(); err != nil {
-		return nil, err
-	}
-	options := r.options()
-	options.Store = config.store(origin)
-	if r.Game, err = runner.PowerOn(origin.Recording, options); err != nil {
-		return nil, err
-	}
-	if r.Session != nil {
-		r.Reloader = r.Session
-		r.Session.Restarted(r.Timeline)
 	}
 	return r, r.startOutputs()
 }
 
-// StartGuest prepares the files of a game whose console comes from elsewhere. Set Timeline once it has come.
-func StartGuest(config Config) (*Run, error) {
-	r := &Run{Config: config}
-	r.Process.listen()
-	if err := r.claimFiles(); err != nil {
-		return nil, err
+func (r *Run) powerOn() error {
+	open := r.Config.Open
+	if r.Config.Watch {
+		open = r.awaitFirstBuild
 	}
-	r.Game = runner.Follow(nil, r.options())
-	return r, r.startOutputs()
+	origin, err := open()
+	if err != nil {
+		return err
+	}
+	r.Guard.Protect(FromCartridge, origin.Files...)
+	if err := r.claimFiles(); err != nil {
+		return err
+	}
+	options := r.options()
+	options.Store = r.Config.store(origin)
+	r.Game, err = runner.PowerOn(origin.Recording, options)
+	if err == nil && r.Session != nil {
+		r.Reloader = r.Session
+		r.Session.Restarted(r.Timeline)
+	}
+	return err
 }
 
 func (r *Run) claimFiles() error {

@@ -13,6 +13,7 @@ import (
 
 	"kocka/asm"
 	"kocka/internal/files"
+	"kocka/internal/frontend/lsp"
 	"kocka/internal/runner/launch"
 	"kocka/internal/text/plain"
 )
@@ -90,4 +91,22 @@ func formatSource(ctx *cli.Context, path string, source []byte) (err error) {
 		_, err = ctx.App.Writer.Write(formatted)
 	}
 	return err
+}
+
+func lspCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "lsp",
+		Usage: "serve an editor with the Language Server Protocol, on standard input and output",
+		Flags: []cli.Flag{&cli.BoolFlag{Name: "stdio", Hidden: true}}, // which some editors always pass
+		Action: func(ctx *cli.Context) error {
+			if ctx.NArg() > 0 {
+				return launch.Usagef("lsp takes no arguments")
+			}
+			editor := struct {
+				io.ReadCloser
+				io.Writer
+			}{os.Stdin, os.Stdout}
+			return lsp.Serve(ctx.Context, editor, ctx.App.Version)
+		},
+	}
 }
