@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 
 	"kocka/inspect"
 	"kocka/internal/runner"
@@ -64,7 +65,13 @@ type answer struct {
 func Run(run *launch.Run) error {
 	d := New(run.Game)
 	d.guard, d.stopped = &run.Guard, run.Process.Context
-	return cmp.Or(run.Finish(d.Serve(run.Process.Stdin(), &run.Process)), run.Process.Interrupted())
+	var requests io.Reader = os.Stdin
+	if run.Recorded || run.Config.Save != "" {
+		requests = run.Process.Stdin()
+	} else {
+		run.Process.StopListening() // no file can be lost, and reading directly answers twice as fast
+	}
+	return cmp.Or(run.Finish(d.Serve(requests, &run.Process)), run.Process.Interrupted())
 }
 
 // New returns a driver of a game that has just been powered on.

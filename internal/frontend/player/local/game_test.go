@@ -173,6 +173,18 @@ func TestAFaultLeavesARecordingAndCanBeRewound(t *testing.T) {
 	}
 }
 
+func TestARewindLeadsBackIntoAReplayThatHasFaulted(t *testing.T) {
+	r := newRig(t, counter, nil)
+	r.run(10)
+	r.run(1, "Z")
+	replay := newRig(t, counter, func(o *setup) { o.from, o.game.Replay = r.Recording(), true })
+	replay.run(20)
+	replay.hold(5, "R")
+	replay.expect("frames", 5)
+	replay.run(20)
+	replay.expect("frames", 11)
+}
+
 func TestTheWindowOutlivesOnlyAHaltWithSomethingToSee(t *testing.T) {
 	const letter = "st [MAP_FRONT], 'A'\n"
 	for _, c := range []struct {
