@@ -3,9 +3,9 @@ package vm
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
+	"kocka/internal/text/number"
 	"kocka/vm/isa"
 )
 
@@ -141,11 +141,8 @@ func (p *specParser) next(what string) (field string) {
 }
 
 func (p *specParser) number(what string, least, greatest uint64) uint64 {
-	field, base := p.next(what), 10
-	if strings.HasPrefix(field, "0x") {
-		base = 0
-	}
-	n, err := strconv.ParseUint(field, base, 64)
+	field := p.next(what)
+	n, err := number.Uint(field)
 	if err != nil || n < least || n > greatest {
 		limits := fmt.Sprintf("%d to %d", least, greatest)
 		if least == uint64(isa.DataStart) {

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"kocka/internal/netplay/nettest"
 	"kocka/internal/runner/launch"
 	"kocka/internal/runner/savefile"
 	"kocka/test/harness"
+	"kocka/test/nettest"
 	"kocka/vm"
 	"kocka/vm/isa"
 )

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"kocka/internal/netplay/nettest"
+	"kocka/test/nettest"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"

@@ -1,9 +1,8 @@
-// Package layout checks the project as a whole: its imports and its manual.
+// Package layout checks the project as a whole: its layers, its style and its manual.
 package layout
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -12,41 +11,6 @@ import (
 )
 
 const root = "../.."
-
-// The lower packages import nothing of the project but these. The rest import anything but the command.
-var lowerImports = map[string][]string{
-	"vm/isa":                    {},
-	"roms":                      {},
-	"cart":                      {"vm/isa"},
-	"internal/toolchain/syntax": {"vm/isa"},
-	"vm":                        {"vm/isa", "cart"},
-	"asm":                       {"vm/isa", "cart", "internal/toolchain/syntax", "internal/text/spelling", "internal/toolchain/assets/picture", "internal/toolchain/assets/tiled"},
-	"timeline":                  {"vm/isa", "cart", "vm", "internal/files"},
-}
-
-var impure = []string{"C", "os", "time", "sync", "net", "syscall", "math/rand", "math/rand/v2"}
-
-func TestImportsPointOneWay(t *testing.T) {
-	list := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")
-	list.Dir = root
-	out, err := list.Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range strings.Lines(string(out)) {
-		names := strings.Fields(line)
-		pkg := strings.TrimPrefix(names[0], "kocka/")
-		allowed, isLower := lowerImports[pkg]
-		for _, imported := range names[1:] {
-			own, isOwn := strings.CutPrefix(imported, "kocka/")
-			if isLower && isOwn && !slices.Contains(allowed, own) ||
-				pkg == "vm" && slices.Contains(impure, imported) ||
-				strings.Contains(imported, "go-sdl2") && !strings.HasPrefix(pkg, "internal/frontend/desktop") {
-				t.Errorf("%s imports %s", pkg, imported)
-			}
-		}
-	}
-}
 
 var (
 	link     = regexp.MustCompile(`\]\(([^):]+)\)|src="([^"]+)"`)

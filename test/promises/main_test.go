@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"kocka/tools/release"
+	"kocka/test/release"
 )
 
 const root = "../.."

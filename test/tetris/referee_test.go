@@ -1,194 +1,237 @@
 package tetris
 
 import (
-	"fmt"
-	"math/rand/v2"
+	"math"
 	"slices"
-	"testing"
 
-	"kocka/test/harness"
-	"kocka/vm"
 	"kocka/vm/isa"
 )
 
-// side follows one player: it presses their buttons at random, and keeps a referee in step.
-type side struct {
-	Referee
-	name    string
-	random  *rand.Rand
-	pad     isa.Buttons
-	calm    int // frames before the pad changes again
-	maxCalm int // how rarely this game presses a button
-	locks   int
-	unaided bool // no board is arranged
+// State is what the cartridge promises to other programs, except for the queue.
+type State struct {
+	Board Board
+	// Falling is the zero Pose while there is no piece.
+	Falling                     Pose
+	Hold                        Piece
+	Score, Lines, Pieces, Level int
+	Over                        bool
 }
 
-func newSide(c *Console, name string, random *rand.Rand) *side {
-	s := &side{name: name, random: random, maxCalm: 2 + random.IntN(20), unaided: random.IntN(2) == 0}
-	s.State, s.Delay = c.Player(name), c.Get(name+".delay")
-	return s
+// Spin is a kind of T-spin.
+type Spin int
+
+// The kinds of T-spin.
+const (
+	NoSpin Spin = iota
+	MiniSpin
+	FullSpin
+)
+
+// Clear tells what a lock did.
+type Clear struct {
+	Lines               int
+	Spin                Spin
+	BackToBack, Emptied bool
+	// Combo counts the clearing pieces in a row before this one.
+	Combo int
 }
 
-func (s *side) buttons() isa.Buttons {
-	s.calm--
-	if s.calm > 0 {
-		return s.pad
-	}
-	s.calm = 1 + s.random.IntN(s.maxCalm)
-	choices := []isa.Buttons{
-		isa.BtnLeft, isa.BtnRight, isa.BtnDown, isa.BtnDown, isa.BtnA, isa.BtnA, isa.BtnB, isa.BtnB,
-		isa.BtnUp, isa.BtnX, isa.BtnX, isa.BtnY, isa.BtnL, isa.BtnR,
-	}
-	s.pad &= isa.Buttons(s.random.Uint32())
-	for range s.random.IntN(3) {
-		s.pad ^= choices[s.random.IntN(len(choices))]
-	}
-	return s.pad
+// Attack is garbage that waits to rise.
+type Attack struct{ Lines, Hole int }
+
+// Referee plays one player's game by the rules, with the standard handling.
+type Referee struct {
+	State
+	// Queue holds the coming pieces. The caller keeps it filled.
+	Queue []Piece
+	// Waiting is the garbage to come, and Sent what the caller has yet to pass on.
+	Waiting []Attack
+	Sent    int
+	// Last is what the latest lock did.
+	Last Clear
+	// Delay is the frames until the next piece, while there is none.
+	Delay int
+	// FixedLevel keeps the level, and Original applies the rules of 1984.
+	FixedLevel, Original bool
+
+	held              isa.Buttons
+	direction         isa.Buttons // the one of LEFT and RIGHT that counts
+	charge            int         // frames for which it has been held
+	fallTime          int
+	grounded, resets  int
+	lowest            int
+	kick              int // the offset, from 1, if the last move was a turn
+	holdUsed, lastBig bool
+	combo             int
 }
 
-// arrange sometimes gives a new piece a board on which random buttons can
-// score: rows that are full except for the piece's way into them.
-func (s *side) arrange(c *Console) {
-	if s.Falling.Piece == None || s.Pieces == s.locks || s.unaided || s.random.IntN(4) == 0 {
+const (
+	repeatDelay, repeatRate = 10, 2
+	softDropFactor          = 20
+	lockFrames, lockResets  = 30, 15
+	clearFrames             = 14
+	frameTicks              = 1024
+)
+
+// RowSeconds returns how long a row takes to fall at a level.
+func RowSeconds(level int) float64 {
+	n := float64(min(level, 20) - 1)
+	return max(math.Pow(0.8-0.007*n, n), 1.0/60/20)
+}
+
+// Step plays a frame in which these buttons are held.
+func (r *Referee) Step(held isa.Buttons) {
+	pressed := held &^ r.held
+	r.held = held
+	if r.Over {
 		return
 	}
-	s.locks = s.Pieces
-	var board Board
-	piece := []Piece{s.Falling.Piece, T, T, I}[s.random.IntN(4)]
-	start := board.Dropped(Pose{piece, s.random.IntN(4), 1 + s.random.IntN(6), 10})
-	open := []Pose{start}
-	if s.random.IntN(2) == 0 {
-		start.Y++
-		kicks := start.Kicks(Clockwise + 2*s.random.IntN(2))
-		if to := kicks[s.random.IntN(len(kicks))]; board.Fits(to) {
-			open = []Pose{start, to}
+	if r.Original {
+		pressed &^= isa.BtnB | isa.BtnL | isa.BtnR
+	}
+	dx := r.steer(held, pressed)
+	if r.Falling.Piece == None {
+		r.Delay--
+		if r.Delay <= 0 {
+			r.spawnNext()
 		}
-	}
-	height := 0
-	for _, cell := range open[len(open)-1].Cells() {
-		height = max(height, cell.Y+1)
-	}
-	for y := range height + s.random.IntN(2) {
-		board[y] = ParseBoard("##########")[0]
-	}
-	for _, pose := range open {
-		for _, cell := range pose.Cells() {
-			board[cell.Y][cell.X] = None
-		}
-	}
-	damaged := s.random.IntN(5) == 0
-	for y := range board {
-		if !slices.Contains(board[y][:], None) || damaged {
-			board[y][s.random.IntN(Columns)] = None
-		}
-	}
-	if !board.Fits(start) || start == s.Falling {
 		return
 	}
-	s.Board = board
-	s.Place(start)
-	c.SetBoard(s.name, board)
-	c.SetPose(s.name, start)
-}
-
-// deal takes in the bags that the cartridge has appended, and checks the queue.
-func (s *side) deal(t *testing.T, c *Console) {
-	queue := c.Queue(s.name)
-	if len(queue) <= 7 || !slices.Equal(queue[:min(len(s.Queue), len(queue))], s.Queue) {
-		t.Fatalf("frame %d: %s's queue is %v after %v", c.Frame, s.name, queue, s.Queue)
-	}
-	for bag := range slices.Chunk(queue[len(s.Queue):], 7) {
-		if !s.Original && !isBag(bag) {
-			t.Fatalf("frame %d: %v is not a bag", c.Frame, bag)
+	if pressed&(isa.BtnL|isa.BtnR) != 0 && !r.holdUsed {
+		r.hold()
+		if r.Over {
+			return
 		}
 	}
-	s.Queue = queue
-}
-
-func isBag(bag []Piece) bool {
-	return slices.Equal(slices.Sorted(slices.Values(bag)), []Piece{I, J, L, O, S, T, Z})
-}
-
-// receive passes garbage on. Only its hole is the cartridge's choice.
-func (s *side) receive(c *Console, lines int) {
-	const mostAttacks = 8
-	if last := len(s.Waiting) - 1; lines > 0 && last == mostAttacks-1 {
-		s.Waiting[last].Lines = min(s.Waiting[last].Lines+lines, Rows)
-	} else if lines > 0 {
-		s.Waiting = append(s.Waiting, Attack{lines, int(c.Bytes(s.name + ".attacks")[2*len(s.Waiting)+1])})
+	if pressed&(isa.BtnA|isa.BtnUp) != 0 {
+		r.turn(Clockwise)
+	} else if pressed&isa.BtnB != 0 {
+		r.turn(Anticlockwise)
 	}
-}
-
-// follow referees one game, notes the kinds of lock in it, and returns its frames.
-func follow(t *testing.T, mode string, seed uint64, seen map[string]int) int {
-	c, random := Start(t, vm.Boot{Arg: mode, Seed: seed}), rand.New(rand.NewPCG(seed, 0))
-	c.Run(1, 0)
-	if mode == "marathon" {
-		c.Set("p1.level", 1+random.IntN(21))
+	if to := r.Falling.Moved(dx, 0); dx != 0 && r.Board.Fits(to) {
+		r.move(to, 0)
 	}
-	sides := []*side{newSide(c, "p1", random)}
-	if mode == "versus" {
-		sides = append(sides, newSide(c, "p2", random))
-	}
-	for _, s := range sides {
-		s.FixedLevel, s.Original = mode == "steady", mode == "1984"
-		s.deal(t, c)
-	}
-	for c.Frame < 4000 && !slices.ContainsFunc(sides, func(s *side) bool { return s.Over }) {
-		var pads vm.Pads
-		for i, s := range sides {
-			s.arrange(c)
-			pads[i] = s.buttons()
-			pieces, rising := s.Pieces, len(s.Waiting) > 0
-			s.Step(pads[i])
-			if s.Pieces != pieces {
-				note(seen, s, rising)
-			}
+	switch {
+	case pressed&isa.BtnX != 0:
+		r.Score += 2 * r.fall(Rows)
+		r.lock()
+		return
+	case held&isa.BtnDown != 0:
+		rows := r.rowsDue(softDropFactor)
+		if rows == 0 && pressed&isa.BtnDown != 0 {
+			rows, r.fallTime = 1, 0
 		}
-		c.RunPads(pads)
-		for i, s := range sides {
-			s.deal(t, c)
-			if got := c.Player(s.name); got != s.State {
-				t.Fatalf("%s, seed %d, frame %d, %s holds %v:\ncartridge %+v\nreferee %+v", mode, seed, c.Frame, s.name, pads[i], got, s.State)
-			}
-		}
-		if mode == "versus" {
-			balance := sides[0].Sent - sides[1].Sent
-			sides[0].Sent, sides[1].Sent = 0, 0
-			sides[0].receive(c, -balance)
-			sides[1].receive(c, balance)
-		}
+		r.Score += r.fall(rows)
+	default:
+		r.fall(r.rowsDue(1))
 	}
-	return int(c.Frame)
-}
-
-func note(seen map[string]int, s *side, rising bool) {
-	last := s.Last
-	seen[fmt.Sprintf("%s %d", [...]string{"plain", "mini", "T-spin"}[last.Spin], last.Lines)]++
-	for kind, happened := range map[string]bool{
-		"back to back": last.BackToBack, "empty board": last.Emptied, "combo": last.Combo > 1,
-		"garbage rose": rising && last.Lines == 0, "garbage met": rising && last.Lines > 1, "game over": s.Over,
-	} {
-		if happened {
-			seen[kind]++
+	if !r.Board.Fits(r.Falling.Moved(0, -1)) {
+		r.grounded++
+		if r.grounded == lockFrames {
+			r.lock()
 		}
 	}
 }
 
-func TestRefereeAgreesInEveryFrame(t *testing.T) {
-	t.Parallel()
-	modes := []string{"marathon", "steady", "1984", "versus"}
-	seen, frames := map[string]int{}, 0
-	for seed := uint64(0); frames < harness.Effort(80_000, 2_000_000); seed++ {
-		frames += follow(t, modes[seed%4], seed, seen)
-	}
-	t.Log(frames, "frames:", seen)
-	for _, kind := range []string{
-		"plain 1", "plain 2", "plain 3", "plain 4", "mini 1", "T-spin 0", "T-spin 1", "T-spin 2",
-		"back to back", "empty board", "combo", "garbage rose", "garbage met", "game over",
-	} {
-		if seen[kind] == 0 {
-			t.Errorf("the games held no %s, so they do not check it", kind)
+// steer returns the columns to shift by in this frame.
+func (r *Referee) steer(held, pressed isa.Buttons) int {
+	const sideways = isa.BtnLeft | isa.BtnRight
+	pick := func(buttons isa.Buttons) isa.Buttons {
+		if buttons&sideways == sideways {
+			return isa.BtnRight
 		}
+		return buttons & sideways
 	}
+	switch {
+	case pressed&sideways != 0:
+		r.direction, r.charge = pick(pressed), 0
+	case held&r.direction == 0:
+		r.direction, r.charge = pick(held), 0
+		return 0
+	case r.charge+1 < repeatDelay:
+		r.charge++
+		return 0
+	case r.Falling.Piece == None:
+		return 0
+	default:
+		r.charge = repeatDelay - repeatRate
+	}
+	if r.direction == isa.BtnLeft {
+		return -1
+	}
+	return 1
+}
+
+func (r *Referee) spawnNext() {
+	next := r.Queue[0]
+	r.Queue = r.Queue[1:]
+	r.spawn(next)
+}
+
+func (r *Referee) spawn(piece Piece) {
+	pose := Spawn(piece)
+	if !r.Board.Fits(pose) {
+		r.Over, r.Falling = true, Pose{}
+		return
+	}
+	if lower := pose.Moved(0, -1); r.Board.Fits(lower) {
+		pose = lower
+	}
+	r.Place(pose)
+}
+
+// Place makes a pose the falling piece, with all its time before it.
+func (r *Referee) Place(pose Pose) {
+	r.Falling = pose
+	r.fallTime, r.grounded, r.resets, r.kick, r.lowest = 0, 0, 0, 0, pose.Y
+}
+
+func (r *Referee) hold() {
+	held := r.Hold
+	r.Hold, r.holdUsed = r.Falling.Piece, true
+	if held == None {
+		r.spawnNext()
+	} else {
+		r.spawn(held)
+	}
+}
+
+func (r *Referee) turn(quarters int) {
+	kicks := r.Falling.Kicks(quarters)
+	if r.Original {
+		kicks = kicks[:1]
+	}
+	if i := slices.IndexFunc(kicks, r.Board.Fits); i >= 0 {
+		r.move(kicks[i], i+1)
+	}
+}
+
+func (r *Referee) move(to Pose, kick int) {
+	if r.resets < lockResets {
+		r.resets++
+		r.grounded = 0
+	}
+	r.reach(to, kick)
+}
+
+func (r *Referee) reach(to Pose, kick int) {
+	r.Falling, r.kick = to, kick
+	if to.Y < r.lowest {
+		r.lowest, r.resets, r.grounded = to.Y, 0, 0
+	}
+}
+
+func (r *Referee) rowsDue(factor int) int {
+	period := int(math.Round(RowSeconds(r.Level) * 60 * frameTicks))
+	r.fallTime += factor * frameTicks
+	rows := r.fallTime / period
+	r.fallTime %= period
+	return min(rows, 20)
+}
+
+func (r *Referee) fall(most int) (rows int) {
+	for ; rows < most && r.Board.Fits(r.Falling.Moved(0, -1)); rows++ {
+		r.reach(r.Falling.Moved(0, -1), 0)
+	}
+	return rows
 }

@@ -13,11 +13,11 @@ import (
 
 	"github.com/veandco/go-sdl2/sdl"
 
-	"kocka/internal/frontend/desktop/virtualpad"
 	"kocka/internal/frontend/player"
 	"kocka/internal/frontend/player/controls"
 	"kocka/internal/frontend/player/device"
 	"kocka/internal/frontend/player/settings"
+	"kocka/test/virtualpad"
 	"kocka/vm"
 	"kocka/vm/isa"
 )

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"kocka/internal/netplay"
-	"kocka/internal/netplay/nettest"
+	"kocka/test/nettest"
 	"kocka/timeline"
 	"kocka/vm"
 )

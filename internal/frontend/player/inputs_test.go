@@ -6,8 +6,8 @@ import (
 
 	"kocka/internal/frontend/player/controls"
 	"kocka/internal/frontend/player/device"
-	"kocka/internal/frontend/player/devicetest"
 	"kocka/internal/frontend/player/settings"
+	"kocka/test/devicetest"
 	"kocka/vm"
 	"kocka/vm/isa"
 )

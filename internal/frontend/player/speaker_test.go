@@ -9,8 +9,8 @@ import (
 
 	"kocka/cart"
 	"kocka/internal/frontend/player/device"
-	"kocka/internal/frontend/player/devicetest"
 	"kocka/internal/frontend/player/settings"
+	"kocka/test/devicetest"
 	"kocka/vm"
 	"kocka/vm/isa"
 )

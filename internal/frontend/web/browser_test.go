@@ -18,7 +18,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
-	"kocka/internal/netplay/nettest"
+	"kocka/test/nettest"
 )
 
 // These tests drive a real kocka and a real Chromium, which they share.

@@ -7,7 +7,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
-	"kocka/internal/netplay/nettest"
+	"kocka/test/nettest"
 	"kocka/vm"
 	"kocka/vm/isa"
 )

@@ -16,8 +16,8 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"kocka/cart"
-	"kocka/internal/netplay/nettest"
 	"kocka/internal/runner/savefile"
+	"kocka/test/nettest"
 	"kocka/vm"
 	"kocka/vm/isa"
 )

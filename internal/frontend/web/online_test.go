@@ -12,8 +12,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"kocka/internal/netplay/nettest"
 	"kocka/test/harness"
+	"kocka/test/nettest"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"

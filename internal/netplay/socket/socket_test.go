@@ -14,7 +14,7 @@ import (
 	"github.com/coder/websocket"
 
 	"kocka/internal/netplay"
-	"kocka/internal/netplay/nettest"
+	"kocka/test/nettest"
 	"kocka/vm"
 	"kocka/vm/isa"
 )

@@ -84,7 +84,8 @@ func (c *carrier) repaint(from isa.Addr, was []byte, to isa.Addr, now []byte, pa
 		if painted[at] || string(there[i:end]) != string(was[i:end]) {
 			continue
 		}
-		if painted[at] = true; string(now[i:end]) != string(was[i:end]) {
+		painted[at] = true
+		if string(now[i:end]) != string(was[i:end]) {
 			copy(c.Mem[at:], now[i:end])
 		}
 	}

@@ -50,7 +50,8 @@ func TestBuiltinsPlayOnAsIfNothingHadHappened(t *testing.T) {
 						}
 					}
 				}
-				if p.reload(shifting(n%5) + string(source)); strings.Contains(p.output.String(), "restarted") && !plain.Machine.Ended() {
+				p.reload(shifting(n%5) + string(source))
+				if strings.Contains(p.output.String(), "restarted") && !plain.Machine.Ended() {
 					t.Fatal(&p.output)
 				}
 			}

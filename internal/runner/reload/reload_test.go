@@ -69,7 +69,8 @@ func (p *game) reload(source string) {
 	if err != nil {
 		p.t.Fatal(err)
 	}
-	if p.Timeline, next.Output = next, &p.output; restart != nil {
+	p.Timeline, next.Output = next, &p.output
+	if restart != nil {
 		p.output.WriteString("-> restarted: " + restart.Error() + "\n")
 	} else {
 		p.output.WriteString("-> reloaded\n")
@@ -118,7 +119,8 @@ func TestCases(t *testing.T) {
 			p := start(t, text)
 			for number, more := byte(2), true; more; number++ {
 				p.play(3, vm.Pads{})
-				if text, more = version(source, number); more {
+				text, more = version(source, number)
+				if more {
 					p.reload(text)
 				}
 			}

@@ -84,12 +84,12 @@ func (o *outline) match(site isa.CodeAddr, other *outline) (isa.CodeAddr, bool) 
 	if len(other.sites) == 0 || max(len(o.sites), len(other.sites)) > maxSites {
 		return 0, false
 	}
-	best := slices.MaxFunc(other.sites, func(a, b isa.CodeAddr) int { return o.likeness(site, other, a) - o.likeness(site, other, b) })
-	likeness := o.likeness(site, other, best)
-	return best, !slices.ContainsFunc(o.sites, func(rival isa.CodeAddr) bool { return o.likeness(rival, other, best) > likeness })
+	best := slices.MaxFunc(other.sites, func(a, b isa.CodeAddr) int { return o.similarity(site, other, a) - o.similarity(site, other, b) })
+	similarity := o.similarity(site, other, best)
+	return best, !slices.ContainsFunc(o.sites, func(rival isa.CodeAddr) bool { return o.similarity(rival, other, best) > similarity })
 }
 
-func (o *outline) likeness(site isa.CodeAddr, other *outline, otherSite isa.CodeAddr) int {
+func (o *outline) similarity(site isa.CodeAddr, other *outline, otherSite isa.CodeAddr) int {
 	i, j := site-o.proc.First, otherSite-other.proc.First
 	return inCommon(o.statements[:i], other.statements[:j]) + inCommon(o.statements[i:i+1], other.statements[j:j+1]) +
 		inCommon(o.statements[i+1:], other.statements[j+1:])

@@ -103,7 +103,7 @@ func (w *twin) follow(leader *timeline.Timeline) {
 	}
 }
 
-// inStep reports whether the twin has done what the console has. It strays if
+// inStep reports whether the twin has done what the console has. It differs if
 // the cartridge's course depends on where things lie.
 func (w *twin) inStep(m *vm.Machine) bool {
 	t := w.Machine

@@ -12,7 +12,7 @@ import (
 	"kocka/internal/toolchain/project"
 )
 
-// pollInterval is also how long files must lie still before a build, as an
+// pollInterval is also how long files must stay unchanged before a build, as an
 // editor saves in several steps.
 const pollInterval = 50 * time.Millisecond
 
@@ -41,7 +41,8 @@ func Watch(ctx context.Context, name string, options project.Options) <-chan Bui
 			case <-ctx.Done():
 				return
 			}
-			if seen = awaitChange(ctx, seen); seen == nil {
+			seen = awaitChange(ctx, seen)
+			if seen == nil {
 				return
 			}
 		}

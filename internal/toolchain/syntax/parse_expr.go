@@ -3,9 +3,9 @@ package syntax
 import (
 	"errors"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
+	"kocka/internal/text/number"
 	"kocka/vm/isa"
 )
 
@@ -159,12 +159,7 @@ func (p *parser) primary() *Expr {
 }
 
 func (p *parser) number(at Span) int64 {
-	text := p.Source(at)
-	// Leading zeros line up tables; they do not mean octal.
-	for len(text) > 1 && text[0] == '0' && (text[1] == '_' || '0' <= text[1] && text[1] <= '9') {
-		text = strings.TrimPrefix(text[1:], "_")
-	}
-	n, err := strconv.ParseInt(text, 0, 64)
+	n, err := number.Int(p.Source(at))
 	if errors.Is(err, strconv.ErrRange) {
 		p.fail(at, "this number overflows 64 bits")
 	} else if err != nil {

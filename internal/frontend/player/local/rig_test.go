@@ -9,11 +9,11 @@ import (
 
 	"kocka/inspect"
 	"kocka/internal/frontend/player"
-	"kocka/internal/frontend/player/devicetest"
 	"kocka/internal/frontend/player/settings"
 	"kocka/internal/runner"
 	"kocka/internal/runner/launch"
 	"kocka/internal/runner/savefile"
+	"kocka/test/devicetest"
 	"kocka/test/harness"
 	"kocka/timeline"
 )

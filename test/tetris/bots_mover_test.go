@@ -1,10 +1,9 @@
-package forever
+package tetris
 
 import (
 	"errors"
 	"slices"
 
-	"kocka/test/tetris"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -39,7 +38,7 @@ type mover struct {
 	highest int
 }
 
-func newMover(c *tetris.Console) *mover {
+func newMover(c *Console) *mover {
 	c.Set("p1.delay", 1)
 	m := &mover{game: game{Console: c, pad: "method.hands.down"}, ready: c.State, ids: map[board]boardID{}, outcomes: map[move]outcome{}}
 	m.identify(board{})
@@ -49,7 +48,7 @@ func newMover(c *tetris.Console) *mover {
 func (m *mover) identify(b board) boardID {
 	for y := range b.Height() {
 		for x, cell := range b[y] {
-			b[y][x] = min(cell, 1) * tetris.Garbage
+			b[y][x] = min(cell, 1) * Garbage
 		}
 	}
 	id, known := m.ids[b]
@@ -95,9 +94,9 @@ func (m *mover) play(key move, s sight, mind []byte, stillDown isa.Buttons) (out
 	setMind(m.Console, mind)
 	m.Set(m.pad, int(stillDown))
 
-	var last tetris.Pose
+	var last Pose
 	frames := 0
-	for ; m.referee.Pieces == 0 || m.referee.Falling.Piece == tetris.None; frames++ {
+	for ; m.referee.Pieces == 0 || m.referee.Falling.Piece == None; frames++ {
 		if m.referee.Pieces == 0 {
 			last = m.referee.Falling
 		}

@@ -1,6 +1,4 @@
-// Package forever checks the Tetris cartridge's own players. It holds the
-// proof that `forever` never gets stuck; docs/forever.md says what that covers.
-package forever
+package tetris
 
 import (
 	"fmt"
@@ -8,14 +6,13 @@ import (
 	"slices"
 	"testing"
 
-	"kocka/test/tetris"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
 
 type (
-	piece = tetris.Piece
-	board = tetris.Board
+	piece = Piece
+	board = Board
 )
 
 const (
@@ -27,7 +24,7 @@ const (
 	loopLines  = 56
 )
 
-var sortedBag = []piece{tetris.I, tetris.J, tetris.L, tetris.O, tetris.S, tetris.T, tetris.Z}
+var sortedBag = []piece{I, J, L, O, S, T, Z}
 
 func shuffledBag(random *rand.Rand) []piece {
 	bag := slices.Clone(sortedBag)
@@ -38,21 +35,21 @@ func shuffledBag(random *rand.Rand) []piece {
 // game is a bot's game under a referee, who is told nothing but the deal and the
 // buttons that the bot holds down.
 type game struct {
-	*tetris.Console
-	referee tetris.Referee
+	*Console
+	referee Referee
 	// pad names the variable that holds those buttons.
 	pad string
 }
 
 func startGame(t *testing.T, boot vm.Boot, pad string) *game {
-	g := &game{Console: tetris.Start(t, boot), pad: pad}
+	g := &game{Console: Start(t, boot), pad: pad}
 	g.Await("p1.queued", 0)
 	g.seatReferee(g.Queue("p1"))
 	return g
 }
 
 func (g *game) seatReferee(queue []piece) {
-	g.referee = tetris.Referee{State: g.Player("p1"), Queue: queue, Delay: g.Get("p1.delay"), FixedLevel: true}
+	g.referee = Referee{State: g.Player("p1"), Queue: queue, Delay: g.Get("p1.delay"), FixedLevel: true}
 }
 
 // showQueue writes the referee's five previews, and behind them pieces that lie.

@@ -1,11 +1,10 @@
-package forever
+package tetris
 
 import (
 	"math/rand/v2"
 	"testing"
 
 	"kocka/test/harness"
-	"kocka/test/tetris"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -15,7 +14,7 @@ const (
 	strengths = 4
 )
 
-func setStrength(c *tetris.Console, strength int) {
+func setStrength(c *Console, strength int) {
 	c.Set("cpu.strength", c.Get("&strengths")+strength*len(c.Bytes("strengths"))/strengths)
 }
 
@@ -43,7 +42,7 @@ func TestMasterSurvivesAlone(t *testing.T) {
 
 func TestCPUSeesOnlyFivePreviews(t *testing.T) {
 	t.Parallel()
-	var ends [2]tetris.State
+	var ends [2]State
 	for lies := range ends {
 		g, dealer := startGame(t, vm.Boot{Arg: "demo"}, cpuPad), rand.New(rand.NewPCG(7, 8))
 		g.referee.Queue = nil
@@ -57,14 +56,14 @@ func TestCPUSeesOnlyFivePreviews(t *testing.T) {
 
 // underFire plays until the CPU loses or has placed some pieces. Every tenth piece
 // brings it three lines of garbage.
-func underFire(t *testing.T, strength int, seed uint64, pieces int) *tetris.Console {
-	c, random := tetris.Start(t, vm.Boot{Arg: "demo", Seed: seed}), rand.New(rand.NewPCG(seed, 9))
+func underFire(t *testing.T, strength int, seed uint64, pieces int) *Console {
+	c, random := Start(t, vm.Boot{Arg: "demo", Seed: seed}), rand.New(rand.NewPCG(seed, 9))
 	c.Await("p1.queued", 0)
 	setStrength(c, strength)
 	for next := 10; c.Get("p1.pieces") < pieces && c.Get("p1.over") == 0; c.Run(1, 0) {
 		if c.Get("p1.pieces") == next {
 			waiting := c.Get("p1.attacked")
-			copy(c.Bytes("p1.attacks")[2*waiting:], []byte{3, byte(random.IntN(tetris.Columns))})
+			copy(c.Bytes("p1.attacks")[2*waiting:], []byte{3, byte(random.IntN(Columns))})
 			c.Set("p1.attacked", waiting+1)
 			next += 10
 		}
@@ -103,7 +102,7 @@ func TestCPUKeepsUpOnSlowConsoles(t *testing.T) {
 		{"demo", 1_800_000, 0},
 		{"demo", 1_000_000, 10}, // it learns from its first late frames
 	} {
-		console := tetris.Start(t, vm.Boot{Arg: c.mode, Clock: c.clock})
+		console := Start(t, vm.Boot{Arg: c.mode, Clock: c.clock})
 		console.Await("p1.piece", 0)
 		setStrength(console, strengths-1)
 		lateFrames := 0

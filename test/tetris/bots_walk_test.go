@@ -1,4 +1,4 @@
-package forever
+package tetris
 
 import (
 	"errors"
@@ -8,7 +8,6 @@ import (
 
 	"kocka/cart"
 	"kocka/test/harness"
-	"kocka/test/tetris"
 	"kocka/vm"
 )
 
@@ -37,8 +36,8 @@ type walk struct {
 }
 
 func newWalk(t *testing.T, cartridge *cart.Cartridge, orders func() [][]piece) *walk {
-	start := func() *tetris.Console {
-		c := tetris.Start(t, vm.Boot{Arg: "forever"})
+	start := func() *Console {
+		c := Start(t, vm.Boot{Arg: "forever"})
 		if cartridge != nil {
 			c.Console = harness.Start(t, cartridge, c.Boot())
 			c.MustRun = true
@@ -110,13 +109,13 @@ func (w *walk) playBag(from position, order []piece) error {
 	for _, following := range sortedBag {
 		setMind(w.planner.Console, mind)
 		last := now
-		if now.hold != tetris.None {
+		if now.hold != None {
 			last.dealt = []piece{following}
 		}
 		if err := w.playPiece(&last); err != nil {
 			return err
 		}
-		to := position{w.planner.carried(), last.board, last.hold != tetris.None}
+		to := position{w.planner.carried(), last.board, last.hold != None}
 		if to.holding && last.hold != following {
 			return fmt.Errorf("%v stays in the hold when its bag is over", last.hold)
 		}
@@ -144,7 +143,7 @@ func (w *walk) playPiece(now *turn) error {
 	if decided.swap {
 		key.played, now.hold = s.hold, s.falling
 	}
-	if key.played == tetris.None {
+	if key.played == None {
 		if len(s.coming) == 0 {
 			return errors.New("it plays a piece of the next bag")
 		}

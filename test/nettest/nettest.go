@@ -2,44 +2,40 @@
 package nettest
 
 import (
-	"embed"
+	_ "embed"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strings"
-	"sync"
 	"testing"
 
-	"kocka/asm"
 	"kocka/cart"
-	"kocka/roms"
+	"kocka/inspect"
+	"kocka/test/harness"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
 
 //go:embed duel.kasm
-var source embed.FS
+var source string
 
 // Duel returns the cartridge duel.kasm.
-func Duel() *cart.Cartridge { return assemble(source, "duel.kasm") }
+var Duel = built(harness.Source(source))
 
 // Tetris returns the built-in cartridge.
-var Tetris = sync.OnceValue(func() *cart.Cartridge {
-	source, _ := roms.Source("tetris")
-	return assemble(source, "main.kasm")
-})
+var Tetris = built(harness.Builtin("tetris"))
 
-func assemble(source fs.FS, main string) *cart.Cartridge {
-	c, diagnostics := asm.Assemble(source, main, asm.Options{Library: roms.Library})
-	if c == nil {
-		panic(fmt.Sprint(diagnostics))
+func built(project harness.Project) func() *cart.Cartridge {
+	return func() *cart.Cartridge {
+		c, diagnostics := project()
+		if c == nil {
+			panic(diagnostics)
+		}
+		return c
 	}
-	return c
 }
 
 // Mash returns the pads of two players who each change a button about eight
@@ -86,17 +82,11 @@ func Files(t testing.TB, run *timeline.Timeline) (cartridge, recording string) {
 // Checksum returns a run's checksum as the commands print it.
 func Checksum(run *timeline.Timeline) string { return fmt.Sprintf("%016x", run.Machine.Checksum()) }
 
-// AddressOf returns where a variable, or a field of one, lies.
+// AddressOf returns where a variable, or a part of one, lies.
 func AddressOf(c *cart.Cartridge, path string) isa.Addr {
-	name, fieldName, hasField := strings.Cut(path, ".")
-	symbol, found := c.Debug.Symbol(name)
-	if found && !hasField {
-		return isa.Addr(symbol.Value)
+	v, err := inspect.Globals(PlayAlone(c, vm.Boot{}, nil, nil).Machine).Evaluate(path)
+	if err != nil {
+		panic(err)
 	}
-	for _, field := range c.Debug.Type(symbol.Type).Fields {
-		if field.Name == fieldName {
-			return isa.Addr(int(symbol.Value) + field.Offset)
-		}
-	}
-	panic("the cartridge has no " + path)
+	return v.Addr
 }

@@ -1,4 +1,4 @@
-package forever
+package tetris
 
 import (
 	"errors"
@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"kocka/inspect"
-	"kocka/test/tetris"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -30,14 +29,14 @@ type carried struct{ bag, placed, stateOffset int }
 // planner runs the cartridge's choose_move by itself, under a watch that lets it
 // read nothing of the game but a [sight], and write nothing.
 type planner struct {
-	*tetris.Console
+	*Console
 	chooseMove           isa.CodeAddr
 	player, queue        isa.Addr
 	falling, hold, lost  []byte
 	method, plan, offset []byte
 }
 
-func newPlanner(c *tetris.Console) *planner {
+func newPlanner(c *Console) *planner {
 	p := &planner{
 		Console: c, chooseMove: isa.CodeAddr(c.Get("choose_move")), player: c.Value("p1").Addr,
 		falling: c.Bytes("p1.piece"), hold: c.Bytes("p1.hold"), lost: c.Bytes("method.lost"),
@@ -78,7 +77,7 @@ func (p *planner) appendMind(mind []byte) []byte {
 	return append(append(append(mind, p.method...), p.plan...), p.offset...)
 }
 
-func setMind(c *tetris.Console, mind []byte) {
+func setMind(c *Console, mind []byte) {
 	for _, name := range []string{"method", "plan", "state_offset"} {
 		mind = mind[copy(c.Bytes(name), mind):]
 	}

@@ -1,4 +1,4 @@
-package forever
+package tetris
 
 import (
 	"math"
@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"kocka/test/harness"
-	"kocka/test/tetris"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -97,7 +96,7 @@ func TestLessonEndsOnAnEmptyBoard(t *testing.T) {
 	playOwnDeal(t, g, loopPieces)
 	g.Run(600, 0)
 	end := g.Player("p1")
-	if end.Board.Height() != 0 || end.Pieces != loopPieces || end.Lines != loopLines || end.Hold != tetris.None || end.Over {
+	if end.Board.Height() != 0 || end.Pieces != loopPieces || end.Lines != loopLines || end.Hold != None || end.Over {
 		t.Errorf("it ends with %+v", end)
 	}
 	g.Tap(isa.BtnStart)
@@ -106,7 +105,7 @@ func TestLessonEndsOnAnEmptyBoard(t *testing.T) {
 	}
 }
 
-func runToPiece(t *testing.T, c *tetris.Console, pieces int) {
+func runToPiece(t *testing.T, c *Console, pieces int) {
 	t.Helper()
 	for start := c.Frame; c.Get("p1.pieces") < pieces; c.Run(1, 0) {
 		if c.Frame-start > 300*uint64(pieces) || c.Late() {
@@ -117,16 +116,16 @@ func runToPiece(t *testing.T, c *tetris.Console, pieces int) {
 
 func TestEveryPacePlaysTheSameGame(t *testing.T) {
 	t.Parallel()
-	var want tetris.State
+	var want State
 	var faster uint64
 	left, right := isa.BtnLeft, isa.BtnRight
 	for i, presses := range [][]isa.Buttons{{right}, {}, {left}, {left, left}, {left, left, left}} {
-		c := tetris.Start(t, vm.Boot{Arg: "forever", Seed: 5})
+		c := Start(t, vm.Boot{Arg: "forever", Seed: 5})
 		c.Await("p1.queued", 0)
 		c.Tap(presses...)
 		runToPiece(t, c, loopPieces)
 		got := c.Player("p1")
-		got.Falling = (tetris.Pose{})
+		got.Falling = (Pose{})
 		if i == 0 {
 			want = got
 		}
@@ -140,7 +139,7 @@ func TestEveryPacePlaysTheSameGame(t *testing.T) {
 func TestStepPlaysOnePieceAndWaits(t *testing.T) {
 	t.Parallel()
 	for _, mode := range []string{"lesson", "forever"} {
-		c := tetris.Playing(t, mode)
+		c := Playing(t, mode)
 		for pieces := 1; pieces <= 2*bagSize; pieces++ {
 			c.Tap(isa.BtnA)
 			c.Run(200, 0)
@@ -160,7 +159,7 @@ func TestStepPlaysOnePieceAndWaits(t *testing.T) {
 
 func TestForeverOutlastsItsCounters(t *testing.T) {
 	t.Parallel()
-	c := tetris.Playing(t, "forever")
+	c := Playing(t, "forever")
 	longs := []string{"p1.score", "p1.lines", "p1.pieces", "p1.frames", "method.loops"}
 	for _, name := range longs {
 		c.Set(name, math.MaxUint32-1)
@@ -187,7 +186,7 @@ func TestForeverLetsGoOfAFalseDeal(t *testing.T) {
 	t.Parallel()
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 20 {
-		c := tetris.Start(t, vm.Boot{Arg: "forever"})
+		c := Start(t, vm.Boot{Arg: "forever"})
 		c.Await("p1.queued", 0)
 		for i := range c.Bytes("p1.queue") {
 			c.Bytes("p1.queue")[i] = byte(random.IntN(12))

@@ -1,4 +1,4 @@
-package forever
+package tetris
 
 import (
 	"io/fs"
