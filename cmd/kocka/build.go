@@ -15,18 +15,16 @@ import (
 
 const stripUsage = "leave out the debug information, and so the source"
 
-func buildCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "build",
-		Usage:     "assemble a source, or a built-in name, into a cartridge file",
-		ArgsUsage: "SRC",
-		Flags: append([]cli.Flag{
-			&cli.StringFlag{Name: "o", Aliases: []string{"output"}, Usage: "write the cartridge to `FILE`", DefaultText: "SRC's name with .k16", TakesFile: true},
-			switchFlag("strip", stripUsage),
-			fileFlag("listing", "write each line with its instructions to `FILE`"),
-		}, sourceFlags()...),
-		Action: onCart(build),
-	}
+var buildCommand = &cli.Command{
+	Name:      "build",
+	Usage:     "assemble a source, or a built-in name, into a cartridge file",
+	ArgsUsage: "SRC",
+	Flags: append([]cli.Flag{
+		&cli.StringFlag{Name: "o", Aliases: []string{"output"}, Usage: "write the cartridge to `FILE`", DefaultText: "SRC's name with .k16", TakesFile: true},
+		switchFlag("strip", stripUsage),
+		fileFlag("listing", "write each line with its instructions to `FILE`"),
+	}, sourceFlags...),
+	Action: onCart(build),
 }
 
 func build(ctx *cli.Context, config launch.Config) error {
@@ -58,20 +56,18 @@ func build(ctx *cli.Context, config launch.Config) error {
 	return files.Write(output, file)
 }
 
-func exportCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "export",
-		Usage:     "write one web page that plays a cartridge",
-		ArgsUsage: "CART",
-		Description: "The page needs no other file and no server. Without --seed it takes a new seed at each visit.\n" +
-			"It keeps its save in the browser; --save gives the one that a first visit starts with.",
-		Flags: gameFlags(
-			&cli.StringFlag{Name: "o", Aliases: []string{"output"}, Usage: "write the page to `FILE`", DefaultText: "CART's name with .html", TakesFile: true},
-			switchFlag("strip", stripUsage),
-			replayFlag(),
-		),
-		Action: onCart(func(ctx *cli.Context, config launch.Config) error {
-			return web.ExportFile(config, cmp.Or(ctx.String("o"), config.Name()+".html"), ctx.Bool("strip"))
-		}),
-	}
+var exportCommand = &cli.Command{
+	Name:      "export",
+	Usage:     "write one web page that plays a cartridge",
+	ArgsUsage: "CART",
+	Description: "The page needs no other file and no server. Without --seed it takes a new seed at each visit.\n" +
+		"It keeps its save in the browser; --save gives the one that a first visit starts with.",
+	Flags: gameFlags(
+		&cli.StringFlag{Name: "o", Aliases: []string{"output"}, Usage: "write the page to `FILE`", DefaultText: "CART's name with .html", TakesFile: true},
+		switchFlag("strip", stripUsage),
+		replayFlag,
+	),
+	Action: onCart(func(ctx *cli.Context, config launch.Config) error {
+		return web.ExportFile(config, cmp.Or(ctx.String("o"), config.Name()+".html"), ctx.Bool("strip"))
+	}),
 }

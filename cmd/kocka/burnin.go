@@ -8,19 +8,17 @@ import (
 	"kocka/internal/toolchain/project"
 )
 
-func burninCommand() *cli.Command {
-	return &cli.Command{
-		Name:  "burnin",
-		Usage: "test the console with Tetris",
-		Description: "Runs the cartridge's self-test and stress test, and times this host. With --campaign it breaks\n" +
-			"the console instead, in one random place at a time, and counts what the self-test finds.\n" +
-			"--seed picks the faults. A --save file is read, but never written.",
-		Flags: append([]cli.Flag{
-			&cli.StringFlag{Name: "campaign", Usage: "inject `N` random faults, an equal share of each kind"},
-			switchFlag("json", "print the results as JSON"),
-		}, bootFlags("arg")...), // each test has its own argument
-		Action: burnIn,
-	}
+var burninCommand = &cli.Command{
+	Name:  "burnin",
+	Usage: "test the console with Tetris",
+	Description: "Runs the cartridge's self-test and stress test, and times this host. With --campaign it breaks\n" +
+		"the console instead, in one random place at a time, and counts what the self-test finds.\n" +
+		"--seed picks the faults. A --save file is read, but never written.",
+	Flags: append([]cli.Flag{
+		&cli.StringFlag{Name: "campaign", Usage: "inject `N` random faults, an equal share of each kind"},
+		switchFlag("json", "print the results as JSON"),
+	}, bootFlags("arg")...), // each test has its own argument
+	Action: burnIn,
 }
 
 func burnIn(ctx *cli.Context) error {

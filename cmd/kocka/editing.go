@@ -18,18 +18,16 @@ import (
 	"kocka/internal/text/plain"
 )
 
-func fmtCommand() *cli.Command {
-	return &cli.Command{
-		Name:        "fmt",
-		Usage:       "format sources in the one style",
-		ArgsUsage:   "[PATH...]",
-		Description: "A folder stands for every .kasm file in it. Without a path, standard input is formatted.",
-		Flags: []cli.Flag{
-			&cli.BoolFlag{Name: "w", Usage: "rewrite the files instead of printing them"},
-			&cli.BoolFlag{Name: "l", Usage: "list the files whose formatting differs"},
-		},
-		Action: format,
-	}
+var fmtCommand = &cli.Command{
+	Name:        "fmt",
+	Usage:       "format sources in the one style",
+	ArgsUsage:   "[PATH...]",
+	Description: "A folder stands for every .kasm file in it. Without a path, standard input is formatted.",
+	Flags: []cli.Flag{
+		&cli.BoolFlag{Name: "w", Usage: "rewrite the files instead of printing them"},
+		&cli.BoolFlag{Name: "l", Usage: "list the files whose formatting differs"},
+	},
+	Action: format,
 }
 
 func format(ctx *cli.Context) error {
@@ -93,20 +91,18 @@ func formatSource(ctx *cli.Context, path string, source []byte) (err error) {
 	return err
 }
 
-func lspCommand() *cli.Command {
-	return &cli.Command{
-		Name:  "lsp",
-		Usage: "serve an editor with the Language Server Protocol, on standard input and output",
-		Flags: []cli.Flag{&cli.BoolFlag{Name: "stdio", Hidden: true}}, // which some editors always pass
-		Action: func(ctx *cli.Context) error {
-			if ctx.NArg() > 0 {
-				return launch.Usagef("lsp takes no arguments")
-			}
-			editor := struct {
-				io.ReadCloser
-				io.Writer
-			}{os.Stdin, os.Stdout}
-			return lsp.Serve(ctx.Context, editor, ctx.App.Version)
-		},
-	}
+var lspCommand = &cli.Command{
+	Name:  "lsp",
+	Usage: "serve an editor with the Language Server Protocol, on standard input and output",
+	Flags: []cli.Flag{&cli.BoolFlag{Name: "stdio", Hidden: true}}, // which some editors always pass
+	Action: func(ctx *cli.Context) error {
+		if ctx.NArg() > 0 {
+			return launch.Usagef("lsp takes no arguments")
+		}
+		editor := struct {
+			io.ReadCloser
+			io.Writer
+		}{os.Stdin, os.Stdout}
+		return lsp.Serve(ctx.Context, editor, ctx.App.Version)
+	},
 }

@@ -20,15 +20,11 @@ func switchFlag(name, usage string) cli.Flag {
 	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
 }
 
-func recordFlag() cli.Flag { return fileFlag("record", "write the run to the recording `FILE`") }
-
-func screenshotFlag() cli.Flag {
-	return fileFlag("screenshot", "write the last frame to the PNG `FILE`")
-}
-
-func replayFlag() cli.Flag {
-	return fileFlag("replay", "play the recording or saved state `FILE`, which holds its own cartridge")
-}
+var (
+	recordFlag     = fileFlag("record", "write the run to the recording `FILE`")
+	screenshotFlag = fileFlag("screenshot", "write the last frame to the PNG `FILE`")
+	replayFlag     = fileFlag("replay", "play the recording or saved state `FILE`, which holds its own cartridge")
+)
 
 // bootFlags are taken wherever a console starts, except for those that are named.
 func bootFlags(except ...string) []cli.Flag {
@@ -43,16 +39,13 @@ func bootFlags(except ...string) []cli.Flag {
 }
 
 // sourceFlags are taken wherever a source is assembled.
-func sourceFlags() []cli.Flag {
-	const category = "Assembling"
-	return []cli.Flag{
-		&cli.StringSliceFlag{Category: category, Name: "D", Usage: "define a constant, as `NAME=VALUE`"},
-		&cli.StringFlag{Category: category, Name: "root", Usage: "let the source read any file inside `DIR`", DefaultText: "the main file's folder", TakesFile: true},
-	}
+var sourceFlags = []cli.Flag{
+	&cli.StringSliceFlag{Category: "Assembling", Name: "D", Usage: "define a constant, as `NAME=VALUE`"},
+	&cli.StringFlag{Category: "Assembling", Name: "root", Usage: "let the source read any file inside `DIR`", DefaultText: "the main file's folder", TakesFile: true},
 }
 
 // gameFlags returns a command's own flags, with those of a console and of a source.
-func gameFlags(own ...cli.Flag) []cli.Flag { return slices.Concat(own, bootFlags(), sourceFlags()) }
+func gameFlags(own ...cli.Flag) []cli.Flag { return slices.Concat(own, bootFlags(), sourceFlags) }
 
 // configure turns a command line into a configuration. A flag that the command lacks counts as not given.
 func configure(ctx *cli.Context) (launch.Config, error) {

@@ -10,14 +10,12 @@ import (
 	"kocka/roms"
 )
 
-func completionCommand() *cli.Command {
-	return &cli.Command{
-		Name:        "completion",
-		Usage:       "print a shell's completion script",
-		ArgsUsage:   "bash|zsh|fish",
-		Description: "`make install` and the .deb put these in place. To try one now: source <(kocka completion bash)",
-		Action:      printCompletion,
-	}
+var completionCommand = &cli.Command{
+	Name:        "completion",
+	Usage:       "print a shell's completion script",
+	ArgsUsage:   "bash|zsh|fish",
+	Description: "`make install` and the .deb put these in place. To try one now: source <(kocka completion bash)",
+	Action:      printCompletion,
 }
 
 func printCompletion(ctx *cli.Context) error {
@@ -25,18 +23,15 @@ func printCompletion(ctx *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	var script string
-	switch shell {
-	case "bash":
-		script = completionScript(ctx.App, bashCompletion)
-	case "zsh":
-		script = completionScript(ctx.App, zshCompletion)
-	case "fish":
-		script = fishCompletion(ctx.App)
-	default:
+	scripts := map[string]string{
+		"bash": completionScript(ctx.App, bashCompletion),
+		"zsh":  completionScript(ctx.App, zshCompletion),
+		"fish": fishCompletion(ctx.App),
+	}
+	if scripts[shell] == "" {
 		return launch.Usagef("there is no completion for %q, only for bash, zsh and fish", shell)
 	}
-	_, err = fmt.Print(script)
+	_, err = fmt.Print(scripts[shell])
 	return err
 }
 
@@ -96,9 +91,7 @@ func fishCompletion(app *cli.App) string {
 	return script.String()
 }
 
-func manualCommand() *cli.Command {
-	return &cli.Command{Name: "manual", Usage: "print the man page", Hidden: true, Action: printManual}
-}
+var manualCommand = &cli.Command{Name: "manual", Usage: "print the man page", Hidden: true, Action: printManual}
 
 // printManual writes each command's own help into the page, so the two cannot drift apart.
 func printManual(ctx *cli.Context) error {

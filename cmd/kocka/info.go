@@ -18,30 +18,26 @@ import (
 	"kocka/vm/isa"
 )
 
-func infoCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "info",
-		Usage:     "show a cartridge's header, and the space that it uses",
-		ArgsUsage: "CART",
-		Flags:     sourceFlags(),
-		Action:    onCart(info),
-	}
+var infoCommand = &cli.Command{
+	Name:      "info",
+	Usage:     "show a cartridge's header, and the space that it uses",
+	ArgsUsage: "CART",
+	Flags:     sourceFlags,
+	Action:    onCart(info),
 }
 
-func disasmCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "disasm",
-		Usage:     "print source that assembles to a cartridge's code, data and assets",
-		ArgsUsage: "CART",
-		Flags:     sourceFlags(),
-		Action: onCart(func(ctx *cli.Context, config launch.Config) error {
-			result, err := config.Load()
-			if err == nil {
-				_, err = fmt.Fprint(ctx.App.Writer, asm.Disassemble(result.Cartridge))
-			}
-			return err
-		}),
-	}
+var disasmCommand = &cli.Command{
+	Name:      "disasm",
+	Usage:     "print source that assembles to a cartridge's code, data and assets",
+	ArgsUsage: "CART",
+	Flags:     sourceFlags,
+	Action: onCart(func(ctx *cli.Context, config launch.Config) error {
+		result, err := config.Load()
+		if err == nil {
+			_, err = fmt.Fprint(ctx.App.Writer, asm.Disassemble(result.Cartridge))
+		}
+		return err
+	}),
 }
 
 func info(ctx *cli.Context, config launch.Config) error {
@@ -74,13 +70,11 @@ func info(ctx *cli.Context, config launch.Config) error {
 	return nil
 }
 
-func listCommand() *cli.Command {
-	return &cli.Command{
-		Name:        "list",
-		Usage:       "list the built-in cartridges",
-		Description: "`kocka run NAME` plays one.",
-		Action:      listCartridges,
-	}
+var listCommand = &cli.Command{
+	Name:        "list",
+	Usage:       "list the built-in cartridges",
+	Description: "`kocka run NAME` plays one.",
+	Action:      listCartridges,
 }
 
 func listCartridges(ctx *cli.Context) error {

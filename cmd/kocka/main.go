@@ -13,28 +13,10 @@ import (
 	"kocka/internal/runner/launch"
 )
 
-func commands() []*cli.Command {
-	return []*cli.Command{
-		runCommand(),
-		listCommand(),
-		newCommand(),
-		buildCommand(),
-		infoCommand(),
-		disasmCommand(),
-		testCommand(),
-		fmtCommand(),
-		lspCommand(),
-		driveCommand(),
-		exportCommand(),
-		hostCommand(),
-		joinCommand(),
-		debugCommand(),
-		dapCommand(),
-		profileCommand(),
-		burninCommand(),
-		completionCommand(),
-		manualCommand(),
-	}
+var commands = []*cli.Command{
+	runCommand, listCommand, newCommand, buildCommand, infoCommand, disasmCommand, testCommand, fmtCommand, lspCommand,
+	driveCommand, exportCommand, hostCommand, joinCommand, debugCommand, dapCommand, profileCommand, burninCommand,
+	completionCommand, manualCommand,
 }
 
 func main() { os.Exit(kocka(os.Args)) }
@@ -70,7 +52,7 @@ func newApp() *cli.App {
 		Description: "CART is a built-in name such as tetris, a .k16 file, a .kasm file, or a folder with a main.kasm.\n" +
 			"Flags go before or after it. `kocka COMMAND --help` lists a command's flags.",
 		Version:                   version(),
-		Commands:                  commands(),
+		Commands:                  commands,
 		HideHelpCommand:           true,
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {},

@@ -14,14 +14,12 @@ import (
 	"kocka/roms"
 )
 
-func newCommand() *cli.Command {
-	return &cli.Command{
-		Name:        "new",
-		Usage:       "start a project, with a small game that works",
-		ArgsUsage:   "DIR",
-		Description: "It writes main.kasm and art.png into DIR, which it makes if need be, and overwrites nothing.",
-		Action:      newProject,
-	}
+var newCommand = &cli.Command{
+	Name:        "new",
+	Usage:       "start a project, with a small game that works",
+	ArgsUsage:   "DIR",
+	Description: "It writes main.kasm and art.png into DIR, which it makes if need be, and overwrites nothing.",
+	Action:      newProject,
 }
 
 func newProject(ctx *cli.Context) error {

@@ -12,18 +12,16 @@ import (
 	"kocka/internal/runner/launch"
 )
 
-func testCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "test",
-		Usage:     "run a source's test blocks",
-		ArgsUsage: "SRC",
-		Flags: slices.Concat([]cli.Flag{
-			&cli.StringFlag{Name: "run", Usage: "run only the tests whose names match the regular expression `PATTERN`"},
-			&cli.BoolFlag{Name: "cover", Usage: "show which lines the tests ran"},
-			&cli.BoolFlag{Name: "verbose", Aliases: []string{"v"}, Usage: "show each test's cycles and output"},
-		}, sourceFlags(), bootFlags("save")),
-		Action: onCart(runTests),
-	}
+var testCommand = &cli.Command{
+	Name:      "test",
+	Usage:     "run a source's test blocks",
+	ArgsUsage: "SRC",
+	Flags: slices.Concat([]cli.Flag{
+		&cli.StringFlag{Name: "run", Usage: "run only the tests whose names match the regular expression `PATTERN`"},
+		&cli.BoolFlag{Name: "cover", Usage: "show which lines the tests ran"},
+		&cli.BoolFlag{Name: "verbose", Aliases: []string{"v"}, Usage: "show each test's cycles and output"},
+	}, sourceFlags, bootFlags("save")),
+	Action: onCart(runTests),
 }
 
 func runTests(ctx *cli.Context, config launch.Config) error {

@@ -2,7 +2,6 @@
 package online
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -35,12 +34,13 @@ type online struct {
 	// replay and window may be nil.
 	replay *timeline.Recording
 	window *player.Window
-	output lineWriter
+	// inLine is set while the last line that the cartridge printed is unfinished.
+	inLine bool
 }
 
 func newOnline(run *launch.Run, seat int) (o *online, err error) {
-	o = &online{run: run, seat: seat, output: lineWriter{to: run.Printed}}
-	o.options = netplay.Options{Last: netplay.NoEnd, Paced: run.Live, Output: &o.output, Notify: o.tell}
+	o = &online{run: run, seat: seat}
+	o.options = netplay.Options{Last: netplay.NoEnd, Paced: run.Live, Output: o, Notify: o.tell}
 	if path := run.Config.Pads; path != "" {
 		if o.replay, err = timeline.ReadFile(path); err != nil {
 			return nil, err
@@ -142,11 +142,11 @@ func (o *online) finish(left bool) error {
 
 // printChecksum prints the last state's checksum as a line of its own.
 func (o *online) printChecksum() error {
-	if o.output.inLine {
-		fmt.Fprintln(o.output.to)
+	if o.inLine {
+		fmt.Fprintln(o.run.Printed)
 	}
-	fmt.Fprintf(o.output.to, "%016x\n", o.run.Machine.Checksum())
-	if err := o.output.to.Flush(); err != nil {
+	fmt.Fprintf(o.run.Printed, "%016x\n", o.run.Machine.Checksum())
+	if err := o.run.Printed.Flush(); err != nil {
 		return fmt.Errorf("standard output: %w", err)
 	}
 	return nil
@@ -176,15 +176,10 @@ func keepRecordings(mismatch *netplay.Mismatch, seat int, watching bool) error {
 	return told
 }
 
-// lineWriter knows whether its last line is unfinished.
-type lineWriter struct {
-	to     *bufio.Writer
-	inLine bool
-}
-
-func (w *lineWriter) Write(text []byte) (int, error) {
+// Write takes what the cartridge prints.
+func (o *online) Write(text []byte) (int, error) {
 	if len(text) > 0 {
-		w.inLine = text[len(text)-1] != '\n'
+		o.inLine = text[len(text)-1] != '\n'
 	}
-	return w.to.Write(text)
+	return o.run.Printed.Write(text)
 }

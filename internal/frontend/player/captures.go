@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"kocka/internal/frontend/player/settings"
 	"kocka/internal/runner/capture"
 )
 
@@ -29,8 +28,8 @@ func (w *Window) Capture(extension string, write func(path string) error) {
 	})
 }
 
-// Settings returns the settings that the window opened with.
-func (w *Window) Settings() *settings.Settings { return &w.options.Settings }
+// GIFSeconds returns how much of the past the GIF key saves.
+func (w *Window) GIFSeconds() int { return w.settings.GIFSeconds }
 
 func (w *Window) screenshot() {
 	w.mu.Lock()

@@ -48,7 +48,7 @@ func (w *Window) handle(event device.Event) {
 	case device.GamepadMoved:
 		w.inputs.move(event)
 	case device.GamepadAdded:
-		w.inputs.plugIn(event.Gamepad, event.Name)
+		w.inputs.gamepads = append(w.inputs.gamepads, gamepad{id: event.Gamepad, name: event.Name, seat: noSeat})
 		w.seatGamepad()
 	case device.GamepadRemoved:
 		if seat := w.inputs.pullOut(event.Gamepad); seat != noSeat {

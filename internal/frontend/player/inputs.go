@@ -33,10 +33,6 @@ type gamepad struct {
 	down [controls.NumPadInputs]bool
 }
 
-func (in *inputs) bind(bindings controls.Bindings, firstSeat int) {
-	in.bindings, in.firstSeat = bindings, firstSeat
-}
-
 func (in *inputs) anyDown(keys []controls.Key) bool {
 	return slices.ContainsFunc(keys, func(key controls.Key) bool { return in.keys[key] })
 }
@@ -78,10 +74,6 @@ func (in *inputs) move(event device.Event) {
 	if g := in.gamepad(event.Gamepad); g != nil {
 		g.down[event.Input] = event.Travel > pressTravel || g.down[event.Input] && event.Travel > releaseTravel
 	}
-}
-
-func (in *inputs) plugIn(id device.GamepadID, name string) {
-	in.gamepads = append(in.gamepads, gamepad{id: id, name: name, seat: noSeat})
 }
 
 // pullOut returns the seat that has become free.

@@ -32,13 +32,6 @@ func (w *Window) Show(m *vm.Machine) {
 	m.Draw(&w.shared.picture)
 }
 
-// ShowPicture is like [Window.Show], for any picture.
-func (w *Window) ShowPicture(picture *vm.Picture) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.shared.picture = *picture
-}
-
 // Play plays the sound of the frame that has just ended. When the calls stop, the sound fades out.
 func (w *Window) Play(m *vm.Machine) {
 	w.mu.Lock()

@@ -3,6 +3,7 @@
 package player
 
 import (
+	"context"
 	"fmt"
 	"sync"
 	"time"
@@ -45,7 +46,9 @@ type Window struct {
 	device   device.Device
 	options  Options
 	settings settings.Settings
-	closed   chan struct{}
+	// open ends when the user closes the window.
+	open     context.Context
+	quit     context.CancelFunc
 	released bool // by Close, which may be called twice
 	// jobs are the goroutines that write files. Close waits for them.
 	jobs sync.WaitGroup
@@ -68,8 +71,9 @@ func Open(open func(device.Config) (device.Device, error), options Options) (*Wi
 	if err != nil {
 		return nil, err
 	}
-	w := &Window{device: d, options: options, settings: s, closed: make(chan struct{})}
-	w.inputs.bind(s.Bindings, s.FirstGamepad-1)
+	w := &Window{device: d, options: options, settings: s}
+	w.open, w.quit = context.WithCancel(context.Background())
+	w.inputs = inputs{bindings: s.Bindings, firstSeat: s.FirstGamepad - 1}
 	w.screen.init(d, title)
 	w.shared.title = title
 	w.speaker = speaker{device: d, volume: s.Volume, report: w.Tell}
@@ -101,23 +105,10 @@ func (w *Window) Close() {
 }
 
 // Done returns a channel that is closed once the user has closed the window.
-func (w *Window) Done() <-chan struct{} { return w.closed }
+func (w *Window) Done() <-chan struct{} { return w.open.Done() }
 
 // Closed reports whether the user has closed the window.
-func (w *Window) Closed() bool {
-	select {
-	case <-w.closed:
-		return true
-	default:
-		return false
-	}
-}
-
-func (w *Window) quit() {
-	if !w.Closed() {
-		close(w.closed)
-	}
-}
+func (w *Window) Closed() bool { return w.open.Err() != nil }
 
 // Now returns the time on the window's clock, by which a scene can keep a tick short.
 func (w *Window) Now() time.Duration { return w.device.Now() }

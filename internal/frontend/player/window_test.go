@@ -70,7 +70,7 @@ func (r *rig) animate() {
 	r.each = func() {
 		before()
 		picture[0][0] ^= 1
-		r.ShowPicture(&picture)
+		r.shared.picture = picture
 	}
 }
 
@@ -161,7 +161,7 @@ func TestScreenshotsOverwriteNothing(t *testing.T) {
 	}
 	r := newRig(t, func(_ *devicetest.Device, s *settings.Settings) { s.Captures = folder })
 	picture := vm.Picture{179: {319: 31 << 10}}
-	r.ShowPicture(&picture)
+	r.shared.picture = picture
 	r.fake.Tap("F12", "F12")
 	r.run(1)
 	r.Close()

@@ -14,7 +14,6 @@ import (
 	"io/fs"
 
 	"kocka/internal/frontend/player"
-	"kocka/timeline"
 )
 
 //go:embed all:built
@@ -27,33 +26,16 @@ var sources embed.FS
 var ErrNotBuilt = errors.New("this kocka was built without the web player; " +
 	"run `make` in its source folder (or `make web` before `go build`) to get one that has it")
 
-// Game is what an exported page plays.
-type Game struct {
-	// Recording holds the cartridge and the boot settings, and the run to replay if there is one.
-	Recording *timeline.Recording
-	// RandomSeed takes a new seed at each visit.
-	RandomSeed bool
-	// SaveName names the save in the browser's storage. Without one, none is kept.
-	SaveName string
-}
-
 // config is what the page's scripts are told.
 type config struct {
 	Engine []byte `json:"engine"`
 	// Game is nil in the page that joins an online game.
-	Game       []byte   `json:"game"`
-	RandomSeed bool     `json:"randomSeed"`
-	SaveName   string   `json:"saveName"`
-	Controls   bindings `json:"controls"`
-}
-
-// Export returns a page that plays the game, and makes no request.
-func Export(game Game) ([]byte, error) {
-	recording, err := game.Recording.Encode()
-	if err != nil {
-		return nil, err
-	}
-	return render(built, game.Recording.Cartridge.Title, config{Game: recording, RandomSeed: game.RandomSeed, SaveName: game.SaveName})
+	Game []byte `json:"game"`
+	// RandomSeed takes a new seed at each visit.
+	RandomSeed bool `json:"randomSeed"`
+	// SaveName names the save in the browser's storage. Without one, none is kept.
+	SaveName string   `json:"saveName"`
+	Controls bindings `json:"controls"`
 }
 
 // render fills the page in. The title is the only text of a cartridge in it, and the template escapes it.

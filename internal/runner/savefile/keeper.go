@@ -7,43 +7,35 @@ import (
 	"kocka/internal/files"
 )
 
-// restAfterWrite spares the disk a cartridge that changes its save in every frame.
-const restAfterWrite = 250 * time.Millisecond
+// writeInterval spares the disk a cartridge that changes its save in every frame.
+const writeInterval = 200 * time.Millisecond
 
 // Keeper writes a save soon after it changes. The writing is done by its own
 // goroutine, which Close ends, so that a slow disk drops no frame.
 type Keeper struct {
-	path   string
-	notify func(message string)
+	path string
 
 	mu sync.Mutex
 	// latest is written only by Update, under mu.
 	latest Data
 
-	changed, closing chan struct{}
-	closed           chan error
+	closing chan struct{}
+	closed  chan error
 }
 
 // Keep starts to keep the save at path, which now holds onDisk. The keeper
 // calls notify, from its own goroutine, when writing starts to fail.
 func Keep(path string, onDisk Data, notify func(message string)) *Keeper {
-	k := &Keeper{
-		path: path, notify: notify, latest: onDisk,
-		changed: make(chan struct{}, 1), closing: make(chan struct{}), closed: make(chan error),
-	}
-	go k.writeChanges(onDisk)
+	k := &Keeper{path: path, latest: onDisk, closing: make(chan struct{}), closed: make(chan error)}
+	go func() { k.closed <- k.writeChanges(onDisk, notify) }()
 	return k
 }
 
 // Update takes the present contents of SAVE.
 func (k *Keeper) Update(save []byte) {
 	k.mu.Lock()
+	defer k.mu.Unlock()
 	copy(k.latest[:], save)
-	k.mu.Unlock()
-	select {
-	case k.changed <- struct{}{}:
-	default:
-	}
 }
 
 // Backup copies the save to a new file beside it, and returns that file's name.
@@ -59,41 +51,25 @@ func (k *Keeper) Close() error {
 	return <-k.closed
 }
 
-func (k *Keeper) writeChanges(onDisk Data) {
-	write := func() error {
+func (k *Keeper) writeChanges(onDisk Data, notify func(message string)) (err error) {
+	for open := true; open; {
+		select {
+		case _, open = <-k.closing:
+		case <-time.After(writeInterval):
+		}
 		k.mu.Lock()
 		data := k.latest
 		k.mu.Unlock()
-		if data == onDisk {
-			return nil
+		failing := err != nil
+		err = nil
+		if data != onDisk {
+			err = files.Write(k.path, Encode(&data))
 		}
-		err := files.Write(k.path, Encode(&data))
 		if err == nil {
 			onDisk = data
+		} else if open && !failing {
+			notify("the save cannot be written, and the last one stays: " + err.Error())
 		}
-		return err
 	}
-	var (
-		failing bool
-		changed = k.changed
-		rested  <-chan time.Time
-	)
-	for {
-		select {
-		case <-k.closing:
-			k.closed <- write()
-			return
-		case <-rested:
-			if !failing {
-				changed = k.changed
-				continue
-			}
-		case <-changed:
-		}
-		err := write()
-		if err != nil && !failing {
-			k.notify("the save cannot be written, and the last one stays: " + err.Error())
-		}
-		failing, changed, rested = err != nil, nil, time.After(restAfterWrite)
-	}
+	return err
 }

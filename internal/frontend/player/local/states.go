@@ -60,7 +60,7 @@ func sameProgram(a, b *cart.Cartridge) bool {
 // saveGIF plays the last seconds again, off to the side, so that play need keep no pictures.
 func (g *game) saveGIF() {
 	now := g.Now().Frame
-	first := timeline.FrameStart(now - min(now, uint64(g.window.Settings().GIFSeconds*isa.FramesPerSecond)))
+	first := timeline.FrameStart(now - min(now, uint64(g.window.GIFSeconds()*isa.FramesPerSecond)))
 	clip := g.Clip(first)
 	g.window.Capture(".gif", func(path string) error { return capture.GIFOf(clip, first, path) })
 }

@@ -43,7 +43,9 @@ func main() {
 		"open": e.open, "join": e.join, "checkSave": checkSave,
 		"setPads": e.setPads, "dropPresses": e.dropPresses,
 		"step": e.step, "draw": e.draw, "sound": e.sound,
-		"frame": e.frame, "checksum": e.checksum, "word": e.word,
+		"frame":    e.inspect(func(m *vm.Machine, _ []js.Value) any { return m.Frame }),
+		"checksum": e.inspect(func(m *vm.Machine, _ []js.Value) any { return fmt.Sprintf("%016x", m.Checksum()) }),
+		"word":     e.inspect(func(m *vm.Machine, address []js.Value) any { return m.Word(isa.Addr(address[0].Int())) }),
 	} {
 		methods.Set(name, js.FuncOf(func(_ js.Value, args []js.Value) any { return method(args) }))
 	}
@@ -100,23 +102,12 @@ func (e *engine) sound(args []js.Value) any {
 	return nil
 }
 
-func (e *engine) frame([]js.Value) any {
-	return e.inspect(func(m *vm.Machine) any { return m.Frame })
-}
-
-func (e *engine) checksum([]js.Value) any {
-	return e.inspect(func(m *vm.Machine) any { return fmt.Sprintf("%016x", m.Checksum()) })
-}
-
-// word(address) reads memory.
-func (e *engine) word(args []js.Value) any {
-	return e.inspect(func(m *vm.Machine) any { return m.Word(isa.Addr(args[0].Int())) })
-}
-
-// inspect gives null until there is a console.
-func (e *engine) inspect(read func(*vm.Machine) any) any {
-	if m := e.machine(); m != nil {
-		return read(m)
+// inspect makes a method that reads the console, and gives null until there is one.
+func (e *engine) inspect(read func(m *vm.Machine, args []js.Value) any) func([]js.Value) any {
+	return func(args []js.Value) any {
+		if m := e.machine(); m != nil {
+			return read(m, args)
+		}
+		return nil
 	}
-	return nil
 }
