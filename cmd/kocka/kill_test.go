@@ -16,7 +16,8 @@ func TestAKilledRunLeavesAWholeSave(t *testing.T) {
 	// Every look, while it runs and after the kill, must find the words of a single frame.
 	whole := func() savefile.Data {
 		data, err := savefile.Read(filepath.Join(k.folder, "game.sav"))
-		if k.check(err); !bytes.Equal(data[2:], data[:len(data)-2]) {
+		k.check(err)
+		if !bytes.Equal(data[2:], data[:len(data)-2]) {
 			t.Fatal("the save mixes two frames")
 		}
 		return data
@@ -25,7 +26,8 @@ func TestAKilledRunLeavesAWholeSave(t *testing.T) {
 	first := whole()
 	k.await("another", func() bool { return whole() != first })
 	k.check(k.cmd.Process.Kill())
-	if <-k.exited; whole() == (savefile.Data{}) {
+	<-k.exited
+	if whole() == (savefile.Data{}) {
 		t.Error("the save is gone")
 	}
 }

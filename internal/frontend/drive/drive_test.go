@@ -132,7 +132,8 @@ func FuzzRequest(f *testing.F) {
 	f.Add(`{"write":{"pairs":[{"b":[1,-1]}],"pairs[2].b[1].hi":3},"pads":[1,2],"frames":2,"read":["pairs[1].b"],"save":1}`)
 	f.Fuzz(func(t *testing.T, line string) {
 		var keys map[string]json.RawMessage
-		if _ = json.Unmarshal([]byte(strings.TrimPrefix(line, "\uFEFF")), &keys); strings.Contains(line, "\n") || keys["screenshot"] != nil {
+		_ = json.Unmarshal([]byte(strings.TrimPrefix(line, "\uFEFF")), &keys)
+		if strings.Contains(line, "\n") || keys["screenshot"] != nil {
 			t.Skip("more than one request, or one that writes a file")
 		}
 		const look = "{\"read\":[\"pairs\"]}\n"

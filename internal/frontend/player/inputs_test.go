@@ -17,7 +17,8 @@ func (r *rig) expectPads(t *testing.T, want ...vm.Pads) {
 	t.Helper()
 	var got []vm.Pads
 	r.each = func() { got = append(got, r.Pads()) }
-	if r.run(len(want)); !slices.Equal(got, want) {
+	r.run(len(want))
+	if !slices.Equal(got, want) {
 		t.Errorf("the frames have pads %v, want %v", got, want)
 	}
 }
@@ -51,11 +52,13 @@ func TestLosingTheFocusReleasesKeys(t *testing.T) {
 	r.fake.Down("Tab")
 	r.expectPads(t, vm.Pads{isa.BtnLeft})
 	r.fake.Send(device.Event{Kind: device.FocusLost})
-	if r.expectPads(t, vm.Pads{}); r.last != (Input{Away: true}) {
+	r.expectPads(t, vm.Pads{})
+	if r.last != (Input{Away: true}) {
 		t.Errorf("without the focus, the scene gets %+v", r.last)
 	}
 	r.fake.Send(device.Event{Kind: device.FocusGained})
-	if r.expectPads(t, vm.Pads{}); r.last != (Input{}) {
+	r.expectPads(t, vm.Pads{})
+	if r.last != (Input{}) {
 		t.Errorf("with the focus back, the scene gets %+v", r.last)
 	}
 }
@@ -65,12 +68,14 @@ func TestDesktopShortcutsDoNotReachTheGame(t *testing.T) {
 	r.fake.Down("AltLeft")
 	r.fake.Tap("Tab", "Enter")
 	r.fake.Up("AltLeft")
-	if r.expectPads(t, vm.Pads{}); r.last != (Input{}) || !r.fake.FullScreen {
+	r.expectPads(t, vm.Pads{})
+	if r.last != (Input{}) || !r.fake.FullScreen {
 		t.Errorf("after Alt+Tab and Alt+Enter the scene gets %+v, and full screen is %t", r.last, r.fake.FullScreen)
 	}
 	r.fake.Down("ControlLeft")
 	r.fake.Tap("Q")
-	if r.run(1); !r.Closed() {
+	r.run(1)
+	if !r.Closed() {
 		t.Error("Ctrl+Q does not close the window")
 	}
 }

@@ -97,7 +97,8 @@ func (w *Window) Tell(message string) {
 
 func (s *shared) ageMessages() {
 	for i := range s.ticksLeft {
-		if s.ticksLeft[i] = max(0, s.ticksLeft[i]-1); s.ticksLeft[i] == 0 {
+		s.ticksLeft[i] = max(0, s.ticksLeft[i]-1)
+		if s.ticksLeft[i] == 0 {
 			s.content.Messages[i] = ""
 		}
 	}

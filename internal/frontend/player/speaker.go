@@ -90,7 +90,8 @@ func (s *speaker) tick(frames []vm.Samples) {
 	}
 	// One tick without sound may be jitter, if the queue lasts until the next.
 	if len(frames) == 0 && s.working && s.playing {
-		if s.idleTicks++; s.idleTicks > 1 || s.device.QueuedSound() < leastCushion {
+		s.idleTicks++
+		if s.idleTicks > 1 || s.device.QueuedSound() < leastCushion {
 			s.fadeOut()
 		}
 	}

@@ -77,11 +77,13 @@ func TestSoundStopsAndStartsWithoutAClick(t *testing.T) {
 	l := r.playTone(t)
 	play, tick := r.each, 0
 	r.each = func() {
-		if tick++; tick%17 < 9 {
+		tick++
+		if tick%17 < 9 {
 			play()
 		}
 	}
-	if r.run(300); l.loudest < 10*smooth || l.steepest > smooth {
+	r.run(300)
+	if l.loudest < 10*smooth || l.steepest > smooth {
 		t.Errorf("a tone that reaches %d has a step of %d", l.loudest, l.steepest)
 	}
 }
@@ -89,7 +91,8 @@ func TestSoundStopsAndStartsWithoutAClick(t *testing.T) {
 func TestAStuckLoudspeakerBuildsNoBacklog(t *testing.T) {
 	r := newRig(t, func(d *devicetest.Device, _ *settings.Settings) { d.SoundRate = 0 })
 	l := r.playTone(t)
-	if r.run(600); l.longestQueue > isa.SampleRate/10 {
+	r.run(600)
+	if l.longestQueue > isa.SampleRate/10 {
 		t.Errorf("%d samples are queued", l.longestQueue)
 	}
 }
@@ -110,12 +113,14 @@ func TestWithoutSoundTheGamePlaysOnWithOneMessage(t *testing.T) {
 			l := r.playTone(t)
 			r.fake.SoundError = c.later
 			r.fake.Send(c.events...)
-			if r.run(60); l.loudest != 0 || len(r.notices) != 1 || !strings.Contains(r.notices[0], "no sound") {
+			r.run(60)
+			if l.loudest != 0 || len(r.notices) != 1 || !strings.Contains(r.notices[0], "no sound") {
 				t.Errorf("the sound reaches %d, and the messages are %q", l.loudest, r.notices)
 			}
 			r.fake.SoundError = nil
 			r.fake.Send(added)
-			if r.run(60); l.loudest == 0 {
+			r.run(60)
+			if l.loudest == 0 {
 				t.Error("a loudspeaker that is plugged in stays silent")
 			}
 		})

@@ -97,7 +97,8 @@ func TestPacerDoesNotDriftInADay(t *testing.T) {
 	var p pacer
 	now := time.Duration(0)
 	for range 24*60*60*60 + 1 {
-		if now += p.wait(now); !p.take(now) {
+		now += p.wait(now)
+		if !p.take(now) {
 			t.Fatalf("no tick is due at %v, after waiting for it", now)
 		}
 	}
@@ -185,7 +186,8 @@ func TestVolumeAndFullScreenAreRemembered(t *testing.T) {
 	r := newRig(t, func(_ *devicetest.Device, s *settings.Settings) { *s, _ = settings.Load(path) })
 	r.fake.Tap("Minus", "Minus", "Equal", "F11", "F4")
 	r.run(1)
-	if r.Close(); !r.fake.FullScreen || r.speaker.volume != 0 {
+	r.Close()
+	if !r.fake.FullScreen || r.speaker.volume != 0 {
 		t.Errorf("full screen is %t, and the muted volume %d", r.fake.FullScreen, r.speaker.volume)
 	}
 	if s, err := settings.Load(path); err != nil || s.Volume != 70 || !s.FullScreen {

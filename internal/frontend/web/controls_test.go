@@ -125,7 +125,8 @@ func TestLayouts(t *testing.T) {
 		{1400, 800, false, 1280}, {1280, 720, false, 1280}, {500, 400, false, 320},
 		{390, 664, true, 390}, {320, 520, true, 320}, {844, 340, true, 510}, {568, 300, true, 320}, {820, 1100, true, 820},
 	} {
-		if b.do(chromedp.EmulateViewport(test.width, test.height)); test.touch {
+		b.do(chromedp.EmulateViewport(test.width, test.height))
+		if test.touch {
 			b.do(phone(test.width, test.height))
 			b.run(`dispatchEvent(new PointerEvent("pointerdown", {pointerType: "touch"}))`)
 		}

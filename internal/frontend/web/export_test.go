@@ -181,7 +181,8 @@ func TestSaves(t *testing.T) {
 func TestExportKeepsItsInputs(t *testing.T) {
 	file := fileOf(t, duel)
 	p := nettest.Start(t, kocka(t), "export", file, "-o", file)
-	if p.Finish(1); !strings.Contains(p.Err.String(), "does not overwrite it") {
+	p.Finish(1)
+	if !strings.Contains(p.Err.String(), "does not overwrite it") {
 		t.Errorf("export says %q", &p.Err)
 	}
 	p = nettest.Start(t, kocka(t), "export", file, "--strip")

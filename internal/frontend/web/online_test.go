@@ -66,7 +66,8 @@ func TestVersusAgainstChromium(t *testing.T) {
 	locks := 0
 	for replay.InPast() {
 		before := replay.Machine.Word(at("p2.pieces"))
-		if replay.RunFrame(vm.Pads{}); replay.Machine.Word(at("p2.pieces")) > before {
+		replay.RunFrame(vm.Pads{})
+		if replay.Machine.Word(at("p2.pieces")) > before {
 			locks++
 		}
 	}

@@ -19,7 +19,8 @@ func (l *Latch) Set(held isa.Buttons) {
 		if (held^l.held)>>button&1 == 0 {
 			continue
 		}
-		if l.owed[button]++; l.owed[button] > maxOwed {
+		l.owed[button]++
+		if l.owed[button] > maxOwed {
 			l.owed[button] -= 2
 		}
 	}

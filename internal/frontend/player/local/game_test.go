@@ -103,7 +103,8 @@ func TestGoingBackTakesNoRecordOffTheDisk(t *testing.T) {
 				r.run(5, "X")
 				goBack(r)
 				r.run(5)
-				if r.expect("record", 0); !newRecord {
+				r.expect("record", 0)
+				if !newRecord {
 					if got := r.record(path); got != 31 || r.terminal.String() != "" {
 						t.Errorf("the disk has the record %d, and the terminal %q", got, r.terminal.String())
 					}
@@ -135,7 +136,8 @@ func TestTheStateOfABrokenConsoleWritesNoSave(t *testing.T) {
 	r.run(2, "F7")
 	r.run(2, "X")
 	r.expect("record", 3)
-	if r.expectPrinted("nothing is saved"); r.record(path) != 0 {
+	r.expectPrinted("nothing is saved")
+	if r.record(path) != 0 {
 		t.Error("the save was written")
 	}
 }
@@ -168,7 +170,8 @@ func TestAFaultLeavesARecordingAndCanBeRewound(t *testing.T) {
 	}
 	r.hold(3, "R")
 	r.run(20)
-	if r.expect("frames", 27); r.stopped {
+	r.expect("frames", 27)
+	if r.stopped {
 		t.Error("the window has closed")
 	}
 }
@@ -199,10 +202,12 @@ func TestTheWindowOutlivesOnlyAHaltWithSomethingToSee(t *testing.T) {
 		{"--frames", letter, new(uint64(100)), false},
 	} {
 		r := newRig(t, "proc main\n"+c.code+"end", func(o *setup) { o.game.Frames = c.frames })
-		if r.run(70); r.stopped == c.stays {
+		r.run(70)
+		if r.stopped == c.stays {
 			t.Errorf("after %s, closed is %t", c.name, r.stopped)
 		}
-		if r.run(1, "Escape"); !r.stopped {
+		r.run(1, "Escape")
+		if !r.stopped {
 			t.Errorf("after %s, Escape does not close the window", c.name)
 		}
 	}
@@ -226,12 +231,14 @@ func TestAConsoleThatNeverWaitsLeavesTheWindowAlive(t *testing.T) {
 	m := r.Machine
 	for ticks := 0; m.Frame < 2; ticks++ {
 		before := m.Cycles
-		if r.run(1); m.Cycles-before > uint64(workTime/r.LookCost+1)*runner.SliceCycles || ticks > 100 {
+		r.run(1)
+		if m.Cycles-before > uint64(workTime/r.LookCost+1)*runner.SliceCycles || ticks > 100 {
 			t.Fatalf("tick %d runs %d cycles", ticks, m.Cycles-before)
 		}
 	}
 	r.Send(device.Event{Kind: device.Closed})
-	if r.run(1000); !r.window.Closed() || m.Frame > 2 {
+	r.run(1000)
+	if !r.window.Closed() || m.Frame > 2 {
 		t.Errorf("the window goes on to frame %d", m.Frame)
 	}
 }
@@ -239,7 +246,8 @@ func TestAConsoleThatNeverWaitsLeavesTheWindowAlive(t *testing.T) {
 func TestTheDebuggersKeyHandsOver(t *testing.T) {
 	for _, canDebug := range []bool{false, true} {
 		r := newRig(t, counter, func(o *setup) { o.CanDebug = canDebug })
-		if r.run(5, "F8"); r.debug != canDebug || r.stopped != canDebug {
+		r.run(5, "F8")
+		if r.debug != canDebug || r.stopped != canDebug {
 			t.Errorf("where debugging is %t, the key gives %t", canDebug, r.debug)
 		}
 	}

@@ -42,11 +42,13 @@ func TestAnErrorShowsOverTheLastGoodBuild(t *testing.T) {
 	r, edit := watchedRig(t, func(*setup) {})
 	r.run(5)
 	edit(counter + "oops")
-	if r.expect("frames", 6); !strings.Contains(r.buildError.Text, "oops") {
+	r.expect("frames", 6)
+	if !strings.Contains(r.buildError.Text, "oops") {
 		t.Errorf("the panel is %+v", r.buildError)
 	}
 	edit(byTens)
-	if r.expect("frames", 16); r.buildError != (overlay.Panel{}) {
+	r.expect("frames", 16)
+	if r.buildError != (overlay.Panel{}) {
 		t.Errorf("the panel is still %+v", r.buildError)
 	}
 	r.run(1, "F2")

@@ -120,7 +120,8 @@ func (c *canvas) panel(panel Panel) {
 	for i := range shown {
 		row, rest := cutRow(text, c.columns())
 		if startsLine {
-			if ink = white; text[0] != ' ' && panel.Alarm {
+			ink = white
+			if text[0] != ' ' && panel.Alarm {
 				ink = yellow
 			}
 		}

@@ -19,7 +19,8 @@ func cutRow(text string, columns int) (row, rest string) {
 		if char == ' ' && column > columns/2 {
 			space = i
 		}
-		if column++; column <= columns {
+		column++
+		if column <= columns {
 			continue
 		}
 		if space < 0 {
