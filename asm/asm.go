@@ -1,31 +1,30 @@
 // Package asm turns Kocka assembly into cartridges, and cartridges back into
 // assembly. It reads sources through an [fs.FS], always from the caller's goroutine, and
 // keeps no state between calls.
-//
-// The stages, in order: parse each file; declare its names;
-// expand when, repeat and macros; measure code and data, with addresses still
-// unknown; leave out what is unreached of the library and place the rest; emit;
-// and follow the flow of the code for warnings.
 package asm
 
 import (
 	"io/fs"
 
 	"kocka/cart"
-	"kocka/internal/toolchain/assets/picture"
-	"kocka/internal/toolchain/assets/tiled"
-	"kocka/internal/toolchain/syntax"
+	"kocka/internal/toolchain/check"
+	"kocka/internal/toolchain/diag"
+	"kocka/internal/toolchain/link"
+	"kocka/internal/toolchain/lint"
+	"kocka/internal/toolchain/lower"
+	"kocka/internal/toolchain/regalloc"
+	"kocka/internal/toolchain/source"
 	"kocka/vm/isa"
 )
 
 // The limits on a source.
 const (
-	MaxSourceSize   = 4 << 20 // bytes, of all files together
-	MaxFiles        = 256
-	MaxIncludeDepth = 32
-	MaxMacroDepth   = 64
-	MaxNodes        = 4_000_000 // after expansion
-	MaxDiagnostics  = 100
+	MaxSourceSize   = source.MaxSize // bytes, of all files together
+	MaxFiles        = source.MaxFiles
+	MaxIncludeDepth = source.MaxIncludeDepth
+	MaxMacroDepth   = check.MaxMacroDepth
+	MaxNodes        = check.MaxNodes // after expansion
+	MaxDiagnostics  = diag.MaxDiagnostics
 )
 
 // Options adjusts a build. The zero value makes a normal one, without a library.
@@ -62,71 +61,26 @@ func Assemble(fsys fs.FS, main string, options Options) (*cart.Cartridge, Diagno
 
 // Build is [Assemble] for tools, which also want the tests or the files read.
 func Build(fsys fs.FS, main string, options Options) *Program {
-	return newAssembler(fsys, options).build(main)
+	program, _, _ := build(fsys, main, options, new(diag.Reporter))
+	return program
 }
 
-// phase is how far a build has come.
-type phase uint8
+// build runs the stages. Each carries on after an error, so that one build reports
+// as much as it can. The image is nil if the source passed a limit.
+func build(fsys fs.FS, main string, options Options, report *diag.Reporter) (*Program, *check.Checker, *link.Image) {
+	files := source.Open(fsys, options.Library, main, report)
+	checked := check.Source(files, check.Options{Defines: options.Defines, Tests: options.Tests}, report)
+	lowered := lower.Program(checked, report)
+	regalloc.Program(lowered, report)
+	image := link.Link(lowered, report)
 
-const (
-	expanding phase = iota // names are still being declared
-	measuring              // addresses are unknown
-	emitting
-)
-
-// assembler is the state of one build.
-type assembler struct {
-	options Options
-	phase   phase
-	sources
-	reporter
-	names
-	expansion
-	evaluation
-	contents
-	program Program
-	// onMember, if set, hears of each field or label that follows a dot.
-	onMember func(at place, member *symbol)
-}
-
-func newAssembler(fsys fs.FS, options Options) *assembler {
-	a := &assembler{options: options}
-	a.project = fsys
-	a.filesByKey = map[fileKey]*sourceFile{}
-	a.reported = map[reportKey]bool{}
-	a.arrays = map[arrayKey]*dataType{}
-	a.texts = map[string]*symbol{}
-	a.program.Directives = map[isa.CodeAddr]*Directive{}
-	a.maps = map[fileKey]*tiled.Map{}
-	a.failedAssets = map[*syntax.Stmt]bool{}
-	a.fetched = map[fileKey]fetched{}
-	a.headers = map[string]place{}
-	a.pictures = map[fileKey]*picture.Picture{}
-	a.cart = &cart.Cartridge{Debug: &cart.Debug{}}
-	a.declareBuiltins()
-	return a
-}
-
-func (a *assembler) build(main string) *Program {
-	defer a.parsers.Wait()
-	if file := a.openMain(main); file != nil {
-		a.nodes = a.declareFile(file)
-		a.expand(a.nodes)
-		a.phase = measuring
-		a.collect(a.nodes)
-		a.measure()
-		if entry := a.findMain(file); a.place() {
-			a.phase = emitting
-			a.emit(entry)
-		}
+	program := &Program{Inputs: files.Inputs, HasMain: lowered.Entry != nil, Directives: map[isa.CodeAddr]*Directive{}}
+	if report.Errors == 0 {
+		lint.Code(image, report)
+		lint.Declarations(checked.Symbols, image, report)
+		program.Cartridge = image.Cartridge
+		program.addTests(image)
 	}
-	if a.errors == 0 {
-		a.checkFlow()
-		a.warnUnsaved()
-		a.warnUnended()
-		a.describe()
-		a.program.Cartridge = a.cart
-	}
-	a.program.Diagnostics, a.program.Inputs = a.sortedDiagnostics(), a.inputs
-	return &a.program
+	program.Diagnostics = sorted(report)
+	return program, checked, image
 }

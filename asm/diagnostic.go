@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
+
+	"kocka/internal/text/plain"
+	"kocka/internal/toolchain/diag"
 )
 
 // Severity says whether a diagnostic stops the build.
@@ -38,7 +40,7 @@ func (l Location) Column() int { return utf8.RuneCountInString(l.Text[:l.Start])
 
 // String returns "file:line:column", safe to show in a terminal.
 func (l Location) String() string {
-	name := printable(l.File)
+	name := plain.Line(l.File)
 	if l.Library {
 		name = "<library>/" + name
 	}
@@ -62,20 +64,10 @@ func (l Location) excerpt() string {
 		after = strings.ToValidUTF8(after[:margin], "") + "…"
 	}
 	var padding []string
-	for run := range strings.SplitSeq(printable(before), "\t") {
+	for run := range strings.SplitSeq(plain.Text(before), "\t") {
 		padding = append(padding, strings.Repeat(" ", uniseg.StringWidth(run)))
 	}
-	return printable(before+after) + "\n" + strings.Join(padding, "\t") + "^\n"
-}
-
-// printable replaces what could command a terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			return utf8.RuneError
-		}
-		return r
-	}, text)
+	return plain.Text(before+after) + "\n" + strings.Join(padding, "\t") + "^\n"
 }
 
 // Diagnostic is an error or a warning.
@@ -96,9 +88,9 @@ type Note struct {
 
 // String returns the diagnostic as lines that are safe to show in a terminal.
 func (d Diagnostic) String() string {
-	text := fmt.Sprintf("%s: %s: %s\n%s", d.Location, d.Severity, printable(d.Message), d.excerpt())
+	text := fmt.Sprintf("%s: %s: %s\n%s", d.Location, d.Severity, plain.Line(d.Message), d.excerpt())
 	for _, note := range d.Notes {
-		text += fmt.Sprintf("%s: note: %s\n", note.Location, printable(note.Message))
+		text += fmt.Sprintf("%s: note: %s\n", note.Location, plain.Line(note.Message))
 	}
 	return text
 }
@@ -117,4 +109,16 @@ func (list Diagnostics) String() string {
 		text.WriteString(d.String())
 	}
 	return text.String()
+}
+
+// sorted returns what was reported, in order of file and line.
+func sorted(report *diag.Reporter) (list Diagnostics) {
+	for _, d := range report.Sorted() {
+		public := Diagnostic{Location: Location(d.Location), Severity: Severity(d.Severity), Message: d.Message}
+		for _, note := range d.Notes {
+			public.Notes = append(public.Notes, Note{Location(note.Location), note.Message})
+		}
+		list = append(list, public)
+	}
+	return list
 }

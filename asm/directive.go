@@ -1,10 +1,11 @@
 package asm
 
 import (
-	"io/fs"
+	"strings"
 
 	"kocka/cart"
-	"kocka/internal/toolchain/syntax"
+	"kocka/internal/toolchain/ir"
+	"kocka/internal/toolchain/link"
 	"kocka/vm/isa"
 )
 
@@ -52,85 +53,37 @@ type Operand struct {
 	Sum isa.Mem
 }
 
-// runsTestsOf reports whether a file's tests belong to this build. Those of the
-// library do not, even where its files lie beside the one under test.
-func (a *assembler) runsTestsOf(file *sourceFile) bool {
-	if file.library || file.index == 0 || a.options.Library == nil {
-		return !file.library
-	}
-	twin, err := fs.ReadFile(a.options.Library, file.name)
-	return err != nil || string(twin) != file.Text
-}
-
-func (g *generator) expect(n *node) {
-	if n.Bad {
-		return
-	}
-	directive := &Directive{Kind: Expect}
-	for _, all := range n.Cond {
-		var row []Comparison
-		for _, c := range all {
-			if !g.checkJoiner(c.Right, n.scope) {
-				return
-			}
-			g.checkMask(c, n.scope)
-			b := boundsOf(c.Branch)
-			row = append(row, Comparison{g.directiveOperand(c.Left, n.scope, b), g.directiveOperand(c.Right, n.scope, b), c.Branch})
-		}
-		directive.Cond = append(directive.Cond, row)
-	}
-	g.directive(n, directive)
-}
-
-// drive generates a hold or a frames.
-func (g *generator) drive(n *node) {
-	directive, most, form := &Directive{Kind: Hold}, 2, "hold PAD1_BUTTONS, PAD2_BUTTONS"
-	b := wordBounds
-	if n.keyword() == "frames" {
-		directive.Kind, most, form = Frames, 1, "frames COUNT"
-		b = bounds{"a count of frames", 0, wordBounds.most}
-	}
-	if len(n.Args) == 0 || len(n.Args) > most {
-		g.errorf(n.place(n.Word.Span), "write this as: %s", form)
-		return
-	}
-	directive.Args = []Operand{{Op: isa.Mov}, {Op: isa.Mov}}[:most]
-	for i, e := range n.Args {
-		directive.Args[i] = g.directiveOperand(e, n.scope, b)
-	}
-	g.directive(n, directive)
-}
-
-func (g *generator) directiveOperand(e *syntax.Expr, sc *scope, b bounds) Operand {
-	v, at := g.argument(e, sc, b), place{sc, e.Span}
-	if written, writer := g.follow(e, sc); writer.use != sc.use {
-		at = place{writer, written.Span}
-	}
-	operand := Operand{at.quote(), isa.Mov, v.mem()}
-	if v.kind == memory {
-		operand.Op = loadOp(&v)
-	} else if v.kind == computed {
-		g.checkSimple(v, b, place{sc, e.Span})
-	}
-	return operand
-}
-
-func (g *generator) directive(n *node, d *Directive) {
-	if !g.options.Tests {
-		g.errorf(n.place(n.Word.Span), `%s works only in a test, or in a proc inside "when %s"`, n.keyword(), testingName)
-	}
-	in := instr{Instr: isa.Instr{Op: isa.Brk}}
-	operands := d.Args
-	for _, row := range d.Cond {
-		for _, c := range row {
-			operands = append(operands, c.Left, c.Right)
+// addTests lists the tests and the directives of a linked program.
+func (p *Program) addTests(image *link.Image) {
+	for _, r := range image.Routines {
+		if r.Kind == ir.Test {
+			name := strings.TrimSuffix(strings.TrimPrefix(r.Name, `test "`), `"`)
+			p.Tests = append(p.Tests, Test{name, r.First, r.At.Outermost().Pos()})
 		}
 	}
-	for _, operand := range operands {
-		in.uses = in.uses.With(operand.Sum.Base).With(operand.Sum.Index) &^ 1
+	for i, in := range image.Code {
+		if in.From.Directive != nil {
+			p.Directives[isa.CodeAddr(i+1)] = newDirective(in)
+		}
 	}
-	if g.phase == emitting {
-		g.program.Directives[g.here()] = d
+}
+
+func newDirective(in link.Instr) *Directive {
+	probes := in.From.Directive.Probes
+	var operands []Operand
+	for i, probe := range probes {
+		operands = append(operands, Operand{probe.Source, probe.Op, in.Probes[i]})
 	}
-	g.add(in)
+	switch in.From.Directive.Word {
+	case "hold":
+		return &Directive{Kind: Hold, Args: operands}
+	case "frames":
+		return &Directive{Kind: Frames, Args: operands}
+	}
+	rows := make([][]Comparison, probes[len(probes)-1].Row+1)
+	for i := 0; i < len(probes); i += 2 {
+		row := &rows[probes[i].Row]
+		*row = append(*row, Comparison{operands[i], operands[i+1], probes[i].Branch})
+	}
+	return &Directive{Kind: Expect, Cond: rows}
 }

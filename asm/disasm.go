@@ -3,6 +3,7 @@ package asm
 import (
 	"kocka/cart"
 	"kocka/internal/toolchain/disasm"
+	"kocka/internal/toolchain/source"
 )
 
 // Disassemble returns source that assembles, on its own, to the same code, data
@@ -10,7 +11,7 @@ import (
 // there are any. The text is safe to show in a terminal.
 func Disassemble(c *cart.Cartridge) string {
 	text := disasm.Source(c)
-	if c.Debug != nil && len(text)-embeddedSize([]byte(text)) > MaxSourceSize {
+	if c.Debug != nil && len(text)-source.EmbeddedSize([]byte(text)) > MaxSourceSize {
 		return disasm.Source(c.Stripped()) // the names make it too long
 	}
 	return text

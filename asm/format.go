@@ -1,19 +1,23 @@
 package asm
 
-import "kocka/internal/toolchain/syntax"
+import (
+	"kocka/internal/toolchain/diag"
+	"kocka/internal/toolchain/source"
+	"kocka/internal/toolchain/syntax"
+)
 
 // Format returns a source file in the one style, which assembles to the same
 // code and data. For a file with syntax errors it returns those instead, under
 // the given name.
-func Format(name string, source []byte) ([]byte, Diagnostics) {
-	if len(source) > MaxSourceSize {
-		return nil, Diagnostics{{Location: Location{File: name}, Message: errSourceSize.Error()}}
+func Format(name string, text []byte) ([]byte, Diagnostics) {
+	if len(text) > MaxSourceSize {
+		return nil, Diagnostics{{Location: Location{File: name}, Message: source.ErrSourceSize.Error()}}
 	}
-	formatted, bad := syntax.Format(string(source))
+	formatted, bad := syntax.Format(string(text))
 	if bad == nil {
 		return []byte(formatted), nil
 	}
-	a := newAssembler(nil, Options{})
-	a.reportSyntax(a.addFile(fileKey{name: name}, bad))
-	return nil, a.sortedDiagnostics()
+	var report diag.Reporter
+	report.SyntaxErrors(&diag.File{Path: diag.Path{Name: name}, File: bad})
+	return nil, sorted(&report)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kocka/cart"
+	"kocka/internal/text/plain"
 	"kocka/vm/isa"
 )
 
@@ -19,7 +20,7 @@ func Listing(c *cart.Cartridge) string {
 	for i, in := range c.Code {
 		addr := isa.CodeAddr(i + 1)
 		if proc := c.Debug.ProcAt(addr); proc != nil && proc.First == addr {
-			fmt.Fprintf(&out, "\n%s:\n", printable(proc.Name))
+			fmt.Fprintf(&out, "\n%s:\n", plain.Line(proc.Name))
 		}
 		row := fmt.Sprintf("%5d  %016X  %s", addr, in.Encode(), in)
 		if line, known := c.Debug.LineAt(addr); known && line.Starts {
@@ -30,7 +31,7 @@ func Listing(c *cart.Cartridge) string {
 				row = fmt.Sprintf("%-56s ; %.200s: %.200s", row, c.Debug.Where(line.Pos), strings.TrimSpace(text[line.Line-1]))
 			}
 		}
-		out.WriteString(printable(row) + "\n")
+		out.WriteString(plain.Line(row) + "\n")
 	}
 	if c.Debug != nil {
 		listMemory(&out, c.Debug)
@@ -47,6 +48,6 @@ func listMemory(out *strings.Builder, debug *cart.Debug) {
 		}
 		kind := map[cart.SymbolKind]string{cart.SymbolData: "data", cart.SymbolVar: "var", cart.SymbolSave: "save"}[s.Kind]
 		row := fmt.Sprintf(" 0x%04X  %5d  %s %s: %.200s", s.Value, debug.Type(s.Type).Size, kind, s.Name, debug.TypeName(s.Type))
-		out.WriteString(printable(row) + "\n")
+		out.WriteString(plain.Line(row) + "\n")
 	}
 }

@@ -97,7 +97,8 @@ func TestExpressionsMeanWhatGoMeans(t *testing.T) {
 		text := ""
 		for range rapid.IntRange(1, 7).Draw(t, "terms") {
 			op := rapid.SampledFrom(strings.Fields("+ - * / % & | ^ &^ << >>")).Draw(t, "op")
-			if text += fmt.Sprintf(" %s ", op); op != "<<" && op != ">>" {
+			text += fmt.Sprintf(" %s ", op)
+			if op != "<<" && op != ">>" {
 				text += rapid.SampledFrom([]string{"", "-", "+"}).Draw(t, "sign")
 			}
 			text += fmt.Sprint(rapid.IntRange(1, 7).Draw(t, "n"))
@@ -159,7 +160,8 @@ func anyCartridge(t *rapid.T) *cart.Cartridge {
 			Name: names.Draw(t, "name"), Kind: cart.SymbolKind(rapid.IntRange(0, 5).Draw(t, "kind")),
 			Value: int64(words.Draw(t, "value")), Type: cart.TypeID(rapid.IntRange(0, 4).Draw(t, "type")),
 		}
-		if c.Debug.Symbols = append(c.Debug.Symbols, symbol); c.Validate() != nil {
+		c.Debug.Symbols = append(c.Debug.Symbols, symbol)
+		if c.Validate() != nil {
 			c.Debug.Symbols = c.Debug.Symbols[:len(c.Debug.Symbols)-1]
 		}
 	}

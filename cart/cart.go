@@ -11,7 +11,7 @@ import (
 	"kocka/vm/isa"
 )
 
-// A cartridge's limits, in bytes but for MaxAssets.
+// A cartridge's limits, in bytes except for MaxAssets.
 const (
 	MaxFileSize   = 16 << 20
 	MaxAssetSize  = 65535

@@ -64,7 +64,8 @@ func (c *codec) flag(set *bool) {
 	if *set {
 		value = 1
 	}
-	if number(c, &value); c.reading {
+	number(c, &value)
+	if c.reading {
 		*set = value != 0
 	}
 }
@@ -105,7 +106,8 @@ func (c *codec) instr(in *isa.Instr) {
 		c.data = binary.LittleEndian.AppendUint64(c.data, in.Encode())
 	} else if word := c.take(8); word != nil {
 		var err error
-		if *in, err = isa.Decode(binary.LittleEndian.Uint64(word)); err != nil {
+		*in, err = isa.Decode(binary.LittleEndian.Uint64(word))
+		if err != nil {
 			c.fail(fmt.Errorf("bad instruction: %w", err))
 		}
 	}

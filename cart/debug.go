@@ -2,6 +2,7 @@ package cart
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"kocka/vm/isa"
@@ -20,6 +21,8 @@ type Debug struct {
 	// Types[id-FirstDefinedType] describes the type id. A type refers only to
 	// types before it, so none contains itself.
 	Types []Type
+	// Bindings say which plain names mean which symbols where. Of two that apply, the later one wins.
+	Bindings []Binding
 }
 
 // File is a source file, with LF line ends and no byte-order mark.
@@ -86,13 +89,24 @@ const (
 	numSymbolKinds
 )
 
-// Symbol is a global name. A local label's name is "owner.label".
+// Symbol is a name of the source. Every variable has one, and no two have the
+// same Name. What is private to a proc or under a label is named "owner.name". A
+// variable or data in a block or a macro, or one of the library that the cartridge
+// hides, is named by the way to it: "main.block.n", "counter_lives.n", "library.n".
 type Symbol struct {
 	Name  string
 	Kind  SymbolKind
 	Value int64
 	// Type is the type of what lies at the address, for data and variables.
 	Type TypeID
+}
+
+// Binding says that a plain name means a symbol in some instructions.
+type Binding struct {
+	Name string
+	// Symbol is an index into Debug.Symbols.
+	Symbol      int
+	First, Last isa.CodeAddr
 }
 
 // InMemory reports whether the symbol's value is an address in memory.
@@ -148,14 +162,31 @@ func (d *Debug) Where(pos Pos) string {
 func (d *Debug) SourceLine(pos Pos) string {
 	number := 0
 	for line := range strings.Lines(d.Files[pos.File].Text) {
-		if number++; number == pos.Line {
+		number++
+		if number == pos.Line {
 			return strings.TrimSuffix(line, "\n")
 		}
 	}
 	return ""
 }
 
-// Resolve returns the symbol that a plain name means at the instruction at.
+// Resolve returns the symbol that a plain name means at the instruction at: one of
+// its blocks and macros, or else of its proc, or else a global one. At address 0
+// it finds only global names. It does not look at locals.
 func (d *Debug) Resolve(name string, at isa.CodeAddr) (Symbol, bool) {
+	if d == nil {
+		return Symbol{}, false
+	}
+	for _, b := range slices.Backward(d.Bindings) {
+		if b.Name == name && b.First <= at && at <= b.Last {
+			return d.Symbols[b.Symbol], true
+		}
+	}
+	if proc := d.ProcAt(at); proc != nil {
+		// A local label has such a name too, but is written with its dot.
+		if symbol, found := d.Symbol(proc.Name + "." + name); found && symbol.Kind != SymbolCode {
+			return symbol, true
+		}
+	}
 	return d.Symbol(name)
 }

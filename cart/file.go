@@ -6,17 +6,24 @@ import (
 	"fmt"
 	"hash/crc32"
 
+	"kocka/internal/files/header"
 	"kocka/vm/isa"
 )
 
-// Version is the format version that Encode writes, and the newest that Decode reads.
-const Version = 1
+// The versions of the format. Encode writes Version unless the cartridge has something
+// that needs a section, which came with version 2. Decode reads up to NewestVersion.
+const (
+	Version       = 1
+	NewestVersion = 2
+)
 
 // Magic begins every cartridge file.
 const Magic = "\x89K16"
 
 // The header is the magic, a 16-bit version, and the 32-bit length and CRC of the body.
-const headerSize = len(Magic) + 2 + 4 + 4
+const headerSize = header.Size + 4 + 4
+
+var format = header.Format{Name: "cartridge", Magic: Magic, Version: NewestVersion}
 
 // Encode returns the cartridge as a .k16 file. Equal cartridges give equal bytes.
 func Encode(c *Cartridge) ([]byte, error) {
@@ -24,13 +31,15 @@ func Encode(c *Cartridge) ([]byte, error) {
 		return nil, err
 	}
 	var body codec
-	if body.cartridge(c); body.err != nil {
+	body.cartridge(c)
+	version := body.writeSections(c)
+	if body.err != nil {
 		return nil, fmt.Errorf("the debug information is too large: %w", body.err)
 	}
 	if size := headerSize + len(body.data); size > MaxFileSize {
 		return nil, fmt.Errorf("the cartridge would take %d bytes; the limit is 16 MiB", size)
 	}
-	file := binary.LittleEndian.AppendUint16([]byte(Magic), Version)
+	file := format.Begin(version)
 	file = binary.LittleEndian.AppendUint32(file, uint32(len(body.data)))
 	file = binary.LittleEndian.AppendUint32(file, crc32.ChecksumIEEE(body.data))
 	return append(file, body.data...), nil
@@ -38,12 +47,15 @@ func Encode(c *Cartridge) ([]byte, error) {
 
 // Decode reads a .k16 file and validates what it holds.
 func Decode(file []byte) (*Cartridge, error) {
-	data, err := checkedBody(file)
+	version, data, err := checkedBody(file)
 	if err != nil {
 		return nil, err
 	}
 	c, body := new(Cartridge), codec{reading: true, data: data}
 	body.cartridge(c)
+	if version > Version {
+		body.readSections(c)
+	}
 	if body.err == nil && len(body.data) > 0 {
 		body.err = errors.New("stray bytes follow its last part")
 	}
@@ -56,27 +68,26 @@ func Decode(file []byte) (*Cartridge, error) {
 	return c, nil
 }
 
-func checkedBody(file []byte) ([]byte, error) {
-	switch start := min(len(file), len(Magic)); {
+func checkedBody(file []byte) (version uint16, body []byte, err error) {
+	version, rest, err := format.Cut(file)
+	switch {
 	case len(file) == 0:
-		return nil, errors.New("the file is empty, not a cartridge")
-	case string(file[:start]) != Magic[:start]:
-		return nil, errors.New("this is not a Kocka-16 cartridge")
+		return 0, nil, errors.New("the file is empty, not a cartridge")
+	case err != nil:
+		return 0, nil, err
 	case len(file) > MaxFileSize:
-		return nil, errors.New("the cartridge is larger than the limit of 16 MiB")
+		return 0, nil, errors.New("the cartridge is larger than the limit of 16 MiB")
 	case len(file) < headerSize:
-		return nil, fmt.Errorf("the cartridge is cut short: its header ends after %d bytes", len(file))
+		return 0, nil, fmt.Errorf("the cartridge is cut short: its header ends after %d bytes", len(file))
 	}
-	header, body := file[len(Magic):headerSize], file[headerSize:]
-	switch version, size := binary.LittleEndian.Uint16(header), int64(binary.LittleEndian.Uint32(header[2:])); {
-	case version > Version:
-		return nil, fmt.Errorf("the cartridge is from a newer version of Kocka-16: its format is version %d, and this program reads up to %d", version, Version)
+	body = file[headerSize:]
+	switch size := int64(binary.LittleEndian.Uint32(rest)); {
 	case int64(len(body)) < size:
-		return nil, fmt.Errorf("the cartridge is cut short: it has %d of its %d bytes", len(file), int64(headerSize)+size)
-	case version == 0 || int64(len(body)) > size || crc32.ChecksumIEEE(body) != binary.LittleEndian.Uint32(header[6:]):
-		return nil, errors.New("the cartridge is damaged: it does not match its checksum")
+		return 0, nil, fmt.Errorf("the cartridge is cut short: it has %d of its %d bytes", len(file), int64(headerSize)+size)
+	case version == 0 || int64(len(body)) > size || crc32.ChecksumIEEE(body) != binary.LittleEndian.Uint32(rest[4:]):
+		return 0, nil, errors.New("the cartridge is damaged: it does not match its checksum")
 	}
-	return body, nil
+	return version, body, nil
 }
 
 // These methods lay out the body. Each serves for both reading and writing.
@@ -91,7 +102,8 @@ func (c *codec) cartridge(cartridge *Cartridge) {
 	number(c, &cartridge.SaveSize)
 	list(c, &cartridge.Assets, MaxAssets, func(asset *[]byte) { text(c, asset) })
 	hasDebug := cartridge.Debug != nil
-	if c.flag(&hasDebug); hasDebug {
+	c.flag(&hasDebug)
+	if hasDebug {
 		if c.reading {
 			cartridge.Debug = new(Debug)
 		}

@@ -74,7 +74,7 @@ func TestDamageIsNamed(t *testing.T) {
 	}
 	refused(nil, "empty")
 	refused([]byte("main:\n"), "not a Kocka-16 cartridge")
-	refused(append([]byte(cart.Magic+"\x02"), file[5:]...), "newer version")
+	refused(append([]byte(cart.Magic+"\x03"), file[5:]...), "newer version")
 	refused(append(bytes.Clone(file), 0), "damaged")
 	refused(append(bytes.Clone(file), make([]byte, cart.MaxFileSize)...), "16 MiB")
 	for i := 1; i < len(file); i++ {
@@ -89,7 +89,7 @@ func TestDamageIsNamed(t *testing.T) {
 }
 
 func TestLimitsAndReferences(t *testing.T) {
-	for want, spoil := range map[string]func(c *cart.Cartridge){
+	for want, damage := range map[string]func(c *cart.Cartridge){
 		"the id":                    func(c *cart.Cartridge) { c.ID = "../x" },
 		"the title":                 func(c *cart.Cartridge) { c.Title = strings.Repeat("x", 257) },
 		"the limit is 65535":        func(c *cart.Cartridge) { c.Code = make([]isa.Instr, 65536) },
@@ -113,7 +113,7 @@ func TestLimitsAndReferences(t *testing.T) {
 		"type 6":                     func(c *cart.Cartridge) { c.Debug.Types[1].Len = 3 },
 	} {
 		c := sample()
-		spoil(c)
+		damage(c)
 		if _, err := cart.Encode(c); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

@@ -39,6 +39,11 @@ func (d *Debug) validate(c *Cartridge) error {
 			return fmt.Errorf("symbol %.40q names something that does not exist", symbol.Name)
 		}
 	}
+	for _, b := range d.Bindings {
+		if b.Symbol < 0 || b.Symbol >= len(d.Symbols) || b.First > b.Last || !c.HasCode(b.First) || !c.HasCode(b.Last) {
+			return fmt.Errorf("name %.40q is bound to no symbol, or outside the code", b.Name)
+		}
+	}
 	return nil
 }
 
@@ -80,7 +85,8 @@ func (d *Debug) validateTypes() error {
 		case KindStruct:
 			end := 0
 			for _, field := range t.Fields {
-				if valid = valid && field.Type < id && field.Offset >= end && t.Size > 0; !valid {
+				valid = valid && field.Type < id && field.Offset >= end && t.Size > 0
+				if !valid {
 					break
 				}
 				end = field.Offset + d.Type(field.Type).Size

@@ -2,6 +2,7 @@
 package spelling
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -10,19 +11,29 @@ import (
 // longestName keeps the search quick whatever was typed.
 const longestName = 100
 
-// Hint returns "; did you mean NAME?" for the name nearest to word, or "" if none is near.
+// Hint returns "; did you mean NAME?" for the name nearest to word, or "" if none
+// is near. Letter case does not count, and a longer word may have more mistakes.
 func Hint(word string, names []string) (hint string) {
 	if len(word) > longestName {
 		return ""
 	}
-	nearest := min(3, len(strings.TrimLeft(word, "-")))
+	nearest := min(len(strings.TrimLeft(word, "-"))/3, 3) + 1
 	for _, name := range names {
-		if len(name) > longestName {
+		if gap := len(name) - len(word); name == word || max(gap, -gap) > nearest {
 			continue
 		}
-		if distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(name)); distance < nearest {
-			nearest, hint = distance, "; did you mean "+name+"?"
+		if d := distance(strings.ToLower(word), strings.ToLower(name)); d < nearest {
+			nearest, hint = d, "; did you mean "+name+"?"
 		}
 	}
 	return hint
+}
+
+// distance counts the edits between two words. Two letters that changed places are one edit.
+func distance(a, b string) int {
+	edits := levenshtein.ComputeDistance(a, b)
+	if edits == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b)))) {
+		return 1
+	}
+	return edits
 }

@@ -22,7 +22,8 @@ func LibraryFolder() (string, error) {
 	names, _ := fs.Glob(roms.Library, "*.kasm") // fails only for a malformed pattern
 	texts, sum := make([][]byte, len(names)), sha256.New()
 	for i, name := range names {
-		if texts[i], err = fs.ReadFile(roms.Library, name); err != nil {
+		texts[i], err = fs.ReadFile(roms.Library, name)
+		if err != nil {
 			return "", err
 		}
 		fmt.Fprintf(sum, "%s %d\n%s", name, len(texts[i]), texts[i])

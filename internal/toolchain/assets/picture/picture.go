@@ -92,7 +92,8 @@ func (p *Picture) FullPalette() []uint16 {
 func (p *Picture) WithPalette(palette []uint16) (*Picture, error) {
 	var numbers [paletteLength]uint8
 	for old := 1; old < len(p.Palette); old++ {
-		if numbers[old] = uint8(slices.Index(palette[1:], p.Palette[old]) + 1); numbers[old] == 0 {
+		numbers[old] = uint8(slices.Index(palette[1:], p.Palette[old]) + 1)
+		if numbers[old] == 0 {
 			return nil, fmt.Errorf("%s has a colour that the palette's picture lacks", p.where(slices.Index(p.Pixels, uint8(old))))
 		}
 	}

@@ -93,7 +93,8 @@ func (m *Map) find(name string, k kind) (*layer, error) {
 	var names []string
 	var matches []*layer
 	for _, l := range gather(m.Layers, k) {
-		if names = append(names, fmt.Sprintf("%.40q", l.Name)); name == "" || l.Name == name {
+		names = append(names, fmt.Sprintf("%.40q", l.Name))
+		if name == "" || l.Name == name {
 			matches = append(matches, l)
 		}
 	}

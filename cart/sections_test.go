@@ -1,0 +1,49 @@
+package cart_test
+
+import (
+	"bytes"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+
+	"kocka/cart"
+	"kocka/test/randcart"
+)
+
+// sampleWithBindings is what testdata/v2.k16 holds. Neither may ever change.
+func sampleWithBindings() *cart.Cartridge {
+	c := sample()
+	c.Debug.Bindings = []cart.Binding{{Name: "hidden", Symbol: 0, First: 2, Last: 3}}
+	return c
+}
+
+func TestVersion2Opens(t *testing.T) {
+	file, err := os.ReadFile("testdata/v2.k16")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c, err := cart.Decode(file); err != nil || !reflect.DeepEqual(c, sampleWithBindings()) {
+		t.Errorf("got %+v, %v", c, err)
+	}
+	if !bytes.Equal(encoded(t, sampleWithBindings()), file) {
+		t.Error("the same cartridge now gives other bytes")
+	}
+}
+
+func TestOnlyUnknownDebugSectionsAreSkipped(t *testing.T) {
+	decodeWith := func(section string) error {
+		body := encoded(t, sampleWithBindings())[randcart.HeaderSize:]
+		body = append(append(body, byte(2*len(section))), section+"\x02x"...)
+		file := randcart.WithHeader(body)
+		file[len(cart.Magic)] = cart.NewestVersion
+		_, err := cart.Decode(file)
+		return err
+	}
+	if err := decodeWith("debug.later"); err != nil {
+		t.Error(err)
+	}
+	if err := decodeWith("later"); err == nil || !strings.Contains(err.Error(), "newer version") {
+		t.Error(err)
+	}
+}

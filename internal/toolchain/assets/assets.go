@@ -1,0 +1,218 @@
+// Package assets imports pictures, Tiled maps and other files. It takes a
+// [Request] whose arguments the checker has worked out, and leaves the bytes of
+// an [Asset].
+package assets
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"errors"
+	"image"
+
+	"kocka/cart"
+	"kocka/internal/toolchain/assets/picture"
+	"kocka/internal/toolchain/assets/tiled"
+	"kocka/internal/toolchain/diag"
+	"kocka/internal/toolchain/source"
+	"kocka/vm/isa"
+)
+
+// The limits, in bytes, on files that are turned into assets.
+const (
+	maxImageSize = 40 << 20
+	maxMapSize   = 4 << 20
+)
+
+// objectWords is the length of an object's record: kind, x, y, width, height.
+const objectWords = 5
+
+// Asset is what was imported.
+type Asset struct {
+	Bytes []byte
+	// ElemSize is the size of what len counts, if that is more than a byte.
+	ElemSize int
+	// Size is set for a picture, in pixels, and for a map, in tiles.
+	Size image.Point
+}
+
+// Request says what to import. Each kind reads only the fields that it needs.
+type Request struct {
+	Kind string
+	At   diag.Place
+	// Palette, if it has a name, is the picture whose colour numbers an image takes.
+	File, Palette File
+	Layer         string
+	Cell          image.Point
+	FirstTile     uint16
+	Rows          []Row
+	// Class returns the number that an object's class names, or reports why it cannot.
+	Class func(tiled.Object) (kind uint16, known bool)
+}
+
+// File is a file, and the argument that names it.
+type File struct {
+	diag.Path
+	At diag.Place
+}
+
+// Row is a line of an asset that is written in the source.
+type Row struct {
+	Text string
+	At   diag.Place
+}
+
+// Importer decodes each file once, as a file often gives several assets.
+type Importer struct {
+	files    *source.Set
+	report   *diag.Reporter
+	pictures map[diag.Path]*picture.Picture
+	maps     map[diag.Path]*tiled.Map
+}
+
+// NewImporter returns an importer that reads the files of a build.
+func NewImporter(files *source.Set, report *diag.Reporter) *Importer {
+	return &Importer{files, report, map[diag.Path]*picture.Picture{}, map[diag.Path]*tiled.Map{}}
+}
+
+// Import returns an asset, or nil after it has reported an error.
+func (im *Importer) Import(r Request) *Asset {
+	switch r.Kind {
+	case "file":
+		if data, read := im.read(r.File, cart.MaxAssetSize); read {
+			return &Asset{Bytes: data}
+		}
+	case "tiles":
+		if p := new(picture.Picture); im.eachRow(r.Rows, p.AddRow) {
+			return im.cutTiles(r, p)
+		}
+	case "base64":
+		var data []byte
+		decode := func(row string) (err error) {
+			data, err = base64.StdEncoding.AppendDecode(data, []byte(row))
+			return err
+		}
+		if im.eachRow(r.Rows, decode) {
+			return &Asset{Bytes: data}
+		}
+	case "map", "objects":
+		if m := decodeOnce(im, im.maps, r.File, maxMapSize, tiled.Parse); m != nil {
+			return im.fromMap(r, m)
+		}
+	default:
+		if p := im.picture(r); p != nil {
+			return im.fromPicture(r, p)
+		}
+	}
+	return nil
+}
+
+func (im *Importer) read(file File, limit int) (data []byte, read bool) {
+	data, err := im.files.Read(file.Path, limit)
+	if errors.Is(err, source.ErrTooLarge) {
+		im.report.Errorf(file.At, "%s is larger than the limit of %d bytes", file.Name, limit)
+	} else if err != nil {
+		im.report.Errorf(file.At, "cannot read %s: %v%s", file.Name, err, im.files.Hint(err, file.Path))
+	}
+	return data, err == nil
+}
+
+// failed reports what is wrong with an asset's file, if anything is.
+func (im *Importer) failed(file File, err error) bool {
+	if err != nil {
+		im.report.Errorf(file.At, "cannot use %s: %v", file.Name, err)
+	}
+	return err != nil
+}
+
+func decodeOnce[T any](im *Importer, cache map[diag.Path]*T, file File, limit int, decode func([]byte) (*T, error)) *T {
+	if decoded, tried := cache[file.Path]; tried {
+		return decoded
+	}
+	data, read := im.read(file, limit)
+	if !read {
+		return nil
+	}
+	decoded, err := decode(data)
+	im.failed(file, err)
+	cache[file.Path] = decoded
+	return decoded
+}
+
+func (im *Importer) eachRow(rows []Row, add func(string) error) bool {
+	for _, row := range rows {
+		if err := add(row.Text); err != nil {
+			im.report.Errorf(row.At, "%v", err)
+			return false
+		}
+	}
+	return true
+}
+
+func (im *Importer) picture(r Request) *picture.Picture {
+	p := decodeOnce(im, im.pictures, r.File, maxImageSize, picture.DecodePNG)
+	if r.Palette.Name == "" {
+		return p
+	}
+	key := decodeOnce(im, im.pictures, r.Palette, maxImageSize, picture.DecodePNG)
+	if p == nil || key == nil {
+		return nil
+	}
+	p, err := p.WithPalette(key.Palette)
+	im.failed(r.File, err)
+	return p
+}
+
+func (im *Importer) fromPicture(r Request, p *picture.Picture) *Asset {
+	switch r.Kind {
+	case "palette":
+		return &Asset{Bytes: littleEndian(p.FullPalette()), ElemSize: 2}
+	case "image":
+		return im.cutTiles(r, p)
+	}
+	tiles, words, err := p.Tilemap(r.FirstTile)
+	if im.failed(r.File, err) {
+		return nil
+	} else if r.Kind == "tileset" {
+		return &Asset{Bytes: tiles, ElemSize: isa.TileSize}
+	}
+	return &Asset{littleEndian(words), 2, image.Pt(p.Width, p.Height).Div(picture.TileSide)}
+}
+
+func (im *Importer) cutTiles(r Request, p *picture.Picture) *Asset {
+	tiles, err := p.Tiles(r.Cell)
+	if err != nil && r.Kind == "tiles" {
+		im.report.Errorf(r.At, "cannot use this picture: %v", err)
+		return nil
+	} else if im.failed(r.File, err) {
+		return nil
+	}
+	return &Asset{tiles, isa.TileSize, image.Pt(p.Width, p.Height)}
+}
+
+func (im *Importer) fromMap(r Request, m *tiled.Map) *Asset {
+	if r.Kind == "map" {
+		grid, err := m.Grid(r.Layer, r.FirstTile)
+		if im.failed(r.File, err) {
+			return nil
+		}
+		return &Asset{littleEndian(grid.Words), 2, image.Pt(grid.Width, grid.Height)}
+	}
+	objects, err := m.Objects(r.Layer)
+	if im.failed(r.File, err) {
+		return nil
+	}
+	var words []uint16
+	for _, o := range objects {
+		kind, known := r.Class(o)
+		if !known {
+			return nil
+		}
+		words = append(words, kind, uint16(o.X), uint16(o.Y), uint16(o.Width), uint16(o.Height))
+	}
+	return &Asset{Bytes: littleEndian(words), ElemSize: 2 * objectWords}
+}
+
+func littleEndian(words []uint16) []byte {
+	data, _ := binary.Append(nil, binary.LittleEndian, words) // words always encode
+	return data
+}

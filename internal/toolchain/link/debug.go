@@ -1,0 +1,88 @@
+package link
+
+import (
+	"slices"
+
+	"kocka/cart"
+	"kocka/internal/toolchain/ir"
+	"kocka/vm/isa"
+)
+
+// describe returns the cartridge's debug information.
+func (m *Image) describe() *cart.Debug {
+	d := &cart.Debug{Types: m.Program.Types, Bindings: m.bindings()}
+	for _, file := range m.Program.Files {
+		d.Files = append(d.Files, cart.File{Name: file.Name, Text: file.Text, Library: file.Library})
+	}
+	for _, in := range m.Code {
+		d.Lines = append(d.Lines, cart.Line{Pos: in.At.Outermost().Pos(), Origin: in.At.Pos(), Starts: in.Starts})
+	}
+	for _, r := range m.Routines {
+		if r.Kind == ir.Chunk {
+			d.Procs = append(d.Procs, chunkProcs(r)...)
+		} else {
+			d.Procs = append(d.Procs, m.proc(r))
+		}
+	}
+	for _, s := range m.Program.Symbols {
+		value, _ := m.Value(s.Value)
+		d.Symbols = append(d.Symbols, cart.Symbol{Name: s.Name, Kind: s.Kind, Value: value, Type: s.Type})
+	}
+	return d
+}
+
+func (m *Image) proc(r *Routine) cart.Proc {
+	proc := cart.Proc{Name: r.Name, First: r.First, Last: r.First + isa.CodeAddr(r.Size-1), Body: isa.CodeAddr(m.addresses[r.Body]), Saved: r.Saved}
+	for _, home := range r.Homes {
+		if home.First <= home.Last {
+			proc.Locals = append(proc.Locals, cart.Local{
+				Name: home.Name, Reg: home.Reg, Type: home.Type, Param: home.Param, First: home.First, Last: home.Last,
+			})
+		}
+	}
+	return proc
+}
+
+// chunkProcs describes the code from each global label to the next as a proc.
+func chunkProcs(r *Routine) (procs []cart.Proc) {
+	labels := slices.DeleteFunc(slices.Clone(r.Labels), func(label Label) bool { return label.Private })
+	for i, label := range labels {
+		end := r.Size
+		if i+1 < len(labels) {
+			end = labels[i+1].Index
+		}
+		if first := r.First + isa.CodeAddr(label.Index); end > label.Index {
+			procs = append(procs, cart.Proc{Name: label.Name, First: first, Last: r.First + isa.CodeAddr(end-1), Body: first})
+		}
+	}
+	return procs
+}
+
+// bindings gives the names of each scope a range for each run of instructions in that scope.
+func (m *Image) bindings() (list []cart.Binding) {
+	latest := map[*ir.Scope]int{} // where the scope's latest run is in the list
+	var extend func(scope *ir.Scope, here isa.CodeAddr)
+	extend = func(scope *ir.Scope, here isa.CodeAddr) {
+		if scope == nil {
+			return
+		}
+		extend(scope.Parent, here) // first, so that an inner scope comes later
+		if len(scope.Bindings) == 0 {
+			return
+		}
+		if run, found := latest[scope]; !found || list[run].Last != here-1 {
+			latest[scope] = len(list)
+			for _, binding := range scope.Bindings {
+				binding.First = here
+				list = append(list, binding)
+			}
+		}
+		for i := range scope.Bindings {
+			list[latest[scope]+i].Last = here
+		}
+	}
+	for i, in := range m.Code {
+		extend(in.Scope, isa.CodeAddr(i+1))
+	}
+	return list
+}
