@@ -75,7 +75,7 @@ func mustAssemble(t failer, main string, others ...string) *cart.Cartridge {
 	return c
 }
 
-// sameProgram compares cartridges but for their debug information.
+// sameProgram compares cartridges except for their debug information.
 func sameProgram(t failer, got, want *cart.Cartridge) {
 	t.Helper()
 	gotFile, gotErr := cart.Encode(got.Stripped())

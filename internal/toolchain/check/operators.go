@@ -64,6 +64,9 @@ func (c *Checker) operate(op syntax.TokenKind, x, y Value, at diag.Place) Value 
 }
 
 func (c *Checker) arithmetic(op syntax.TokenKind, x, y ir.Const, at diag.Place) Value {
+	if n, err := syntax.Arithmetic(op, x.N, y.N); err == nil && x.Late == nil && y.Late == nil {
+		return number(n)
+	}
 	return c.Fold(op.String(), at, func(args []int64) (int64, error) {
 		n, err := syntax.Arithmetic(op, args[0], args[1])
 		if err != nil {

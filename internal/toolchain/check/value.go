@@ -117,6 +117,9 @@ func (c *Checker) Fit(v *Value, b Bounds, at diag.Place) {
 	if v.Kind == Invalid || !v.IsLate() && b.Least <= v.N && v.N <= b.Most {
 		return
 	}
+	if v.IsLate() && v.Late.Object != nil && b == WordBounds {
+		return // every address is a word
+	}
 	isText := v.Symbol != nil && v.Symbol.Kind == SymbolText
 	v.Late = c.Fold("fit", at, func(args []int64) (int64, error) {
 		n, hint := args[0], ""

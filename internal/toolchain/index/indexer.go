@@ -9,12 +9,12 @@ import (
 )
 
 // indexer finds every mention of every name, after a build. What the build
-// left out (other arms of a when, unused macros) it declares afresh, in silence.
+// left out (other arms of a when, unused macros) it declares again, in silence.
 type indexer struct {
 	*Index
 	// aliases leads from a name in an arm that was not taken to the one in force.
 	aliases map[*check.Symbol]*check.Symbol
-	// explored holds the statements that have been declared afresh.
+	// explored holds the statements that have been declared again.
 	explored map[*syntax.Stmt]bool
 	// fields holds each field's name that only one struct has, and otherwise nil.
 	fields map[string]*check.Symbol

@@ -10,12 +10,13 @@ import (
 
 // describe returns the cartridge's debug information.
 func (m *Image) describe() *cart.Debug {
-	d := &cart.Debug{Types: m.Program.Types, Bindings: m.bindings()}
+	d := &cart.Debug{Types: m.Program.Types, Bindings: m.bindings(), Lines: make([]cart.Line, len(m.Code))}
+	d.Symbols = slices.Grow(d.Symbols, len(m.Program.Symbols))
 	for _, file := range m.Program.Files {
 		d.Files = append(d.Files, cart.File{Name: file.Name, Text: file.Text, Library: file.Library})
 	}
-	for _, in := range m.Code {
-		d.Lines = append(d.Lines, cart.Line{Pos: in.At.Outermost().Pos(), Origin: in.At.Pos(), Starts: in.Starts})
+	for i, in := range m.Code {
+		d.Lines[i] = cart.Line{Pos: in.At.Outermost().Pos(), Origin: in.At.Pos(), Starts: in.Starts}
 	}
 	for _, r := range m.Routines {
 		if r.Kind == ir.Chunk {

@@ -109,6 +109,11 @@ func (m *Image) allot(r *region, o *ir.Object, size int) {
 }
 
 func (m *Image) placeCode() {
+	room := 0
+	for _, r := range m.Program.Routines {
+		room += len(r.Code)
+	}
+	m.Code = make([]Instr, 0, room)
 	code := region{"the code", "instructions", 1, isa.MaxInstructions, 0}
 	for _, r := range m.Program.Routines {
 		placed := m.placeRoutine(r)
@@ -194,6 +199,7 @@ func (m *Image) sumConstantData() {
 
 func (m *Image) encodeCode() {
 	c := m.Cartridge
+	c.Code = make([]isa.Instr, len(m.Code))
 	word := func(k ir.Const) uint16 {
 		n, _ := m.Value(k)
 		return uint16(n)
@@ -201,7 +207,7 @@ func (m *Image) encodeCode() {
 	for i := range m.Code {
 		in := &m.Code[i]
 		in.Instr = in.From.Encode(word)
-		c.Code = append(c.Code, in.Instr)
+		c.Code[i] = in.Instr
 		if in.From.Directive != nil {
 			for _, probe := range in.From.Directive.Probes {
 				in.Probes = append(in.Probes, probe.Sum.Encode(word))

@@ -41,7 +41,7 @@ func (p *push) words() int {
 	return p.depth
 }
 
-// merge adds a path, and reports whether that was news.
+// merge adds a path, and reports whether that changed anything.
 func (s *flowState) merge(other flowState) bool {
 	before := *s
 	if !s.reached {

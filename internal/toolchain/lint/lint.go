@@ -56,14 +56,20 @@ func Code(image *link.Image, report *diag.Reporter) {
 func enteredLabels(image *link.Image) map[*ir.Object]bool {
 	p := image.Program
 	entered := map[*ir.Object]bool{p.Entry: true}
-	taken := slices.Clone(p.Checks)
+	seen := map[*ir.Expr]bool{}
+	enter := func(taken ...*ir.Expr) {
+		for _, e := range taken {
+			e.Objects(seen, func(o *ir.Object) { entered[o] = true })
+		}
+	}
+	enter(p.Checks...)
 	for _, o := range slices.Concat(p.Data, p.Assets) {
 		for _, patch := range o.Patches {
-			taken = append(taken, patch.Value)
+			enter(patch.Value)
 		}
 	}
 	for _, r := range image.Routines {
-		own, seen := map[*ir.Object]bool{}, map[*ir.Expr]bool{}
+		own, seenInBranch := map[*ir.Object]bool{}, map[*ir.Expr]bool{}
 		for _, label := range r.Labels {
 			own[label.Object] = true
 		}
@@ -72,13 +78,9 @@ func enteredLabels(image *link.Image) map[*ir.Object]bool {
 			if in.Op == isa.Jmp {
 				target, x = x, nil
 			}
-			target.Objects(seen, func(o *ir.Object) { entered[o] = entered[o] || !own[o] })
-			taken = append(taken, x, in.Y.Const.Late, in.N.Const.Late, in.Mem.Offset.Late)
+			target.Objects(seenInBranch, func(o *ir.Object) { entered[o] = entered[o] || !own[o] })
+			enter(x, in.Y.Const.Late, in.N.Const.Late, in.Mem.Offset.Late)
 		}
-	}
-	seen := map[*ir.Expr]bool{}
-	for _, e := range taken {
-		e.Objects(seen, func(o *ir.Object) { entered[o] = true })
 	}
 	return entered
 }

@@ -57,7 +57,10 @@ func byScope(r *ir.Routine, report *diag.Reporter) {
 func fillFrame(r *ir.Routine) {
 	var written isa.RegSet
 	for _, in := range r.Code {
-		written |= in.Encode(func(ir.Const) uint16 { return 0 }).Writes()
+		written |= isa.Instr{Op: in.Op, Reg: in.Reg.Fixed}.Writes()
+		for i := 0; in.Op == isa.Pop && i < len(in.Regs); i++ {
+			written = written.With(in.Regs[i].Fixed)
+		}
 	}
 	var saved []ir.Reg
 	for reg := isa.FirstNamed; reg <= isa.LastNamed; reg++ {

@@ -135,6 +135,9 @@ func readRegular(fsys fs.FS, name string, limit int64) ([]byte, error) {
 
 // EmbeddedSize returns how many bytes of a source are base64 assets, as the disassembler writes them.
 func EmbeddedSize(source []byte) (size int) {
+	if !bytes.Contains(source, []byte(" = base64")) {
+		return 0
+	}
 	inside := false
 	for line := range bytes.Lines(source) {
 		text := bytes.TrimSpace(line)
