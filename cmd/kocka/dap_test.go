@@ -5,22 +5,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
-)
 
-// needProgram skips a test if a program is missing, but never in CI.
-func needProgram(t *testing.T, name string) {
-	t.Helper()
-	if _, err := exec.LookPath(name); err != nil && os.Getenv("CI") == "" {
-		t.Skipf("%s is not installed; `make test` installs it", name)
-	} else if err != nil {
-		t.Fatal(err)
-	}
-}
+	"kocka/test/harness"
+)
 
 // TestDAP runs testdata/dap, whose client is @vscode/debugadapter-testsupport. TestMain has put kocka on PATH.
 func TestDAP(t *testing.T) {
 	t.Parallel()
-	needProgram(t, "node")
+	harness.Need(t, "node", "npm")
 	folder := t.TempDir()
 	for _, name := range []string{"package.json", "package-lock.json", "dap.test.js", "game.kasm"} {
 		data, err := os.ReadFile(filepath.Join("testdata", "dap", name))

@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"kocka/test/harness"
 )
 
 // counter shows in the backdrop's colour how many frames it has run, and never ends.
@@ -52,7 +54,7 @@ func TestCtrlCInterruptsTheCartridgeAndNotTheDebugger(t *testing.T) {
 
 func TestTheFullScreenViewInATerminal(t *testing.T) {
 	t.Parallel()
-	needProgram(t, "tmux")
+	harness.Need(t, "tmux")
 	k := newLiveKocka(t)
 	k.save("main.kasm", counter)
 	k.save("output", "")

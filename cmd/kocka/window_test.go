@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"kocka/internal/runner/launch"
+	"kocka/test/harness"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -28,11 +29,7 @@ type desktopKocka struct {
 }
 
 func newDesktopKocka(t *testing.T) *desktopKocka {
-	for _, tool := range []string{"Xvfb", "xdotool"} {
-		if _, err := exec.LookPath(tool); err != nil {
-			t.Skipf("%s is missing; `make test` installs it", tool)
-		}
-	}
+	harness.Need(t, "Xvfb", "xdotool")
 	t.Parallel()
 	k := &desktopKocka{liveKocka: newLiveKocka(t)}
 	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "640x360x24", "-nolisten", "tcp", "-noreset")

@@ -18,6 +18,7 @@ import (
 
 func TestGoProgramsPrintWhatTheyShow(t *testing.T) {
 	t.Parallel()
+	harness.DependOnSources(t)
 	page := readPage(t, "go.md")
 	programs, outputs := listings(page, "go"), listings(page, "text")
 	if len(programs) == 0 || len(programs) != len(outputs) {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"kocka/test/harness"
 	"kocka/test/release"
 )
 
@@ -63,6 +64,7 @@ func buildAll(scratch string) error {
 }
 
 func forEachRelease(t *testing.T, test func(t *testing.T, old released)) {
+	harness.DependOnSources(t)
 	t.Parallel()
 	for _, old := range releases {
 		t.Run(string(old.Commit), func(t *testing.T) { test(t, old) })

@@ -18,6 +18,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
+	"kocka/test/harness"
 	"kocka/test/nettest"
 )
 
@@ -61,6 +62,7 @@ var buildKocka = sync.OnceValues(func() (string, error) {
 })
 
 func kocka(t *testing.T) string {
+	harness.DependOnSources(t)
 	program, err := buildKocka()
 	if err != nil {
 		t.Fatal(err)
@@ -106,10 +108,9 @@ type tab struct {
 }
 
 func newTab(t *testing.T) *tab {
+	harness.Need(t, "chromium")
 	browser, err := startBrowser()
-	if errors.Is(err, exec.ErrNotFound) {
-		t.Skip("chromium is not installed; `make test` installs it")
-	} else if err != nil {
+	if err != nil {
 		t.Fatal(err)
 	}
 	b := &tab{T: t}
