@@ -146,6 +146,9 @@ func anyCartridge(t *rapid.T) *cart.Cartridge {
 		Const: bytes.Draw(t, "const"), Assets: rapid.SliceOfN(bytes, 0, 4).Draw(t, "assets"),
 		VarSize: rapid.IntRange(0, 100).Draw(t, "vars"), SaveSize: rapid.IntRange(0, isa.SaveSize).Draw(t, "save"),
 	}
+	for _, in := range c.Code {
+		c.Revision = max(c.Revision, in.Op.Revision())
+	}
 	c.Entry = isa.CodeAddr(rapid.IntRange(1, len(c.Code)).Draw(t, "entry"))
 	if rapid.Bool().Draw(t, "stripped") {
 		return c

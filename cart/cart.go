@@ -26,6 +26,8 @@ type Cartridge struct {
 	Title string
 	// ID names the save file. Without one, the cartridge keeps no save.
 	ID string
+	// Revision is the console that it needs, and that it runs on. The zero value is the first.
+	Revision isa.Revision
 	// Entry is what power-on calls.
 	Entry isa.CodeAddr
 	// Code[0] is the instruction at code address 1.
@@ -62,6 +64,8 @@ func (c *Cartridge) Stripped() *Cartridge {
 // run and debugged without further checks.
 func (c *Cartridge) Validate() error {
 	switch {
+	case c.Revision > isa.NewestRevision:
+		return fmt.Errorf("it is for %s of the console, which needs a newer version of Kocka-16", c.Revision)
 	case len(c.Title) > MaxTitleSize:
 		return fmt.Errorf("the title is %d bytes long; the limit is %d", len(c.Title), MaxTitleSize)
 	case !utf8.ValidString(c.Title):
@@ -82,6 +86,9 @@ func (c *Cartridge) Validate() error {
 	for i, in := range c.Code {
 		if err := in.Validate(); err != nil {
 			return fmt.Errorf("instruction %d: %w", i+1, err)
+		}
+		if needed := in.Op.Revision(); needed > c.Revision {
+			return fmt.Errorf("instruction %d: %s needs %s, and the cartridge is for %s", i+1, in.Op, needed, c.Revision)
 		}
 	}
 	total := 0

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"kocka/vm/isa"
 )
 
 // section is a part of a version 2 file, whose body is that of version 1 and then
@@ -19,6 +21,16 @@ type section struct {
 const debugPrefix = "debug."
 
 var sections = []section{{
+	name:   "revision",
+	needed: func(c *Cartridge) bool { return c.Revision != isa.Revision1 },
+	layout: func(c *codec, cartridge *Cartridge) {
+		stored := uint8(cartridge.Revision.Number())
+		number(c, &stored)
+		if c.reading {
+			cartridge.Revision = isa.Revision(stored - 1)
+		}
+	},
+}, {
 	name:   debugPrefix + "bindings",
 	needed: func(c *Cartridge) bool { return c.Debug != nil && len(c.Debug.Bindings) > 0 },
 	layout: func(c *codec, cartridge *Cartridge) {

@@ -63,6 +63,14 @@ func (m *Machine) check(read, written Span) Cause {
 		if m.value(in.Y) == 0 {
 			return DivisionByZero
 		}
+	case isa.Chk:
+		if m.Regs[in.Reg] >= m.value(in.X) {
+			return BadIndex
+		}
+	case isa.Chknz:
+		if m.Regs[in.Reg] == 0 {
+			return causeOfReason(m.value(in.X))
+		}
 	case isa.Ld, isa.Ldb, isa.Ldsb:
 		return m.checkLoadOrStore(read, isa.Readable)
 	case isa.St, isa.Stb:

@@ -87,6 +87,8 @@ const (
 	uPop
 	uPushOne // the register is d
 	uPopOne
+	uChk
+	uChknz
 
 	uAddBranch
 	uAddAdd
@@ -136,6 +138,7 @@ var uopCodes = [isa.NumOps]uopCode{
 	isa.Ld: uLd, isa.Ldb: uLdb, isa.Ldsb: uLdsb, isa.St: uSt, isa.Stb: uStb,
 	isa.Bany: uBany, isa.Bnone: uBnone,
 	isa.Jmp: uJmp, isa.Call: uCall, isa.Ret: uRet, isa.Push: uPush, isa.Pop: uPop,
+	isa.Chk: uChk, isa.Chknz: uChknz,
 }
 
 func (m *Machine) decode() {
@@ -214,6 +217,8 @@ func (m *Machine) decodeInstr(addr isa.CodeAddr) {
 		} else {
 			u.target = m.uopAt(isa.CodeAddr(in.X.Const))
 		}
+	case isa.ClassCheck:
+		u.a, u.b = &m.Regs[in.Reg], operand(in.X)
 	case isa.ClassStack:
 		u.k, u.span = uint16(in.Regs), uint32(2*in.Regs.Len())
 		if in.Regs.Len() == 1 {

@@ -22,6 +22,10 @@ const (
 	UnbalancedStack
 	OutsideCode
 	BadAsset
+	BadIndex
+	NullReference
+	NotLive
+	FailedCheck
 
 	numCauses
 )
@@ -31,7 +35,19 @@ func (c Cause) String() string {
 		"no fault", "bad address", "write to constant data", "bad port", "division by zero",
 		"data stack overflow", "data stack underflow", "call stack overflow", "call stack underflow",
 		"unbalanced stack", "outside the code", "bad asset",
+		"index out of range", "null reference", "record is not live", "failed check",
 	}[c]
+}
+
+// causeOfReason returns the cause that a chknz states.
+func causeOfReason(reason uint16) Cause {
+	switch reason {
+	case isa.ReasonNullReference:
+		return NullReference
+	case isa.ReasonNotLive:
+		return NotLive
+	}
+	return FailedCheck
 }
 
 // Fault is a mistake of the cartridge that stopped the console.
@@ -97,6 +113,14 @@ func (m *Machine) faultDetail() string {
 			target = uint16(in.Target)
 		}
 		return fmt.Sprintf("%s to code address %d; the code is 1-%d", in.Op, target, len(m.cart.Code))
+	case BadIndex:
+		return fmt.Sprintf("the index is %d, and the length is %d", int16(m.Regs[in.Reg]), m.value(in.X))
+	case NullReference:
+		return "the reference is 0, so it refers to nothing"
+	case NotLive:
+		return "it has been freed already, or it is not in this pool"
+	case FailedCheck:
+		return fmt.Sprintf("reason %d", m.value(in.X))
 	case BadAsset:
 		asset := int(m.value(in.Y))
 		if asset >= len(m.cart.Assets) {

@@ -158,6 +158,15 @@ dispatch:
 		}
 		m.pop(u.k)
 
+	case uChk:
+		if *u.a >= *u.b {
+			goto done
+		}
+	case uChknz:
+		if *u.a == 0 {
+			goto done
+		}
+
 	case uAddBranch:
 		goto addBranch
 	case uAddAdd:

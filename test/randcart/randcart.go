@@ -68,6 +68,9 @@ func (m maker) instr(op isa.Op) isa.Instr {
 
 func (m maker) cartridge(code []isa.Instr) *cart.Cartridge {
 	c := &cart.Cartridge{Entry: 1, Code: code, Const: make([]byte, 16), Assets: [][]byte{make([]byte, 17), make([]byte, 300), nil}}
+	for _, in := range code {
+		c.Revision = max(c.Revision, in.Op.Revision())
+	}
 	for _, data := range append([][]byte{c.Const}, c.Assets...) {
 		for i := range data {
 			data[i] = byte(m.Uint32())

@@ -57,6 +57,8 @@ const (
 	Halt
 	Brk
 	Restart
+	Chk
+	Chknz
 
 	NumOps
 )
@@ -100,6 +102,8 @@ const (
 	// ClassBlock operations cost one more cycle for each [BlockBytesPerCycle].
 	ClassBlock
 	ClassSystem
+	// ClassCheck operations do nothing, or fault.
+	ClassCheck
 )
 
 // OpInfo is one row of the instruction table.
@@ -170,6 +174,8 @@ var ops = [NumOps]OpInfo{
 	Halt:     {"halt", ClassSystem, []Operand{OperandX}, "stop with status x"},
 	Brk:      {"brk", ClassSystem, nil, "stop in the debugger; without one, do nothing"},
 	Restart:  {"restart", ClassJump, []Operand{OperandX}, "empty both stacks and go on at x, with memory as it is"},
+	Chk:      {"chk", ClassCheck, []Operand{OperandA, OperandX}, "fault unless the index a is below the length x, unsigned"},
+	Chknz:    {"chknz", ClassCheck, []Operand{OperandA, OperandX}, "fault if a is 0, for the reason x: 0 is a null reference, 1 a record that is not live"},
 }
 
 // Info returns the operation's row of the table. The operation must be below [NumOps].

@@ -38,7 +38,7 @@ func (c *Checker) declareFile(file *diag.File) []Node {
 	sc.top = sc
 	c.fileScopes[file] = sc
 	for name := range file.Macros {
-		c.expansion.mnemonicHidden = c.expansion.mnemonicHidden || isa.Lookup(name) != nil
+		c.expansion.mnemonicHidden = c.expansion.mnemonicHidden || isa.IsFirstMnemonic(name)
 	}
 	return c.Declare(file.Stmts, sc)
 }

@@ -49,7 +49,7 @@ func (c *Checker) countLine(n *Node) {
 // postpone notes which names a node may define once it is unfolded. A when or a
 // repeat can then use such a name before the node's turn has come.
 func (c *Checker) postpone(n *Node) {
-	if n.Kind == syntax.Repeat || n.Kind == syntax.Op && (n.Scope.context != atTop || isa.Lookup(n.Word.Text) != nil) {
+	if n.Kind == syntax.Repeat || n.Kind == syntax.Op && (n.Scope.context != atTop || isa.IsFirstMnemonic(n.Word.Text)) {
 		return
 	}
 	t := n.Scope.Table

@@ -8,7 +8,7 @@ import (
 
 // FindMacro returns the macro that a line uses, or nil.
 func (c *Checker) FindMacro(n *Node) *Symbol {
-	isMnemonic := isa.Lookup(n.Word.Text) != nil
+	isMnemonic := isa.IsFirstMnemonic(n.Word.Text)
 	if n.Word.Text == "" || isMnemonic && !c.expansion.mnemonicHidden {
 		return nil
 	}
@@ -16,7 +16,7 @@ func (c *Checker) FindMacro(n *Node) *Symbol {
 	if s == nil && !isMnemonic {
 		s = c.findAnywhere(n.Word.Text, n.Scope)
 	}
-	if s != nil && s.Kind == SymbolArgument && isa.Lookup(n.Keyword()) == nil {
+	if s != nil && s.Kind == SymbolArgument && !isa.IsFirstMnemonic(n.Keyword()) {
 		s = c.NamedSymbol(s.Expr, s.Scope)
 	} else if s != nil && s.Kind != SymbolMacro && s.Private {
 		// A local hides no macro, as a local cannot start a line.

@@ -208,6 +208,7 @@ func (m *Image) encodeCode() {
 		in := &m.Code[i]
 		in.Instr = in.From.Encode(word)
 		c.Code[i] = in.Instr
+		c.Revision = max(c.Revision, in.Op.Revision())
 		if in.From.Directive != nil {
 			for _, probe := range in.From.Directive.Probes {
 				in.Probes = append(in.Probes, probe.Sum.Encode(word))
