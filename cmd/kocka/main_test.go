@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"kocka/test/harness"
 )
 
 func TestMain(m *testing.M) {
@@ -19,17 +21,19 @@ func TestMain(m *testing.M) {
 
 // TestScripts runs testdata/script/*.txtar. With UPDATE=1, a failing cmp rewrites the script's expected file.
 func TestScripts(t *testing.T) {
+	harness.DependOnSources(t) // the scripts run the examples
 	testscript.Run(t, testscript.Params{
 		Dir:           filepath.Join("testdata", "script"),
 		UpdateScripts: os.Getenv("UPDATE") == "1",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("XDG_CONFIG_HOME", filepath.Join(env.WorkDir, "config"))
+			env.Values[testKey{}] = env.T()
 			examples, err := filepath.Abs(filepath.Join("..", "..", "examples"))
 			env.Setenv("EXAMPLES", examples)
 			return err
 		},
 		Condition: condition,
-		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus, "truncate": truncate},
+		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus, "truncate": truncate, "need": need},
 	})
 }
 
@@ -62,4 +66,12 @@ func truncate(ts *testscript.TestScript, _ bool, args []string) {
 	size, err := strconv.ParseInt(args[1], 10, 64)
 	ts.Check(err)
 	ts.Check(os.Truncate(ts.MkAbs(args[0]), size))
+}
+
+// testKey finds a script's own test among its values.
+type testKey struct{}
+
+// need is "need PROGRAM...", which is [harness.Need] for a script.
+func need(ts *testscript.TestScript, _ bool, args []string) {
+	harness.Need(ts.Value(testKey{}).(testing.TB), args...)
 }
