@@ -113,6 +113,12 @@ func (m *model) step() {
 		}
 	case isa.ClassStack:
 		m.stack(in)
+	case isa.ClassCheck:
+		if a := int(m.regs[in.Reg]); in.Op == isa.Chk && a >= x {
+			m.cause = BadIndex
+		} else if in.Op == isa.Chknz && a == 0 {
+			m.cause = [...]Cause{NullReference, NotLive, FailedCheck}[min(x, 2)]
+		}
 	case isa.ClassBlock:
 		cost += m.block(in) / 8
 	case isa.ClassJump:
