@@ -18,6 +18,11 @@ type parser struct {
 	regs      isa.RegSet // those named on this line
 	exprDepth int
 	query     bool // see [ParseQuery]
+	formulas  bool // inside a func
+	dialect   dialect
+	// retrying is set while a macro is read again as formulas, and repairs counts the changes to tokens.
+	retrying bool
+	repairs  int
 
 	open    []*Stmt // the blocks that enclose this line
 	suspect *Stmt   // the first block whose end was indented less than its head
@@ -27,9 +32,33 @@ type parser struct {
 // Parse reads a source file. It recovers from errors, line by line.
 func Parse(source string) *File { return parse(source).File }
 
+// dialect says which words start a func.
+type dialect uint8
+
+const (
+	standard dialect = iota
+	// withoutFuncs is for a source in which func is a macro from another file.
+	withoutFuncs
+	// forgiving also takes the words of other languages, to say what to write for them.
+	forgiving
+)
+
 func parse(source string) *parser {
-	file := &File{Text: Normalize(source), Macros: map[string]bool{}}
-	p := &parser{File: file, tokens: file.scan()}
+	text := Normalize(source)
+	p := parseIn(standard, text)
+	if len(p.Errors) == 0 {
+		return p
+	}
+	// A func needs an end and a macro's use has none, so only one reading can be free of errors.
+	if plain := parseIn(withoutFuncs, text); len(plain.Errors) == 0 {
+		return plain
+	}
+	return parseIn(forgiving, text)
+}
+
+func parseIn(dialect dialect, text string) *parser {
+	file := &File{Text: text, Macros: map[string]bool{}}
+	p := &parser{File: file, tokens: file.scan(), dialect: dialect}
 	for i, token := range p.tokens {
 		if token.Kind == Newline && p.isWord(i+1, "macro") {
 			p.Macros[p.Source(p.tokens[i+2].Span)] = true
@@ -134,6 +163,9 @@ func (p *parser) expect(kind TokenKind) {
 
 // endLine moves to the next line, and reports whether this one had an error.
 func (p *parser) endLine() (failed bool) {
+	if p.formulas {
+		p.explainLineEnd()
+	}
 	if p.peek().Kind > Newline {
 		p.failExpecting("the end of the line")
 	}
@@ -155,7 +187,7 @@ func (p *parser) finishLine(s *Stmt, first int) {
 
 // statements parses lines up to one that closes a block, or cannot be inside it.
 func (p *parser) statements() (list []*Stmt) {
-	for p.peek().Kind != EOF && !p.atKeyword("end") && !p.atKeyword("else") && !p.atOuterBlock() {
+	for p.peek().Kind != EOF && !p.atKeyword("end") && !p.atElse() && !p.atCase() && !p.atOuterBlock() {
 		list = append(list, p.statement())
 	}
 	return list
@@ -164,13 +196,16 @@ func (p *parser) statements() (list []*Stmt) {
 // atKeyword is atWord, but for a label, a field or a row of data of that name.
 func (p *parser) atKeyword(keyword string) bool {
 	after := p.kindAt(1)
+	if p.formulas {
+		return p.atWord(keyword) && !p.atAssignment() || keyword == "end" && p.peek().Kind == braceEnd
+	}
 	return p.atWord(keyword) && after != Colon && after != Comma && after != LBrace
 }
 
 // atOuterBlock reports whether a proc or a test starts where none can, which
 // means that an end is missing.
 func (p *parser) atOuterBlock() bool {
-	if !(p.atWord("proc") && p.kindAt(1) == Ident || p.atWord("test") && p.kindAt(1) == String && !p.Macros["test"]) {
+	if !(p.atWord("proc") && p.kindAt(1) == Ident || p.atWord("test") && p.kindAt(1) == String && !p.Macros["test"] || p.atFunc()) {
 		return false
 	}
 	for _, block := range p.open {
@@ -192,7 +227,10 @@ func (p *parser) block(s *Stmt, inside func()) {
 		p.suspect = nil
 	}
 	p.open = append(p.open, s)
-	for inside(); p.atKeyword("else"); p.statements() {
+	for inside(); p.atElse() || p.atCase(); p.statements() {
+		if p.atCase() {
+			p.fail(p.peek().Span, "the else of a match comes after its last case")
+		}
 		p.fail(p.peek().Span, "this else follows no if or when")
 		p.endLine()
 	}
@@ -202,7 +240,9 @@ func (p *parser) block(s *Stmt, inside func()) {
 		p.reportUnclosed(s)
 		return
 	}
-	p.acceptWord("end")
+	if !p.accept(braceEnd) {
+		p.acceptWord("end")
+	}
 	p.endLine()
 	if p.suspect == nil && p.indentation(s.End.Start) < p.indentation(s.Start) {
 		p.suspect = s
@@ -228,17 +268,17 @@ func (p *parser) arms(s *Stmt) {
 	s.Arms[0].Span = s.Span
 	for more := true; ; {
 		s.Arms[len(s.Arms)-1].Body = p.statements()
-		if !more || !p.atKeyword("else") {
+		if !more || !p.atElse() {
 			return
 		}
 		first, start := p.next, p.peek().Span
-		p.acceptWord("else")
 		var arm Arm
-		more = p.acceptWord("if") || s.Kind == When && p.acceptWord("when")
+		more = p.acceptElse() || p.acceptWord("if") || s.Kind == When && p.acceptWord("when")
 		if more {
 			arm = p.armHead(s.Kind)
 		}
 		arm.Span = p.since(start)
+		p.forgiveOpener()
 		s.Arms = append(s.Arms, arm)
 		p.finishLine(s, first)
 	}
@@ -247,6 +287,9 @@ func (p *parser) arms(s *Stmt) {
 func (p *parser) armHead(kind StmtKind) Arm {
 	if kind == When {
 		return Arm{Test: p.expr()}
+	}
+	if p.formulas {
+		return Arm{Test: p.condition()}
 	}
 	return Arm{Cond: p.cond()}
 }

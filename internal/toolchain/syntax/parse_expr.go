@@ -3,6 +3,7 @@ package syntax
 import (
 	"errors"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"kocka/internal/text/number"
@@ -10,7 +11,7 @@ import (
 )
 
 func (p *parser) expr() *Expr {
-	if p.query {
+	if p.query || p.formulas {
 		return p.alternatives()
 	}
 	return p.binary(1)
@@ -24,6 +25,7 @@ func (p *parser) exprs() []*Expr {
 			// Leave the end to its block.
 			p.next--
 			p.tokens[p.next].Kind, p.failed = Newline, true
+			p.repairs++
 			break
 		}
 		list = append(list, p.expr())
@@ -53,6 +55,7 @@ func (p *parser) binary(lowest int) *Expr {
 			if p.peek().Kind == Slash && p.kindAt(1) == Slash {
 				p.failExpecting("a value")
 			}
+			p.explainDoubledSign()
 			chain.Ops = append(chain.Ops, p.take())
 			chain.Args = append(chain.Args, p.binary(level+1))
 		}
@@ -74,7 +77,8 @@ func (p *parser) unary() *Expr {
 	p.deeper()
 	var e *Expr
 	switch token := p.peek(); {
-	case token.Kind == Plus, token.Kind == Minus, token.Kind == Xor, token.Kind == Not, p.query && (token.Kind == And || token.Kind == Star):
+	case token.Kind == Plus, token.Kind == Minus, token.Kind == Xor, token.Kind == Not, p.formulas && token.Kind == And, p.query && (token.Kind == And || token.Kind == Star):
+		p.explainDoubledSign()
 		p.take()
 		p.tighten()
 		e = &Expr{Kind: ExprUnary, Ops: []Token{token}, Args: []*Expr{p.unary()}}
@@ -90,7 +94,10 @@ func (p *parser) postfix(e *Expr) *Expr {
 	for {
 		outer := Expr{}
 		switch {
-		case p.acceptTight(Dot), p.acceptArrow():
+		case p.acceptTight(Dot), p.query && p.accept(Arrow):
+			if p.formulas && p.peek().Kind == Dot {
+				p.fail(p.peek().Span, `to join text, write f"{a}{b}"; to count, write: for i, 0, 10`)
+			}
 			if p.peek().Kind != Ident {
 				p.failExpecting("a field's name")
 			}
@@ -113,29 +120,60 @@ func (p *parser) typeExpr() *Expr {
 	if p.peek().Kind != Ident {
 		p.failExpecting("a type, such as word or byte[10]")
 	}
+	start := p.peek().Span
+	switch {
+	case p.kindAt(1) == Ident && p.acceptWord("ref"):
+		// So "ref Thing[4]" is four references.
+		return p.postfix(&Expr{Kind: ExprRef, Args: []*Expr{p.primary()}, Span: p.since(start)})
+	case p.kindAt(1) == Ident && p.acceptWord("pool"):
+		room := p.unary()
+		if room.Kind != ExprIndex {
+			p.fail(room.Span, "a pool says how many records it has room for, as in: pool Rock[32]")
+		}
+		return &Expr{Kind: ExprPool, Args: []*Expr{room}, Span: p.since(start)}
+	}
 	return p.unary()
 }
+
+// longestReal keeps exact arithmetic on constants quick.
+const longestReal = 41
 
 func (p *parser) primary() *Expr {
 	token := p.peek()
 	e := &Expr{Span: token.Span}
 	switch token.Kind {
 	case Ident:
+		if p.formulas && p.atFormat() {
+			p.format(e)
+			break
+		}
 		e.Kind, e.Name = ExprName, p.word()
 		if reg, isRegister := Register(e.Name.Text); isRegister {
+			if p.formulas {
+				p.fail(token.Span, "%s is a register, and a func never names one; use a local, or write this part as a proc", e.Name.Text)
+			}
 			e.Kind, e.Number, p.regs = ExprRegister, int64(reg), p.regs.With(reg)
 			p.tokens[p.next-1].keyword = true
 		}
+	case Real:
+		e.Kind, e.Name = ExprReal, Name{token.Span, strings.ReplaceAll(p.Source(token.Span), "_", "")}
+		if strings.Trim(e.Name.Text, "0123456789") != "." || len(e.Name.Text) > longestReal {
+			p.fail(token.Span, "%.40s is not a number; a real looks like 1.5, with at most %d digits", p.Source(token.Span), longestReal-1)
+		}
+		p.take()
 	case Dot:
+		if p.kindAt(1) == Number {
+			p.fail(token.Span, "a real needs a digit before its point, as in 0.5")
+		}
 		e.Kind, e.Name = ExprName, p.localLabel()
 	case Number:
 		e.Number = p.number(token.Span)
-		if p.kindAt(1) == Dot && p.kindAt(2) == Number {
-			p.fail(token.To(p.tokens[p.next+2].Span), "numbers are whole; for fractions count in smaller units, as fixed.kasm does")
-		}
 		p.take()
-	case Char, String:
-		p.unquote(e, token)
+	case Char:
+		p.unquoteChar(e)
+		p.take()
+	case String:
+		p.unquoteString(e, p.Source(token.Span))
 		p.take()
 	case LParen:
 		p.take()
@@ -144,7 +182,11 @@ func (p *parser) primary() *Expr {
 			p.fail(word.Span, `brackets do not group a condition; "and" binds tighter than "or", and an inner if does the rest`)
 		}
 		p.expect(RParen)
+		e.Grouped = true
 	case LBracket:
+		if p.formulas {
+			p.fail(token.Span, "in a func a variable's name is its value, so write x and not [x]; word_at(address) and byte_at(address) read any address")
+		}
 		p.take()
 		e.Kind, e.Args = ExprMemory, []*Expr{p.expr()}
 		p.expect(RBracket)
@@ -168,22 +210,26 @@ func (p *parser) number(at Span) int64 {
 	return n
 }
 
-func (p *parser) unquote(e *Expr, token Token) {
-	source := p.Source(token.Span)
+func (p *parser) unquoteChar(e *Expr) {
+	source := p.Source(e.Span)
+	r, _, rest, err := strconv.UnquoteChar(source[1:], '\'')
+	e.Number = int64(r)
 	if !utf8.ValidString(source) {
-		p.fail(token.Span, "this text is not UTF-8; save the file as UTF-8")
-	} else if token.Kind == Char {
-		r, _, rest, err := strconv.UnquoteChar(source[1:], '\'')
-		e.Number = int64(r)
-		if err != nil || rest != "'" {
-			p.fail(token.Span, `single quotes hold one character, as 'A' or '\n'; a string takes double quotes`)
-		}
-	} else {
-		text, err := strconv.Unquote(source)
-		e.Kind, e.Name = ExprString, Name{token.Span, text}
-		if err != nil {
-			p.fail(token.Span, `this string has an unknown escape; the escapes are Go's, such as \n, \", \\ and \x7F`)
-		}
+		p.fail(e.Span, notUTF8)
+	} else if err != nil || rest != "'" {
+		p.fail(e.Span, `single quotes hold one character, as 'A' or '\n'; a string takes double quotes`)
+	}
+}
+
+const notUTF8 = "this text is not UTF-8; save the file as UTF-8"
+
+func (p *parser) unquoteString(e *Expr, quoted string) {
+	text, err := strconv.Unquote(quoted)
+	e.Kind, e.Name = ExprString, Name{e.Span, text}
+	if !utf8.ValidString(quoted) {
+		p.fail(e.Span, notUTF8)
+	} else if err != nil {
+		p.fail(e.Span, `this string has an unknown escape; the escapes are Go's, such as \n, \", \\ and \x7F`)
 	}
 }
 

@@ -20,27 +20,47 @@ func Keywords() []string { return slices.Sorted(maps.Keys(keywords)) }
 // statement parses a label, a line, or a block.
 func (p *parser) statement() *Stmt {
 	first := p.next
-	s := &Stmt{Span: p.peek().Span}
-	if p.kindAt(0) == Dot && p.kindAt(1) == Ident || p.kindAt(0) == Ident && p.kindAt(1) == Colon {
+	s, outer := &Stmt{Span: p.peek().Span}, p.formulas
+	var inside blockParser
+	switch {
+	case p.atFunc():
+		inside = p.funcHead(s)
+	case p.formulas:
+		inside = p.formulaHead(s)
+	case p.kindAt(0) == Dot && p.kindAt(1) == Ident || p.kindAt(0) == Ident && p.kindAt(1) == Colon:
 		p.label(s)
 		return s
+	default:
+		p.firstWord(s, "an instruction")
+		inside = p.head(s)
 	}
-	if p.peek().Kind != Ident {
-		p.failExpecting("an instruction")
+	s.Span, s.Formulas = p.since(s.Span), p.formulas
+	if inside != nil {
+		p.forgiveOpener()
 	}
-	s.Word = p.word()
-	if !p.Macros[s.Word.Text] && p.peek().Kind != LBrace {
-		lower := strings.ToLower(s.Word.Text)
-		s.Kind = keywords[lower]
-		p.tokens[first].keyword = s.Kind != Op && !p.Macros[lower]
-	}
-	inside := p.head(s)
-	s.Span = p.since(s.Span)
 	p.finishLine(s, first)
 	if inside != nil {
 		inside(p, s)
 	}
+	p.formulas = outer
 	return s
+}
+
+// blockParser parses the lines of a block that follow its first.
+type blockParser func(*parser, *Stmt)
+
+// firstWord reads the word that gives a statement its kind.
+func (p *parser) firstWord(s *Stmt, wanted string) {
+	first := p.next
+	if p.peek().Kind != Ident {
+		p.failExpecting(wanted)
+	}
+	s.Word = p.word()
+	if !p.Macros[s.Word.Text] && (p.peek().Kind != LBrace || p.formulas) {
+		lower := strings.ToLower(s.Word.Text)
+		s.Kind = keywords[lower]
+		p.tokens[first].keyword = s.Kind != Op && !p.Macros[lower]
+	}
 }
 
 func (p *parser) label(s *Stmt) {
@@ -59,7 +79,7 @@ func (p *parser) label(s *Stmt) {
 
 // head parses the rest of a statement's first line. For a block, it returns
 // what parses the other lines.
-func (p *parser) head(s *Stmt) func(*parser, *Stmt) {
+func (p *parser) head(s *Stmt) blockParser {
 	switch s.Kind {
 	case Op:
 		p.operands(s)
@@ -72,10 +92,10 @@ func (p *parser) head(s *Stmt) func(*parser, *Stmt) {
 			s.Args = p.exprs()
 		}
 		if p.acceptWord("if") {
-			s.Cond = p.cond()
+			p.guard(s)
 		}
 	case Expect:
-		s.Cond = p.cond()
+		p.guard(s)
 	case Data:
 		return p.dataHead(s)
 	case Asset:
@@ -86,6 +106,9 @@ func (p *parser) head(s *Stmt) func(*parser, *Stmt) {
 	case If, When:
 		s.Arms = []Arm{p.armHead(s.Kind)}
 		return func(p *parser, s *Stmt) { p.block(s, func() { p.arms(s) }) }
+	case Macro:
+		p.bodyHead(s)
+		return (*parser).macroBody
 	default:
 		p.bodyHead(s)
 		return (*parser).body
@@ -104,11 +127,20 @@ func (p *parser) bodyHead(s *Stmt) {
 			s.Decls = p.decls(s.Kind)
 			p.expect(RParen)
 		}
+		if s.Kind == Proc && p.accept(Arrow) {
+			for more := true; more; more = p.accept(Comma) {
+				s.Results = append(s.Results, p.typeExpr())
+			}
+		}
 	case Test:
 		s.Name = p.stringLiteral("the test's name in quotes").Name
 	case While:
-		s.Cond = p.cond()
+		p.guard(s)
 	case For:
+		if p.formulas {
+			p.formulaFor(s)
+			break
+		}
 		s.Name = p.newName()
 		p.expect(Comma)
 		s.Args = p.exprs()
@@ -123,6 +155,15 @@ func (p *parser) bodyHead(s *Stmt) {
 	}
 }
 
+// guard parses a statement's condition.
+func (p *parser) guard(s *Stmt) {
+	if p.formulas {
+		s.Test = p.condition()
+	} else {
+		s.Cond = p.cond()
+	}
+}
+
 func (p *parser) operands(s *Stmt) {
 	if p.peek().Kind == Newline {
 		return
@@ -130,8 +171,8 @@ func (p *parser) operands(s *Stmt) {
 	if p.peek().Kind == LParen && p.peek().Start == s.Word.End && p.looksLikeArguments() {
 		p.fail(s.Word.Span, `write "call %s(…)" for a proc, and no brackets for a macro`, s.Word.Text)
 	}
-	if p.peek().Kind == Assign {
-		p.fail(p.peek().Span, "there is no assignment: mov sets a register, st a variable, and const names a value")
+	if p.peek().Kind == Assign || p.peek().Kind == Update {
+		p.fail(p.peek().Span, "only a func has assignment; elsewhere mov sets a register, st a variable, and const names a value")
 	}
 	s.Args = p.exprs()
 	if next := p.peek().Kind; next >= Ident && next <= String {
@@ -149,7 +190,7 @@ func (p *parser) looksLikeArguments() bool {
 	return false
 }
 
-func (p *parser) dataHead(s *Stmt) func(*parser, *Stmt) {
+func (p *parser) dataHead(s *Stmt) blockParser {
 	s.Name = p.newName()
 	if p.peek().Kind == Newline && !p.failed {
 		return (*parser).body
@@ -176,7 +217,7 @@ func (p *parser) nextLineHoldsValues() bool {
 	return second != Colon && (second < Ident || second > String)
 }
 
-func (p *parser) assetHead(s *Stmt) func(*parser, *Stmt) {
+func (p *parser) assetHead(s *Stmt) blockParser {
 	s.Name = p.newName()
 	p.expect(Assign)
 	if p.peek().Kind != Ident {
@@ -243,6 +284,10 @@ func (p *parser) decls(kind StmtKind) (list []Decl) {
 				list[untyped].Type = decl.Type
 			}
 			untyped = len(list) + 1
+		}
+		if kind == Local && p.formulas && p.accept(Assign) {
+			decl.Value = p.expr()
+			p.explainListOfValues()
 		}
 		list = append(list, decl)
 	}

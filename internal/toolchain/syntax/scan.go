@@ -9,11 +9,15 @@ import (
 // scan cuts the file into tokens, and notes its comments and lines. Each line
 // that has tokens ends in one Newline, unless a comma or a brace continues it.
 func (f *File) scan() []Token {
-	tokens := make([]Token, 0, len(f.Text)/4+2)
 	f.lineStarts = append(make([]int32, 0, strings.Count(f.Text, "\n")+1), 0)
+	return f.scanPart(0, len(f.Text))
+}
+
+func (f *File) scanPart(from, to int) []Token {
+	tokens := make([]Token, 0, (to-from)/4+2)
 	last := Newline
-	for at := 0; at < len(f.Text); {
-		rest := f.Text[at:]
+	for at := from; at < to; {
+		rest := f.Text[at:to]
 		switch rest[0] {
 		case ' ', '\t':
 			at++
@@ -41,7 +45,7 @@ func (f *File) scan() []Token {
 			at += length
 		}
 	}
-	var end Span
+	end := Span{int32(from), int32(from)}
 	if len(tokens) > 0 {
 		end = Span{tokens[len(tokens)-1].End, tokens[len(tokens)-1].End}
 	}
@@ -65,7 +69,7 @@ func nextToken(text string) (kind TokenKind, length int) {
 	case first == '\'':
 		return quoted(text, Char)
 	case '0' <= first && first <= '9':
-		return Number, wordLength(text)
+		return numberToken(text)
 	}
 	if length := wordLength(text); length > 0 {
 		return Ident, length
@@ -79,7 +83,18 @@ func nextToken(text string) (kind TokenKind, length int) {
 		_, length = utf8.DecodeRuneInString(text)
 		return Illegal, length
 	}
+	if kind >= Plus && strings.HasPrefix(text[length:], "=") {
+		return Update, length + 1
+	}
 	return kind, length
+}
+
+func numberToken(text string) (TokenKind, int) {
+	whole := wordLength(text)
+	if fraction, found := strings.CutPrefix(text[whole:], "."); found && fraction != "" && '0' <= fraction[0] && fraction[0] <= '9' {
+		return Real, whole + 1 + wordLength(fraction)
+	}
+	return Number, whole
 }
 
 var signsByFirstByte = func() (table [256][]TokenKind) {
@@ -129,7 +144,8 @@ func quoted(text string, kind TokenKind) (TokenKind, int) {
 
 var illegalHints = map[rune]string{
 	'~':      "write ^x for the complement of x",
-	'#':      "a number needs no #, and a comment starts with ;",
+	'#':      "a comment starts with ;, a number needs no #, and a length is len(x)",
+	'?':      "there is no ?: operator; use if and else",
 	'$':      "write a hexadecimal number as 0x2A",
 	'“':      `write a string in straight quotes, "so"`,
 	'−':      "write a plain minus, -",
@@ -146,6 +162,8 @@ func (f *File) reportIllegal(at Span) {
 		f.errorf(at, "this character is never closed")
 	case r == utf8.RuneError && size == 1:
 		f.errorf(at, "byte 0x%02X is not UTF-8; save the file as UTF-8", f.Text[at.Start])
+	case r == '~' && strings.HasPrefix(f.Text[at.End:], "="):
+		f.errorf(at, "unexpected '~'; write != for \"not equal\"")
 	case r == '#' && at.Start > 0 && 'A' <= f.Text[at.Start-1] && f.Text[at.Start-1] <= 'G':
 		f.errorf(at, "unexpected '#'; outside a string a sharp is written S, as in CS4")
 	case illegalHints[r] != "":

@@ -17,13 +17,18 @@ const (
 	Illegal // the scanner has reported it
 	Ident
 	Number
+	Real
 	Char
 	String
+	// Update is an operator and an = sign, such as +=.
+	Update
+	braceEnd // a } that was meant as an end
 
 	Comma
 	Colon
 	Dot
 	Assign
+	Arrow
 	LParen
 	RParen
 	LBracket
@@ -57,7 +62,7 @@ const (
 )
 
 var spellings = [numTokenKinds]string{
-	Comma: ",", Colon: ":", Dot: ".", Assign: "=",
+	Comma: ",", Colon: ":", Dot: ".", Assign: "=", Arrow: "->",
 	LParen: "(", RParen: ")", LBracket: "[", RBracket: "]", LBrace: "{", RBrace: "}",
 	Not: "!", NotAnd: "!&", OrOr: "||", AndAnd: "&&",
 	Equal: "==", NotEqual: "!=", Less: "<", LessEqual: "<=", Greater: ">", GreaterEqual: ">=",
@@ -67,7 +72,11 @@ var spellings = [numTokenKinds]string{
 
 func (k TokenKind) String() string { return spellings[k] }
 
-const highestPrecedence = 5
+// The precedences that have a name.
+const (
+	comparing         = 3
+	highestPrecedence = 5
+)
 
 // precedence is Go's, and 0 for what is no binary operator.
 func (k TokenKind) precedence() int {
@@ -77,7 +86,7 @@ func (k TokenKind) precedence() int {
 	case k >= Plus:
 		return 4
 	case k >= Equal:
-		return 3
+		return comparing
 	case k == AndAnd:
 		return 2
 	case k == OrOr:

@@ -24,16 +24,24 @@ const (
 	ExprChain                    // Args[0] Ops[0] Args[1] ..., all of one precedence
 	ExprMemory                   // [Args[0]]
 	ExprList                     // {Args[0], ...}
+	ExprReal                     // Name.Text, such as "1.5", without underscores
+	ExprFormat                   // f"...": each of Args is an ExprString or an ExprInsert
+	ExprInsert                   // {Args[0]:Number} in a format: Number is the width, and Name.Text the fill, " " or "0"
+	ExprRef                      // ref Args[0], a type
+	ExprPool                     // pool Args[0], where Args[0] is the type T[N]
 )
 
-// Expr is an operand, a value or a type.
+// Expr is an operand, a value or a type. In a formula, and, or and not are
+// the operators &&, || and !, and the unary & takes an address.
 type Expr struct {
 	Span
-	Kind   ExprKind
-	Name   Name
-	Number int64
-	Args   []*Expr
-	Ops    []Token
+	Kind ExprKind
+	// Grouped is set if it stands in round brackets.
+	Grouped bool
+	Name    Name
+	Number  int64
+	Args    []*Expr
+	Ops     []Token
 }
 
 // Comparison is one "a OP x" of a condition.
@@ -52,12 +60,14 @@ type Decl struct {
 	Type, Value *Expr
 }
 
-// Arm is one branch of an if or a when. An else has neither Cond nor Test.
+// Arm is one branch of an if, a when or a match. Among instructions an if has
+// Cond; among formulas it has Test, as a when does. A case has Values, and an else nothing.
 type Arm struct {
 	Span
-	Cond Cond
-	Test *Expr
-	Body []*Stmt
+	Cond   Cond
+	Test   *Expr
+	Values []*Expr
+	Body   []*Stmt
 }
 
 // StmtKind is a statement's shape.
@@ -78,8 +88,8 @@ const (
 	Row                      // Args[0], a string inside an asset
 	Struct                   // struct Name, Decls, end
 	Macro                    // macro Name(Decls), Body, end
-	Proc                     // proc Name(Decls), Body, end
-	Test                     // test Name, Body, end
+	Proc                     // proc Name(Decls) -> Results, Body, end; with Formulas, a func
+	Test                     // test Name, Body, end; with Formulas, a test func
 	If                       // Arms, end
 	When                     // Arms, end
 	While                    // while Cond, Body, end
@@ -90,6 +100,12 @@ const (
 	Continue                 // continue if Cond
 	Return                   // return Args if Cond
 	Expect                   // expect Cond
+
+	// These are only among formulas.
+	Assignment // Targets = Args, or Targets[0] += Args[0] with Plus as the Operator
+	Call       // Args[0], an ExprApply
+	Match      // match Args[0], Arms, end
+	Each       // for Name in Args[0], Body, end
 )
 
 // Stmt is a statement, or a whole block.
@@ -100,18 +116,26 @@ type Stmt struct {
 	Kind StmtKind
 	// Bad is set if the line had an error, so that any part may be missing.
 	Bad bool
+	// Formulas is set for a func, a test func, a macro that only a func can use, and the
+	// lines in them. Their condition is Test and not Cond, and a local may have a Value.
+	Formulas bool
 	// Regs are the registers that its own lines name, and Size counts their tokens.
 	Regs isa.RegSet
 	Size int32
 
-	Word  Name
-	Name  Name
-	Type  *Expr
-	Decls []Decl
-	Args  []*Expr
-	Cond  Cond
-	Arms  []Arm
-	Body  []*Stmt
+	Word    Name
+	Name    Name
+	Type    *Expr
+	Decls   []Decl
+	Args    []*Expr
+	Cond    Cond
+	Test    *Expr
+	Results []*Expr
+	Targets []*Expr
+	// Operator is Assign, or the binary operator of an update.
+	Operator Token
+	Arms     []Arm
+	Body     []*Stmt
 }
 
 // Register returns the register that a word names, in any letter case.

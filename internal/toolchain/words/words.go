@@ -36,6 +36,7 @@ var Declarations = []Entry{
 	{"struct", "struct Name", "A record: one field: type on each line, up to its end."},
 	{"macro", "macro name(a, b)", "Lines that replace each use of the name. Their labels are private to it."},
 	{"proc", "proc name(a, b)", "Code to call. It saves the registers of its parameters and locals."},
+	{"func", "func name(a, b: real) -> real", "Code to call, written in formulas. In it, a variable's name is its value."},
 	{"local", "local a, b: type", "Names a register, up to the end of the block. It survives every call."},
 	{"test", `test "name"`, "A proc that kocka test runs on a freshly powered console."},
 }
@@ -49,6 +50,8 @@ var Controls = []Entry{
 	{"if", "if condition", "Runs its lines if the condition holds."},
 	{"else", "else", "The other branch of an if or a when."},
 	{"end", "end", "Closes a block."},
+	{"match", "match x", "In a func: runs the first case that equals x, or else its else."},
+	{"case", "case A, B", "One branch of a match."},
 	{"while", "while condition", "Repeats its lines while the condition holds."},
 	{"loop", "loop", "Repeats its lines until a break."},
 	{"for", "for i, from, to", "Declares i, which runs from the first bound up to, but not including, the second."},
