@@ -19,10 +19,13 @@ type Debug struct {
 	Procs   []Proc
 	Symbols []Symbol
 	// Types[id-FirstDefinedType] describes the type id. A type refers only to
-	// types before it, so none contains itself.
+	// types before it, so none contains itself. Only a reference may point to a later one.
 	Types []Type
 	// Bindings say which plain names mean which symbols where. Of two that apply, the later one wins.
 	Bindings []Binding
+	// CodeWords are the addresses, in order, of the words of constant data that
+	// hold code addresses. Only a cartridge with funcs lists them.
+	CodeWords []isa.Addr
 }
 
 // File is a source file, with LF line ends and no byte-order mark.
@@ -50,7 +53,7 @@ type Line struct {
 	Starts bool
 }
 
-// Proc is a proc, a test block, or the code from one top-level label to the next.
+// Proc is a proc, a func, a test block, or the code from one top-level label to the next.
 type Proc struct {
 	Name string
 	// First and Last are its first and last instruction.
@@ -61,17 +64,26 @@ type Proc struct {
 	Saved isa.RegSet
 	// Locals begin with the parameters, in order.
 	Locals []Local
+	// Func is nil unless the code was compiled from a func.
+	Func *Func
 }
 
-// Local is a named register.
+// Local is a proc's named register, or a func's parameter or local.
 type Local struct {
 	Name string
-	Reg  isa.Reg
-	// Type is what the register holds or, for a struct or an array, points to.
+	// Reg is for a proc's local. A func's has Homes instead.
+	Reg isa.Reg
+	// Type is what the local holds. In a proc, a local of a struct, an array or a
+	// 32-bit type points to one. In a func, a local that refers to something has a KindRef.
 	Type  TypeID
 	Param bool
-	// First and Last bound the instructions in which the name stands for Reg.
+	// First and Last bound the instructions in which the name stands for the local.
 	First, Last isa.CodeAddr
+	// Homes say where each word of the value is, the low one first. They do not
+	// change. A byte is kept as a whole word, extended as its type says.
+	Homes []Home
+	// Gaps are the instructions in which an assignment has written only a part of the value.
+	Gaps []CodeRange
 }
 
 // SymbolKind says what a symbol's value is.
@@ -97,7 +109,8 @@ type Symbol struct {
 	Name  string
 	Kind  SymbolKind
 	Value int64
-	// Type is the type of what lies at the address, for data and variables.
+	// Type is the type of what lies at the address, for data and variables. A real
+	// constant has a type of KindReal, and its Value counts 65,536ths.
 	Type TypeID
 }
 

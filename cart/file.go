@@ -139,14 +139,16 @@ func (c *codec) proc(proc *Proc) {
 	number(c, &proc.Last)
 	number(c, &proc.Body)
 	number(c, &proc.Saved)
-	list(c, &proc.Locals, anyLength, func(local *Local) {
-		text(c, &local.Name)
-		number(c, &local.Reg)
-		number(c, &local.Type)
-		c.flag(&local.Param)
-		number(c, &local.First)
-		number(c, &local.Last)
-	})
+	list(c, &proc.Locals, anyLength, c.local)
+}
+
+func (c *codec) local(local *Local) {
+	text(c, &local.Name)
+	number(c, &local.Reg)
+	number(c, &local.Type)
+	c.flag(&local.Param)
+	number(c, &local.First)
+	number(c, &local.Last)
 }
 
 func (c *codec) definedType(t *Type) {

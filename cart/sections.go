@@ -41,7 +41,7 @@ var sections = []section{{
 			number(c, &b.Last)
 		})
 	},
-}}
+}, funcsSection}
 
 // writeSections adds the sections that a cartridge needs, and returns the file's version.
 func (c *codec) writeSections(cartridge *Cartridge) (version uint16) {

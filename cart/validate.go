@@ -2,6 +2,7 @@ package cart
 
 import (
 	"fmt"
+	"slices"
 
 	"kocka/vm/isa"
 )
@@ -28,6 +29,9 @@ func (d *Debug) validate(c *Cartridge) error {
 			return fmt.Errorf("proc %.40q lies outside the code, or over another", proc.Name)
 		}
 		previous = proc.Last
+		if proc.Func != nil && !d.validFunc(proc) {
+			return fmt.Errorf("func %.40q has an impossible frame", proc.Name)
+		}
 		for _, local := range proc.Locals {
 			if local.Reg >= isa.NumRegs || !d.validType(local.Type) {
 				return fmt.Errorf("local %.40q has no such register or type", local.Name)
@@ -93,8 +97,18 @@ func (d *Debug) validateTypes() error {
 				depths[id] = max(depths[id], depths[field.Type]+1)
 			}
 			valid = valid && end <= t.Size && len(t.Fields) <= t.Size
+		case KindPool:
+			valid = valid && t.Elem < id && t.Fields == nil && t.Len >= 0 && t.Len <= t.Size && d.PoolLayout(t).Size == t.Size
+			if valid {
+				depths[id] = depths[t.Elem] + 1
+			}
+		case KindRef:
+			// Only a struct has a name of its own, which ends the name of a type that refers to itself.
+			valid = t.Size == 2 && t.Fields == nil && d.validType(t.Elem) && (t.Elem < id || d.Type(t.Elem).Kind == KindStruct)
 		default:
-			valid = false
+			valid = slices.ContainsFunc([]Type{SLongType, RealType, CodeType}, func(known Type) bool {
+				return t.Kind == known.Kind && t.Size == known.Size && slices.Equal(t.Fields, known.Fields)
+			})
 		}
 		if !valid || depths[id] > MaxTypeDepth {
 			return fmt.Errorf("type %d (%.40q) has an impossible layout", id, t.Name)
