@@ -33,35 +33,61 @@ func (s *Server) reasonOf(p *debugger.Point) string {
 		return dataGroup
 	case p.Kind == debugger.UnwrittenRead:
 		return exceptionGroup
-	case slices.Contains(s.groups[functionGroup], p):
+	case slices.Contains(s.groups[functionGroup].points, p):
 		return functionGroup
-	case slices.Contains(s.groups[instructionGroup], p):
+	case slices.Contains(s.groups[instructionGroup].points, p):
 		return instructionGroup
 	}
 	return "breakpoint"
 }
 
+// group is the points that one request last set.
+type group struct {
+	points   []*debugger.Point
+	counters map[counterKey]*hitCounter
+}
+
+// wish is what the editor asks for in a point of any kind.
+type wish struct {
+	rules
+	// line is nil unless it is a point of a source file.
+	line *int
+	add  func() (*debugger.Point, error)
+}
+
+// breakpoint can have the line 0, which the library's type leaves out.
+type breakpoint struct {
+	protocol.Breakpoint
+	Line   *int   `json:"line,omitempty"`
+	Reason string `json:"reason,omitempty"`
+}
+
 // replace makes a group's points again. One that cannot be made is answered as unverified, with the reason.
-func replace[Request any](s *Server, group string, requests []Request, add func(Request) (*debugger.Point, error)) (body, error) {
-	for _, p := range s.groups[group] {
+func (s *Server) replace(name string, wishes []wish) (body, error) {
+	old, made := s.groups[name], group{counters: map[counterKey]*hitCounter{}}
+	for _, p := range old.points {
 		s.session.Delete(p)
 	}
-	s.groups[group] = nil
-	results := []protocol.Breakpoint{}
-	for _, wanted := range requests {
-		p, err := add(wanted)
+	results := []breakpoint{}
+	for _, w := range wishes {
+		p, err := w.add()
+		if err == nil {
+			err = s.apply(w.rules, p, old.counters, made.counters)
+		}
 		if err != nil {
-			results = append(results, protocol.Breakpoint{Message: err.Error()})
+			s.session.Delete(p)
+			results = append(results, breakpoint{protocol.Breakpoint{Message: err.Error()}, w.line, "failed"})
 			continue
 		}
-		s.groups[group], p.Disabled = append(s.groups[group], p), s.launched.NoDebug
-		result := protocol.Breakpoint{Id: p.ID, Verified: true}
+		made.points, p.Disabled = append(made.points, p), s.launched.NoDebug
+		result := breakpoint{Breakpoint: protocol.Breakpoint{Id: p.ID, Verified: true}}
 		if pos := p.Location.Pos; pos.Line != 0 {
-			result.Source, result.Line = s.sourceOf(pos.File), pos.Line+s.lineShift
+			result.Source, result.Line = s.sourceOf(pos.File), new(pos.Line+s.lineShift)
 		}
 		results = append(results, result)
 	}
-	return protocol.SetBreakpointsResponseBody{Breakpoints: results}, nil
+	s.groups[name] = made
+	return map[string][]breakpoint{"breakpoints": results}, nil
 }
 
 func (s *Server) setBreakpoints(args protocol.SetBreakpointsArguments) (body, error) {
@@ -69,44 +95,58 @@ func (s *Server) setBreakpoints(args protocol.SetBreakpointsArguments) (body, er
 		args.Breakpoints = append(args.Breakpoints, protocol.SourceBreakpoint{Line: args.Lines[i]})
 	}
 	file, fileErr := s.fileOf(args.Source)
-	group := fmt.Sprint("file ", file, fileErr == nil)
-	return replace(s, group, args.Breakpoints, func(wanted protocol.SourceBreakpoint) (*debugger.Point, error) {
-		if fileErr != nil {
-			return nil, fileErr
-		}
-		location, err := s.session.LocateLine(cart.Pos{File: file, Line: wanted.Line - s.lineShift})
-		if err != nil {
-			return nil, err
-		}
-		return s.session.BreakAt(location, wanted.Condition)
-	})
+	var wishes []wish
+	for _, wanted := range args.Breakpoints {
+		wishes = append(wishes, wish{rules{wanted.HitCondition, wanted.LogMessage}, &wanted.Line, func() (*debugger.Point, error) {
+			if fileErr != nil {
+				return nil, fileErr
+			}
+			location, err := s.session.LocateLine(cart.Pos{File: file, Line: wanted.Line - s.lineShift})
+			if err != nil {
+				return nil, err
+			}
+			return s.session.BreakAt(location, wanted.Condition)
+		}})
+	}
+	return s.replace(fmt.Sprint("file ", file, fileErr == nil), wishes)
 }
 
 // setFunctionBreakpoints takes whatever the break command does, such as "frame 100".
 func (s *Server) setFunctionBreakpoints(args protocol.SetFunctionBreakpointsArguments) (body, error) {
-	return replace(s, functionGroup, args.Breakpoints, func(wanted protocol.FunctionBreakpoint) (*debugger.Point, error) {
-		return s.shell.AddBreakpoint(wanted.Name, wanted.Condition)
-	})
+	var wishes []wish
+	for _, wanted := range args.Breakpoints {
+		wishes = append(wishes, wish{rules: rules{hitCount: wanted.HitCondition}, add: func() (*debugger.Point, error) {
+			return s.shell.AddBreakpoint(wanted.Name, wanted.Condition)
+		}})
+	}
+	return s.replace(functionGroup, wishes)
 }
 
 func (s *Server) setInstructionBreakpoints(args protocol.SetInstructionBreakpointsArguments) (body, error) {
-	return replace(s, instructionGroup, args.Breakpoints, func(wanted protocol.InstructionBreakpoint) (*debugger.Point, error) {
-		addr, err := addressOf(wanted.InstructionReference, wanted.Offset)
-		if err != nil {
-			return nil, err
-		}
-		location, err := s.session.LocateAddr(int64(addr))
-		if err != nil {
-			return nil, err
-		}
-		return s.session.BreakAt(location, wanted.Condition)
-	})
+	var wishes []wish
+	for _, wanted := range args.Breakpoints {
+		wishes = append(wishes, wish{rules: rules{hitCount: wanted.HitCondition}, add: func() (*debugger.Point, error) {
+			addr, err := addressOf(wanted.InstructionReference, wanted.Offset)
+			if err != nil {
+				return nil, err
+			}
+			location, err := s.session.LocateAddr(int64(addr))
+			if err != nil {
+				return nil, err
+			}
+			return s.session.BreakAt(location, wanted.Condition)
+		}})
+	}
+	return s.replace(instructionGroup, wishes)
 }
 
 func (s *Server) setExceptionBreakpoints(args protocol.SetExceptionBreakpointsArguments) (body, error) {
 	s.stopAtHalt = slices.Contains(args.Filters, haltFilter) && !s.launched.NoDebug
-	uninit := slices.DeleteFunc(args.Filters, func(filter string) bool { return filter != uninitFilter })
-	_, err := replace(s, exceptionGroup, uninit, func(string) (*debugger.Point, error) { return s.session.CatchUnwrittenReads("") })
+	var wishes []wish
+	if slices.Contains(args.Filters, uninitFilter) {
+		wishes = []wish{{add: func() (*debugger.Point, error) { return s.session.CatchUnwrittenReads("") }}}
+	}
+	_, err := s.replace(exceptionGroup, wishes)
 	return nil, err
 }
 
@@ -141,11 +181,15 @@ func (s *Server) dataBreakpointInfo(args protocol.DataBreakpointInfoArguments) (
 }
 
 func (s *Server) setDataBreakpoints(args protocol.SetDataBreakpointsArguments) (body, error) {
-	return replace(s, dataGroup, args.Breakpoints, func(wanted protocol.DataBreakpoint) (*debugger.Point, error) {
-		w, known := s.watchables[wanted.DataId]
-		if !known || accessTypes[wanted.AccessType] == 0 {
-			return nil, fmt.Errorf("dataBreakpointInfo has not offered %.80q with the access %.20q", wanted.DataId, wanted.AccessType)
-		}
-		return s.session.WatchPlace(w.scope, w.place, accessTypes[wanted.AccessType], wanted.Condition)
-	})
+	var wishes []wish
+	for _, wanted := range args.Breakpoints {
+		wishes = append(wishes, wish{rules: rules{hitCount: wanted.HitCondition}, add: func() (*debugger.Point, error) {
+			w, known := s.watchables[wanted.DataId]
+			if !known || accessTypes[wanted.AccessType] == 0 {
+				return nil, fmt.Errorf("dataBreakpointInfo has not offered %.80q with the access %.20q", wanted.DataId, wanted.AccessType)
+			}
+			return s.session.WatchPlace(w.scope, w.place, accessTypes[wanted.AccessType], wanted.Condition)
+		}})
+	}
+	return s.replace(dataGroup, wishes)
 }

@@ -96,23 +96,25 @@ type Target struct {
 type Launcher func(config launch.Config, tell func(message string)) (Target, error)
 
 var capabilities = protocol.Capabilities{
-	SupportsConfigurationDoneRequest: true,
-	SupportsStepBack:                 true,
-	SupportsSteppingGranularity:      true,
-	SupportsConditionalBreakpoints:   true,
-	SupportsFunctionBreakpoints:      true,
-	SupportsInstructionBreakpoints:   true,
-	SupportsDataBreakpoints:          true,
-	SupportsEvaluateForHovers:        true,
-	SupportsSetVariable:              true,
-	SupportsSetExpression:            true,
-	SupportsValueFormattingOptions:   true,
-	SupportsCompletionsRequest:       true,
-	SupportsDisassembleRequest:       true,
-	SupportsReadMemoryRequest:        true,
-	SupportsWriteMemoryRequest:       true,
-	SupportsExceptionInfoRequest:     true,
-	SupportsTerminateRequest:         true,
+	SupportsConfigurationDoneRequest:  true,
+	SupportsStepBack:                  true,
+	SupportsSteppingGranularity:       true,
+	SupportsConditionalBreakpoints:    true,
+	SupportsHitConditionalBreakpoints: true,
+	SupportsLogPoints:                 true,
+	SupportsFunctionBreakpoints:       true,
+	SupportsInstructionBreakpoints:    true,
+	SupportsDataBreakpoints:           true,
+	SupportsEvaluateForHovers:         true,
+	SupportsSetVariable:               true,
+	SupportsSetExpression:             true,
+	SupportsValueFormattingOptions:    true,
+	SupportsCompletionsRequest:        true,
+	SupportsDisassembleRequest:        true,
+	SupportsReadMemoryRequest:         true,
+	SupportsWriteMemoryRequest:        true,
+	SupportsExceptionInfoRequest:      true,
+	SupportsTerminateRequest:          true,
 	ExceptionBreakpointFilters: []protocol.ExceptionBreakpointsFilter{
 		{Filter: uninitFilter, Label: "Reads of unwritten variables"},
 		{Filter: haltFilter, Label: "Halt", Description: "Stop when the program halts, so that you can still go back."},
@@ -181,6 +183,7 @@ func (s *Server) launch(r request, launcher Launcher) error {
 		return errors.New(plain.Text(err.Error()))
 	}
 	s.session, s.root, s.opening = target.Session, s.launched.sourceRoot(), target.Opening
+	s.libraryCopies = map[int]string{}
 	s.shell = shell.New(s.session, &s.answer)
 	s.printed = bufio.NewWriter(&plain.Writer{To: output{s.connection, "stdout"}})
 	s.session.Timeline.Output = byLine{s.printed}

@@ -113,8 +113,10 @@ func (s *Server) exceptionInfo(request) (body, error) {
 func (s *Server) runCommand(r request, line string, moves bool) {
 	var err error
 	if moves {
-		s.event("continued", protocol.ContinuedEventBody{ThreadId: theThread, AllThreadsContinued: true})
+		s.reportContinued()
 	}
+	m := s.session.Machine
+	memory, registers := m.Mem, m.Regs
 	s.answer.Reset()
 	s.next = &job{
 		stays: !moves,
@@ -130,7 +132,15 @@ func (s *Server) runCommand(r request, line string, moves bool) {
 				s.reportStop()
 			} else if s.canInvalidate {
 				s.event("invalidated", protocol.InvalidatedEventBody{}) // the command may have changed anything
+			} else if m.Mem != memory || m.Regs != registers {
+				// Such an editor reads the variables again only after a stop.
+				s.reportContinued()
+				s.event("stopped", protocol.StoppedEventBody{Reason: "pause", Description: "A value has been set.", ThreadId: theThread, AllThreadsStopped: true})
 			}
 		},
 	}
+}
+
+func (s *Server) reportContinued() {
+	s.event("continued", protocol.ContinuedEventBody{ThreadId: theThread, AllThreadsContinued: true})
 }

@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	protocol "github.com/google/go-dap"
@@ -35,14 +36,16 @@ type Server struct {
 	launched Launch
 	session  *debugger.Session
 	root     string
-	opening  timeline.Position
-	shell    *shell.Shell
+	// libraryCopies holds, by file, the path of each library source that has been looked for on disk.
+	libraryCopies map[int]string
+	opening       timeline.Position
+	shell         *shell.Shell
 	// answer takes what a command of the debug console prints, and printed what the cartridge does.
 	answer  strings.Builder
 	printed *bufio.Writer
 
 	// groups holds the points that each request for breakpoints last set.
-	groups     map[string][]*debugger.Point
+	groups     map[string]group
 	watchables map[string]watchable
 	stopAtHalt bool
 	// containers[n-1] is what variablesReference n stands for, until the next move.
@@ -65,7 +68,7 @@ type job struct {
 
 // New starts to read requests.
 func New(in io.Reader, out io.Writer) *Server {
-	return &Server{connection: connect(in, out), firstColumn: 1, groups: map[string][]*debugger.Point{}, watchables: map[string]watchable{}}
+	return &Server{connection: connect(in, out), firstColumn: 1, groups: map[string]group{}, watchables: map[string]watchable{}}
 }
 
 type handler func(*Server, request) (body, error)
@@ -157,6 +160,9 @@ func (s *Server) Serve(closed <-chan struct{}) error {
 // errAnswersLater is the result of a handler whose job will send the response.
 var errAnswersLater = errors.New("the answer comes later")
 
+// writingRequests change a place that other variables on show may share.
+var writingRequests = []string{"setVariable", "setExpression", "writeMemory"}
+
 func (s *Server) serve(r request) {
 	switch method := handlers[r.Command]; {
 	case r.Command == "terminate":
@@ -170,6 +176,9 @@ func (s *Server) serve(r request) {
 	default:
 		if result, err := method(s, r); err != errAnswersLater {
 			s.respond(r, result, err)
+			if err == nil && s.canInvalidate && slices.Contains(writingRequests, r.Command) {
+				s.event("invalidated", protocol.InvalidatedEventBody{Areas: []protocol.InvalidatedAreas{"variables"}})
+			}
 		}
 	}
 	if r.Command == "pause" && s.next != nil {

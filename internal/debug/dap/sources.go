@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -11,12 +12,17 @@ import (
 	protocol "github.com/google/go-dap"
 
 	"kocka/inspect"
+	"kocka/internal/toolchain/project"
+	"kocka/internal/toolchain/syntax"
+	"kocka/roms"
 )
 
 // pathOf returns where a source file is on disk, or "" if only the cartridge has it.
 func (s *Server) pathOf(file int) string {
 	f := s.session.Debug.Files[file]
-	if s.root == "" || f.Library || !filepath.IsLocal(f.Name) {
+	if f.Library {
+		return s.libraryCopy(file)
+	} else if s.root == "" || !filepath.IsLocal(f.Name) {
 		return ""
 	}
 	onDisk := filepath.Join(s.root, f.Name)
@@ -26,10 +32,25 @@ func (s *Server) pathOf(file int) string {
 	return onDisk
 }
 
+// libraryCopy returns the file that the language server also opens, or "" if the cartridge has another version.
+func (s *Server) libraryCopy(file int) string {
+	onDisk, known := s.libraryCopies[file]
+	if f := s.session.Debug.Files[file]; !known {
+		if text, err := fs.ReadFile(roms.Library, f.Name); err == nil && syntax.Normalize(string(text)) == f.Text {
+			if folder, err := project.LibraryFolder(); err == nil {
+				onDisk = filepath.Join(folder, f.Name)
+			}
+		}
+		s.libraryCopies[file] = onDisk
+	}
+	return onDisk
+}
+
 func (s *Server) sourceOf(file int) *protocol.Source {
 	source := &protocol.Source{Name: path.Base(s.session.Debug.Files[file].Name), Path: s.pathOf(file)}
 	if source.Path == "" {
-		source.SourceReference, source.Origin = file+1, "inside the cartridge"
+		// Some editors give only the path back with a breakpoint, so it must still name the file.
+		source.Path, source.SourceReference, source.Origin = s.session.Debug.Files[file].Name, file+1, "inside the cartridge"
 	}
 	return source
 }

@@ -199,16 +199,25 @@ func (s *Server) completions(args protocol.CompletionsArguments) (body, error) {
 	_ = s.session.Select(scope.Level) // scopeOf has found it
 	units := utf16.Encode([]rune(args.Text))
 	typed := string(utf16.Decode(units[:min(max(0, args.Column-s.firstColumn), len(units))]))
-	targets := []protocol.CompletionItem{}
+	targets := []completion{}
 	// What is typed may be a command, or an expression by itself.
 	for _, line := range []string{typed, "print " + typed} {
 		start, choices := s.shell.Complete(line)
+		length := utf16Length(line[start:])
 		for _, choice := range choices {
-			item := protocol.CompletionItem{Label: choice, Length: len(utf16.Encode([]rune(line[start:])))}
-			if !slices.Contains(targets, item) {
+			if item := (completion{choice, utf16Length(typed) - length + s.firstColumn, length}); !slices.Contains(targets, item) {
 				targets = append(targets, item)
 			}
 		}
 	}
-	return protocol.CompletionsResponseBody{Targets: targets}, nil
+	return map[string][]completion{"targets": targets}, nil
 }
+
+// completion can start at 0, which the library's type leaves out.
+type completion struct {
+	Label  string `json:"label"`
+	Start  int    `json:"start"`
+	Length int    `json:"length"`
+}
+
+func utf16Length(text string) int { return len(utf16.Encode([]rune(text))) }

@@ -107,7 +107,7 @@ func (s *Session) Move(ctx context.Context, motion *Motion) Stop {
 		return s.finish(Stop{Reason: Interrupted})
 	}
 	s.arm(points, checking)
-	s.traps.brks = true
+	s.traps.brks, s.traps.direction = true, motion.direction
 	s.plant(s.landmarks...)
 	var stop Stop
 	if motion.direction == Backward {

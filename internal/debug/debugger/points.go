@@ -35,6 +35,9 @@ type Point struct {
 	// Ways are the accesses that stop a Watch. With OnChange, it passes a write of the value that is there.
 	Ways     vm.Access
 	OnChange bool
+	// Stops, if set, has the last word each time that the point is met and its
+	// condition holds. A move backward asks out of order, and may ask twice.
+	Stops func(Direction) bool
 
 	condition *inspect.Expression
 	frame     uint64
@@ -154,9 +157,10 @@ func isUseOf(local *cart.Local, proc *cart.Proc, addr isa.CodeAddr, in *isa.Inst
 
 // holds evaluates a point's condition. One that fails holds, so that the user is told.
 func (s *Session) holds(p *Point) (Hit, bool) {
-	if p.condition == nil {
-		return Hit{Point: p}, true
+	if p.condition != nil {
+		if v, err := p.condition.In(s.Globals.Innermost()); err != nil || v.Int() == 0 {
+			return Hit{Point: p, Problem: err}, err != nil
+		}
 	}
-	v, err := p.condition.In(s.Globals.Innermost())
-	return Hit{Point: p, Problem: err}, err != nil || v.Int() != 0
+	return Hit{Point: p}, p.Stops == nil || p.Stops(s.traps.direction)
 }

@@ -12,8 +12,9 @@ import (
 // traps is what the console has been told to stop at, for the length of one
 // move. Between traps it runs at full speed.
 type traps struct {
-	points  []*Point
-	planted map[isa.CodeAddr]bool
+	direction Direction
+	points    []*Point
+	planted   map[isa.CodeAddr]bool
 	// watching is set while memory is watched, and checking while unwritten variables are.
 	watching, checking bool
 	// brks is set if brk instructions stop the move.

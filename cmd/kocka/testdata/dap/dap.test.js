@@ -10,6 +10,7 @@ const { DebugClient } = require('@vscode/debugadapter-testsupport');
 const program = path.join(__dirname, 'game.kasm');
 const lineOf = (mark) => fs.readFileSync(program, 'utf8').split('\n').findIndex((line) => line.endsWith(`; ${mark}`)) + 1;
 const thread = { threadId: 1 };
+process.env.XDG_CACHE_HOME = path.join(__dirname, 'cache'); // for the copy of the library
 
 class Client extends DebugClient {
   async open(launch) {
@@ -149,7 +150,7 @@ scenario('the debug console takes commands', async (dc) => {
   await assert.rejects(dc.value('n'), /there is no n here/);
   await assert.rejects(dc.evaluateRequest({ expression: 'continue', context: 'hover' }));
   const { targets } = (await dc.completionsRequest({ text: 'who balls[0].', column: 14 })).body;
-  assert.deepEqual(targets.map((target) => target.label), ['balls[0].x', 'balls[0].y']);
+  assert.deepEqual(targets, ['balls[0].x', 'balls[0].y'].map((label) => ({ label, start: 5, length: 9 })));
 });
 
 scenario('a fault stops, and can be left backwards', async (dc) => {
@@ -193,12 +194,77 @@ scenario('memory and instructions', async (dc) => {
   await dc.expectStop('reverseContinue', 'instruction breakpoint', 'first');
 });
 
-scenario("the library's source comes from the cartridge", async (dc) => {
+scenario("the library's source is a file, which takes breakpoints", async (dc) => {
   await dc.open({ arg: 't' });
   await dc.setFunctionBreakpointsRequest({ breakpoints: [{ name: 'text_clear' }] });
-  const { frames: [{ source }, caller] } = await dc.go('configurationDone');
-  assert.deepEqual([source.name, source.path, caller.source.path], ['text.kasm', undefined, program]);
-  assert.match((await dc.sourceRequest({ source, sourceReference: source.sourceReference })).body.content, /proc text_clear/);
+  const { frames: [{ source, line }, caller] } = await dc.go('configurationDone');
+  assert.deepEqual([source.name, caller.source.path], ['text.kasm', program]);
+  assert.match(fs.readFileSync(source.path, 'utf8'), /proc text_clear/);
+  const { body } = await dc.setBreakpointsRequest({ source: { path: source.path }, breakpoints: [{ line: line + 1 }] });
+  assert.equal((await dc.go('continue')).line, body.breakpoints[0].line);
+});
+
+scenario('a source that only the cartridge has takes breakpoints by its path', async (dc, folder) => {
+  execFileSync('kocka', ['build', program, '-o', path.join(folder, 'game.k16')]);
+  await dc.open({ program: 'game.k16', cwd: folder, stopOnEntry: true });
+  const { frames: [{ source }] } = await dc.go('configurationDone');
+  assert.match((await dc.sourceRequest({ source, sourceReference: source.sourceReference })).body.content, /proc move/);
+  await dc.setBreakpointsRequest({ source: { path: `dap-src://1/1/${source.path}` }, breakpoints: [{ line: lineOf('write') }] });
+  await dc.expectStop('continue', 'breakpoint', 'write');
+});
+
+scenario('a hit keeps its number in both directions, and when the breakpoint is set again', async (dc) => {
+  const set = (hitCondition) => dc.setBreakpointsRequest({ source: { path: program }, breakpoints: [{ line: lineOf('call'), hitCondition }, { line: lineOf('halt') }] });
+  await dc.open();
+  assert.match((await set('often')).body.breakpoints[0].message, /not a hit count/);
+  await set('% 2');
+  const rounds = [];
+  for (const command of ['configurationDone', 'continue', 'reverseContinue', 'continue']) {
+    await dc.expectStop(command, 'breakpoint', 'call');
+    rounds.push(await dc.value('round'));
+    await set('% 2');
+  }
+  assert.deepEqual(rounds, ['1', '3', '1', '3']);
+  await dc.expectStop('continue', 'breakpoint', 'halt');
+});
+
+scenario('a function breakpoint counts its hits', async (dc) => {
+  await dc.open();
+  await dc.setFunctionBreakpointsRequest({ breakpoints: [{ name: 'move', hitCondition: '3' }] });
+  await dc.expectStop('configurationDone', 'function breakpoint', 'first');
+  assert.equal(await dc.value('by'), '2');
+});
+
+scenario('a logpoint prints and goes on, and is silent going back', async (dc) => {
+  let printed = '';
+  dc.on('output', ({ body }) => { printed += body.category === 'console' ? body.output : ''; });
+  await dc.open();
+  const { body } = await dc.setBreakpointsRequest({
+    source: { path: program },
+    breakpoints: [
+      { line: lineOf('write'), logMessage: 'by {by}: {balls[1]}!', condition: 'by > 2' },
+      { line: lineOf('call'), logMessage: '{rund}' },
+      { line: lineOf('halt') },
+    ],
+  });
+  assert.match(body.breakpoints[1].message, /did you mean round/);
+  await dc.expectStop('configurationDone', 'breakpoint', 'halt');
+  assert.equal((await dc.go('reverseContinue')).reason, 'entry');
+  assert.equal(printed, 'by 3: {x: 0, y: -3}!\nby 4: {x: 0, y: -6}!\n');
+});
+
+scenario('an editor hears that a value has been set', async (dc) => {
+  await dc.open({ stopOnEntry: true });
+  await dc.go('configurationDone');
+  assert.equal((await dc.go('evaluate', { expression: 'set score = 5', context: 'repl' })).reason, 'pause');
+});
+
+scenario('an editor that takes the invalidated event gets that', async (dc) => {
+  await dc.initializeRequest({ adapterID: 'kocka', supportsInvalidatedEvent: true });
+  await dc.launchRequest({ program, headless: true, stopOnEntry: true });
+  await dc.go('configurationDone');
+  await Promise.all([dc.waitForEvent('invalidated'), dc.value('set score = 5')]);
+  await Promise.all([dc.waitForEvent('invalidated'), dc.send('setExpression', { expression: 'score', value: '6' })]);
 });
 
 scenario('a recording opens at its fault', async (dc, folder) => {
@@ -232,7 +298,7 @@ scenario('mistakes get an answer', async (dc, folder) => {
   await assert.rejects(dc.variablesRequest({ variablesReference: 99 }), /no variables/);
   await assert.rejects(dc.scopesRequest({ frameId: 'first' }), /arguments of scopes/);
   const wrong = await dc.breakAt('write', 'bye == 1');
-  assert.deepEqual([wrong.verified, wrong.message], [false, 'there is no bye here; did you mean by?']);
+  assert.deepEqual([wrong.verified, wrong.line, wrong.message], [false, lineOf('write'), 'there is no bye here; did you mean by?']);
   const { body } = await dc.setBreakpointsRequest({ source: { path: other }, breakpoints: [{ line: 15 }] });
   assert.equal(body.breakpoints[0].verified, false);
 });
