@@ -34,10 +34,13 @@ func build(ctx *cli.Context, config launch.Config) error {
 	}
 	output, listing := cmp.Or(ctx.String("o"), config.Name()+".k16"), ctx.String("listing")
 	var guard launch.Guard
+	protect := func() { guard.Protect("this is one of the sources", result.Files...) }
 	if result.Root != "" { // a cartridge file may be stripped in place
-		guard.Protect("this is one of the sources", result.Files...)
+		protect()
 	}
-	if err := cmp.Or(guard.Claim("-o", output), guard.Claim("--listing", listing)); err != nil {
+	err = guard.Claim("-o", output)
+	protect()
+	if err := cmp.Or(err, guard.Claim("--listing", listing)); err != nil {
 		return err
 	}
 	c := result.Cartridge

@@ -36,11 +36,12 @@ func burnIn(ctx *cli.Context) error {
 		return err
 	}
 	boot := config.Boot
-	boot.Save = launch.ReadSave(config.Save)
 	tetris, err := project.Cartridge("tetris", project.Options{})
 	if err != nil {
 		return err
 	}
+	save := launch.ReadSave(config.Save, tetris.Cartridge)
+	boot.Save = save.Data[:]
 	if faults > 0 {
 		return burnin.ReportCampaign(tetris.Cartridge, boot, int(faults), ctx.Bool("json"))
 	}

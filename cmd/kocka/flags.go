@@ -87,6 +87,7 @@ func onCart(action func(*cli.Context, launch.Config) error, adjustments ...func(
 		for _, adjust := range adjustments {
 			adjust(&config)
 		}
+		config.Cart = ctx.Args().First()
 		if config.Replay == "" {
 			config.Cart, err = oneArgument(ctx, ctx.Command.ArgsUsage)
 		} else if ctx.NArg() > 1 {

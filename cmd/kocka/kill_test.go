@@ -17,10 +17,10 @@ func TestAKilledRunLeavesAWholeSave(t *testing.T) {
 	whole := func() savefile.Data {
 		data, err := savefile.Read(filepath.Join(k.folder, "game.sav"))
 		k.check(err)
-		if !bytes.Equal(data[2:], data[:len(data)-2]) {
+		if !bytes.Equal(data.Data[2:], data.Data[:len(data.Data)-2]) {
 			t.Fatal("the save mixes two frames")
 		}
-		return data
+		return data.Data
 	}
 	k.await("a save", func() bool { return whole() != savefile.Data{} })
 	first := whole()

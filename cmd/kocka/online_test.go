@@ -73,7 +73,7 @@ func TestOnlyConfirmedFramesLeaveTheConsole(t *testing.T) {
 	if host.Out.String() != invitation+want || guest.Out.String() != want {
 		t.Errorf("the host prints\n%s\nand the guest\n%s\nnot\n%s", &host.Out, &guest.Out, want)
 	}
-	if save, err := savefile.Read(filepath.Join(host.Dir, "duel.sav")); err != nil || !bytes.Equal(save[:], alone.Machine.SaveData()) {
+	if save, err := savefile.Read(filepath.Join(host.Dir, "duel.sav")); err != nil || !bytes.Equal(save.Data[:], alone.Machine.SaveData()) {
 		t.Errorf("the host's save is not that of one console: %v", err)
 	}
 	if left, _ := os.ReadDir(guest.Dir); len(left) != 1 {

@@ -3,6 +3,7 @@
 package files
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -73,24 +74,68 @@ type Draft struct {
 
 var _ io.WriteSeeker = (*Draft)(nil)
 
-// Create starts a draft of the file at path. It keeps an existing file's
-// permissions, and writes through a symbolic link.
-func Create(path string) (*Draft, error) {
-	info, err := os.Stat(path)
-	if err == nil && !info.Mode().IsRegular() {
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
-		return &Draft{file: file, path: path}, Named(path, err)
-	}
-	target, mode := path, fs.FileMode(0o666)
-	if err == nil {
-		mode = info.Mode().Perm()
-		if target, err = filepath.EvalSymlinks(path); err != nil {
-			return nil, Named(path, err)
+// Target returns the absolute path of the file that writing to path would
+// write: the end of its symbolic links, even if no file is there yet.
+func Target(path string) string {
+	const maxLinks = 255
+	for range maxLinks {
+		// Split does not clean the path, as ".." after a link leads elsewhere.
+		folder, name := filepath.Split(path)
+		resolved, err := filepath.EvalSymlinks(cmp.Or(folder, "."))
+		if err != nil {
+			return path
+		}
+		path = filepath.Join(resolved, name)
+		link, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		path = link
+		if !filepath.IsAbs(link) {
+			path = resolved + string(filepath.Separator) + link
 		}
 	}
-	temporary := filepath.Join(filepath.Dir(target), fmt.Sprintf(".kocka-%016x", rand.Uint64()))
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if here, err := os.Getwd(); err == nil && !filepath.IsAbs(path) && filepath.VolumeName(path) == "" && !os.IsPathSeparator(path[0]) {
+		here, _ = filepath.EvalSymlinks(here)
+		return filepath.Join(here, path)
+	}
+	return path
+}
+
+// Create starts a draft of the file at path. It keeps an existing file's
+// permissions, refuses one that is read-only, and writes through a symbolic link.
+func Create(path string) (*Draft, error) {
+	old, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return nil, Named(path, err)
+	case !old.Mode().IsRegular():
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		return &Draft{file: file, path: path}, Named(path, err)
+	case !mayWrite(path, old):
+		return nil, fmt.Errorf("%s: the file is read-only", path)
+	}
+	target, mode := Target(path), fs.FileMode(0o666)
+	if old != nil {
+		mode = old.Mode().Perm()
+	}
+	folder, _ := filepath.Split(target)
+	file, err := os.OpenFile(fmt.Sprintf("%s.kocka-%016x", folder, rand.Uint64()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err == nil && old != nil {
+		keepOwner(file, old)
+		_ = file.Chmod(mode) // which the umask has cut; some disks have no modes
+	}
 	return &Draft{file, path, target}, Named(path, err)
+}
+
+// mayWrite asks what renaming over the file would not. A file that nobody may write is read-only for root too.
+func mayWrite(path string, info fs.FileInfo) bool {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err == nil {
+		file.Close()
+	}
+	return info.Mode()&0o222 != 0 && !errors.Is(err, fs.ErrPermission)
 }
 
 func (d *Draft) Write(data []byte) (int, error) {

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -53,5 +54,31 @@ func TestErrorsNameTheUsersFile(t *testing.T) {
 		if err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestRewritingKeepsTheModeAndRespectsReadOnly(t *testing.T) {
+	for mode, want := range map[os.FileMode]string{0o666: "new", 0o775: "new", 0o600: "new", 0o444: "old"} {
+		path := filepath.Join(t.TempDir(), "file")
+		if err := errors.Join(os.WriteFile(path, []byte("old"), mode), os.Chmod(path, mode)); err != nil {
+			t.Fatal(err)
+		}
+		err := Write(path, []byte("new"))
+		got, _ := os.ReadFile(path)
+		if info, _ := os.Stat(path); string(got) != want || info.Mode() != mode || (err != nil) != (want == "old") {
+			t.Errorf("a file of %v is now %v, and holds %q (%v)", mode, info.Mode(), got, err)
+		}
+	}
+}
+
+func TestALinkToAMissingFileIsFollowed(t *testing.T) {
+	t.Chdir(t.TempDir())
+	err := errors.Join(os.MkdirAll("a/b", 0o777), os.Symlink("a/b", "short"), os.Symlink("../file", "a/b/link"),
+		os.Symlink("short/link", "first"), os.Symlink("loop", "loop"), Write("first", []byte("new")))
+	if got, _ := os.ReadFile("a/file"); err != nil || string(got) != "new" {
+		t.Errorf("the link's target holds %q (%v)", got, err)
+	}
+	if Write("loop", nil) == nil {
+		t.Error("a link to itself was replaced")
 	}
 }

@@ -1,8 +1,11 @@
 package runner
 
 import (
+	"encoding/binary"
+	"errors"
 	"slices"
 
+	"kocka/cart"
 	"kocka/timeline"
 	"kocka/vm"
 )
@@ -13,6 +16,8 @@ import (
 type Driven struct {
 	game    *Game
 	history *event
+	// room is how many bytes the log may take in the recording.
+	room int
 }
 
 // event is an input or a write, with all that came before it.
@@ -20,6 +25,8 @@ type event struct {
 	previous *event
 	input    *timeline.Input
 	write    *timeline.Write
+	// size is that of the log up to here, in bytes.
+	size int
 }
 
 // Mark is a moment of a driven game.
@@ -31,7 +38,38 @@ type Mark struct {
 // Drive gives a game that has just been powered on to a program.
 func (g *Game) Drive() *Driven {
 	g.driven = &Driven{game: g}
+	if g.Recorded {
+		const bootSettings = 1 << 16                  // more than they can take
+		file, _ := cart.Encode(g.Machine.Cartridge()) // if that fails, so does Close
+		g.driven.room = timeline.MaxRecordingSize - len(file) - bootSettings
+	}
 	return g.driven
+}
+
+// These are the bytes that a recording takes for an input and, at most, for a write without its data.
+var inputSize, writeSize = binary.Size(timeline.Input{}), binary.Size(timeline.Position{}) + 12
+
+func (e *event) logSize() int {
+	if e == nil {
+		return 0
+	}
+	return e.size
+}
+
+// CheckRoom returns an error if the recording could not hold these writes and a change
+// of the pads, made now or, unless from is nil, at that mark.
+func (d *Driven) CheckRoom(from *Mark, writes []timeline.Write) error {
+	size := d.history.logSize()
+	if from != nil {
+		size = from.history.logSize()
+	}
+	for _, write := range writes {
+		size += writeSize + len(write.Data)
+	}
+	if d.game.Recorded && size+inputSize > d.room {
+		return errors.New("the recording has reached its limit of 128 MiB; load an earlier state, or end the run to write it")
+	}
+	return nil
 }
 
 // Mark returns the present moment.
@@ -44,14 +82,14 @@ func (d *Driven) Return(to *Mark) { d.game.Machine.State, d.history = to.state, 
 func (d *Driven) Write(write timeline.Write) {
 	write.At = d.game.Now()
 	write.Apply(d.game.Machine)
-	d.note(event{write: &write})
+	d.note(event{write: &write, size: writeSize + len(write.Data)})
 }
 
 // Play plays a frame.
 func (d *Driven) Play(pads vm.Pads) {
 	m := d.game.Machine
 	if pads != m.Held {
-		d.note(event{input: &timeline.Input{Frame: m.Frame, Pads: pads}})
+		d.note(event{input: &timeline.Input{Frame: m.Frame, Pads: pads}, size: inputSize})
 	}
 	m.RunFrame(pads)
 }
@@ -68,6 +106,7 @@ func (d *Driven) Commit(loaded *Mark) {
 
 func (d *Driven) note(e event) {
 	if d.game.Recorded {
+		e.size += d.history.logSize()
 		e.previous, d.history = d.history, &e
 	}
 }

@@ -104,3 +104,20 @@ func TestAReplayIsCheckedWhereverItEnds(t *testing.T) {
 		}
 	}
 }
+
+func TestADrivenRecordingStopsAtItsLimit(t *testing.T) {
+	g := powerOn(t, &timeline.Recording{Cartridge: spinner.Cartridge(t)}, runner.Options{Recorded: true})
+	d, writes := g.Drive(), []timeline.Write{{Addr: isa.Save, Data: make([]byte, isa.SaveSize)}}
+	start, count := d.Mark(), 0
+	for ; d.CheckRoom(nil, writes) == nil && count < timeline.MaxRecordingSize/isa.SaveSize; count++ {
+		d.Write(writes[0])
+	}
+	if d.CheckRoom(nil, writes) == nil || d.CheckRoom(&start, writes) != nil || count*isa.SaveSize < timeline.MaxRecordingSize/100*98 {
+		t.Fatalf("the limit is wrong after %d writes", count)
+	}
+	if harness.Proving() {
+		if _, err := g.Recording().Encode(); err != nil {
+			t.Error(err)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"kocka/cart"
+	"kocka/internal/runner/savefile"
 	"kocka/timeline"
 	"kocka/vm/isa"
 )
@@ -16,11 +17,12 @@ func (g *Game) Stepping() bool { return g.stepping }
 
 // Restart switches the console off and on. A replay starts again.
 func (g *Game) Restart() {
-	save := g.Machine.SaveData()
-	if g.saves.keeper != nil {
-		save = g.saves.stored[:]
+	save := g.saves.stored
+	if g.saves.keeper == nil {
+		save = savefile.Of(g.Machine.SaveData()).For(g.Machine.Cartridge())
 	}
-	if g.powerOnAgain(save) {
+	save = save.For(g.Latest())
+	if g.powerOnAgain(save.Data[:]) {
 		g.Paused, g.replaying = false, g.Replay
 	}
 }
@@ -100,6 +102,7 @@ func (g *Game) Reload(c *cart.Cartridge) (restart error) {
 	}
 	g.saves.id = c.ID
 	inStep := !g.saves.behind && !g.InPast() && !g.Machine.Ended()
+	save, from := g.saves.stored, g.Machine.Cartridge()
 	t, restart, err := g.Reloader.Reload(g.Timeline)
 	if err != nil {
 		g.err = err
@@ -107,8 +110,7 @@ func (g *Game) Reload(c *cart.Cartridge) (restart error) {
 	}
 	g.switchTo(t)
 	if inStep {
-		// If the saved variables have moved, the next run must find them in their new places.
-		g.writeSave()
+		g.followReload(save, from)
 	}
 	return restart
 }

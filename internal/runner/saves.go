@@ -2,15 +2,18 @@ package runner
 
 import (
 	"fmt"
+	"slices"
 
+	"kocka/cart"
+	"kocka/internal/runner/savefile"
 	"kocka/timeline"
 	"kocka/vm/isa"
 )
 
 // Store is where a game keeps what outlasts it. A part that is nil keeps nothing.
 type Store struct {
-	// OpenSave returns SAVE for the cartridge with this id. The keeper is nil unless it may be written.
-	OpenSave func(id string, writable bool) (save []byte, keeper Keeper, err error)
+	// OpenSave returns the save, laid out for this cartridge. The keeper is nil unless it may be written.
+	OpenSave func(c *cart.Cartridge, writable bool) (save savefile.Save, keeper Keeper, err error)
 	// SaveByID is set if each id has a save of its own.
 	SaveByID bool
 	Slots    Slots
@@ -18,10 +21,10 @@ type Store struct {
 
 // Keeper writes one save.
 type Keeper interface {
-	// Update takes new contents of SAVE.
-	Update(save []byte)
-	// Backup copies the last contents to a safe place, and returns its name.
-	Backup() (string, error)
+	// Update takes the save when it has changed.
+	Update(save savefile.Save)
+	// Backup writes a save that is about to be replaced to a safe place, and returns its name.
+	Backup(save savefile.Save) (string, error)
 	Close() error
 }
 
@@ -44,27 +47,24 @@ type saves struct {
 	// keeper is nil if nothing is written.
 	keeper Keeper
 	// id is that of the cartridge whose save the keeper has.
-	id     string
-	stored saveData
+	id string
+	// stored is laid out for the running cartridge, unless barred is set.
+	stored savefile.Save
 	// behind is set while SAVE is atJump, which the store does not have.
 	behind bool
-	atJump saveData
+	atJump savefile.Data
 	// barred is set while the console is one that must not write this save.
 	barred bool
 }
-
-type saveData [isa.SaveSize]byte
-
-func (d *saveData) equals(save []byte) bool { return string(save) == string(d[:]) }
 
 // openSave puts the save of the origin's cartridge into its boot settings. A replay holds its own.
 func (g *Game) openSave() (err error) {
 	boot := &g.origin.Boot
 	g.saves = saves{id: g.origin.Cartridge.ID}
 	if g.OpenSave != nil && !g.Replay {
-		boot.Save, g.saves.keeper, err = g.OpenSave(g.saves.id, len(boot.Defects) == 0)
+		g.saves.stored, g.saves.keeper, err = g.OpenSave(g.origin.Cartridge, len(boot.Defects) == 0)
+		boot.Save = slices.Clone(g.saves.stored.Data[:])
 	}
-	copy(g.saves.stored[:], boot.Save)
 	return err
 }
 
@@ -96,14 +96,19 @@ func (g *Game) jumped() {
 	default:
 		g.Tell(fmt.Sprintf("nothing is saved until you restart, as this state has the id %q, not %q", id, s.id))
 	}
-	s.behind, s.atJump = s.differs(m.SaveData()), saveData(m.SaveData())
+	if !s.barred {
+		s.stored = s.stored.For(m.Cartridge())
+	}
+	s.behind, s.atJump = s.differs(m.SaveData()), savefile.Data(m.SaveData())
 }
 
 // differs reports whether writing this save would change the store.
-func (s *saves) differs(save []byte) bool { return s.keeper != nil && !s.stored.equals(save) }
+func (s *saves) differs(save []byte) bool {
+	return s.keeper != nil && s.stored.Data != savefile.Data(save)
+}
 
 func (g *Game) updateSave() {
-	if !g.saves.behind || !g.saves.atJump.equals(g.Machine.SaveData()) {
+	if !g.saves.behind || g.saves.atJump != savefile.Data(g.Machine.SaveData()) {
 		g.writeSave()
 	}
 }
@@ -114,13 +119,13 @@ func (g *Game) writeSave() {
 	if s.barred {
 		return
 	}
-	replaces := s.behind && s.stored != saveData{}
+	replaces := s.behind && s.stored.Data != savefile.Data{}
 	s.behind = false
 	if !s.differs(save) {
 		return
 	}
 	if replaces {
-		backup, err := s.keeper.Backup()
+		backup, err := s.keeper.Backup(s.stored)
 		if err != nil {
 			g.Tell(fmt.Sprintf("nothing more is saved, as the save that would be replaced cannot be kept: %v", err))
 			g.closeSave()
@@ -128,6 +133,25 @@ func (g *Game) writeSave() {
 		}
 		g.Tell("the game has replaced its save; the one before is kept as " + backup)
 	}
-	s.stored = saveData(save)
-	s.keeper.Update(save)
+	s.stored.Data = savefile.Data(save)
+	s.keeper.Update(s.stored)
+}
+
+// followReload is called when a console whose save was stored has been carried into a new
+// build, from the save before. Only the store has the values of variables that have come back.
+func (g *Game) followReload(before savefile.Save, from *cart.Cartridge) {
+	s := &g.saves
+	if s.keeper == nil || s.barred {
+		return
+	}
+	for i, carried := range savefile.Carry(before.Data[:], from, g.Machine.Cartridge()) {
+		if kept := s.stored.Data[i]; kept != carried {
+			g.Write(timeline.Write{Addr: isa.Save + isa.Addr(i), Data: []byte{kept}})
+		}
+	}
+	s.behind = false
+	s.stored.Data = savefile.Data(g.Machine.SaveData())
+	if s.stored.Data != before.Data {
+		s.keeper.Update(s.stored)
+	}
 }

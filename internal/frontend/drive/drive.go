@@ -155,6 +155,15 @@ func (d *Driver) handle(line []byte) (a answer, err error) {
 	if err != nil {
 		return a, err
 	}
+	var loaded *runner.Mark
+	if r.load != nil {
+		loaded = &r.load.Mark
+	}
+	if r.frames > 0 || len(r.writes) > 0 {
+		if err := d.game.CheckRoom(loaded, r.writes); err != nil {
+			return a, err
+		}
+	}
 	var before *state
 	if r.screenshot != nil { // the only step that can still fail
 		if err := d.guard.Check("screenshot", *r.screenshot); err != nil {
@@ -178,10 +187,6 @@ func (d *Driver) handle(line []byte) (a answer, err error) {
 	}
 	if r.save != nil {
 		d.states[*r.save] = d.capture()
-	}
-	var loaded *runner.Mark
-	if r.load != nil {
-		loaded = &r.load.Mark
 	}
 	d.game.Commit(loaded)
 	return a, nil

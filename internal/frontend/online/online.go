@@ -88,7 +88,7 @@ func (o *online) play() (err error) {
 		defer o.closeWindow()
 	}
 	if o.invitation != "" {
-		fmt.Println(o.invitation)
+		fmt.Fprintln(&o.run.Process, o.invitation)
 	}
 	if o.run.Live {
 		o.window.Run(o)

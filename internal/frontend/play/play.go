@@ -32,6 +32,7 @@ func Run(run *launch.Run) error {
 		return err
 	}
 	defer window.Close()
+	run.OnSaveNews(window.Tell)
 	if local.Play(run, window, local.Options{CanDebug: hasCommands(os.Stdin), Faults: faults, Terminal: os.Stderr}) {
 		return run.Finish(debugInTerminal(run, window, DebugOptions{}))
 	}

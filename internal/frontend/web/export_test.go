@@ -151,8 +151,8 @@ func TestSaves(t *testing.T) {
 
 	// It is the file that the native console keeps.
 	file, err := base64.StdEncoding.DecodeString(evaluate[string](b, stored))
-	if data, damage := savefile.Decode(file); err != nil || damage != nil || data[0] != 3 {
-		t.Errorf("the stored save has %d presses: %v, %v", data[0], err, damage)
+	if data, damage := savefile.Decode(file); err != nil || damage != nil || data.Data[0] != 3 {
+		t.Errorf("the stored save has %d presses: %v, %v", data.Data[0], err, damage)
 	}
 
 	b.run("%s = %[1]s.slice(0, 100)", stored)

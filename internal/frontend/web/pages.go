@@ -29,7 +29,8 @@ func ExportFile(c launch.Config, path string, strip bool) error {
 		if _, absent := os.Stat(c.Save); err != nil || absent != nil {
 			return cmp.Or(err, fmt.Errorf("%s: there is no such save", c.Save))
 		}
-		recording.Boot.Save = save[:]
+		save = save.For(recording.Cartridge)
+		recording.Boot.Save = save.Data[:]
 	}
 	game := config{RandomSeed: isNew && !c.SeedGiven}
 	if isNew && c.Boot.Defects == nil {

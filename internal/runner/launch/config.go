@@ -114,7 +114,7 @@ func (c *Config) Name() string {
 type Origin struct {
 	Recording *timeline.Recording
 	Builtin   bool
-	// Files are those that it was read from.
+	// Files are those that it was read from, and those of a Cart that is named beside Replay.
 	Files []string
 }
 
@@ -138,7 +138,14 @@ func (c *Config) Open() (Origin, error) {
 	ignore("--save", c.Save != "")
 	ignore("--fault", c.Boot.Defects != nil)
 	recording, err := timeline.ReadFile(c.Replay)
-	return Origin{Recording: recording, Files: []string{c.Replay}}, err
+	origin := Origin{Recording: recording, Files: []string{c.Replay}}
+	if _, missing := os.Stat(c.Cart); missing == nil { // it is not played, but an output must not replace it
+		origin.Files = append(origin.Files, c.Cart)
+		if result, _ := project.Cartridge(c.Cart, c.Source); result != nil {
+			origin.Files = append(origin.Files, result.Files...)
+		}
+	}
+	return origin, err
 }
 
 func (c *Config) originOf(result *project.Result) Origin {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"kocka/internal/files"
 )
@@ -38,8 +39,12 @@ func (g *Guard) Check(writer, path string) error {
 			return fmt.Errorf("%s: %s, so %s does not overwrite it", path, input.label, writer)
 		}
 	}
+	// A source may belong to the game without being read now, as one under a false `when` does.
+	if _, err := os.Stat(path); err == nil && strings.EqualFold(filepath.Ext(files.Target(path)), ".kasm") {
+		return fmt.Errorf("%s: this is a source file, so %s does not overwrite it", path, writer)
+	}
 	for _, output := range g.outputs {
-		if absolute(output.path) == absolute(path) || files.Same(output.path, path) {
+		if files.Target(output.path) == files.Target(path) || files.Same(output.path, path) {
 			return Usagef("%s and %s both name %s", output.label, writer, path)
 		}
 	}

@@ -7,10 +7,12 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"sync/atomic"
 
 	"golang.org/x/term"
 
 	"kocka/inspect"
+	"kocka/internal/files"
 	"kocka/internal/runner"
 	"kocka/internal/runner/capture"
 	"kocka/internal/runner/reload"
@@ -30,6 +32,8 @@ type Run struct {
 	// Builds and Session are nil without Config.Watch.
 	Builds  <-chan reload.Build
 	Session *reload.Session
+
+	onSaveNews atomic.Pointer[func(message string)]
 }
 
 // Start powers on the game that config describes.
@@ -67,13 +71,24 @@ func (r *Run) powerOn() error {
 		return err
 	}
 	options := r.options()
-	options.Store = r.Config.store(origin)
+	options.Store = r.Config.store(origin, r.tellAboutSave)
 	r.Game, err = runner.PowerOn(origin.Recording, options)
 	if err == nil && r.Session != nil {
 		r.Reloader = r.Session
 		r.Session.Restarted(r.Timeline)
 	}
 	return err
+}
+
+// OnSaveNews sends messages about the save file to tell, which is called on another goroutine, and not to [Notify].
+func (r *Run) OnSaveNews(tell func(message string)) { r.onSaveNews.Store(&tell) }
+
+func (r *Run) tellAboutSave(message string) {
+	if tell := r.onSaveNews.Load(); tell != nil {
+		(*tell)(message)
+	} else {
+		Notify(message)
+	}
 }
 
 func (r *Run) claimFiles() error {
@@ -163,7 +178,10 @@ func (r *Run) PlayHeadless() {
 // Finish writes the game's files. It returns err, which is the front end's, with whatever else went wrong.
 func (r *Run) Finish(err error) error {
 	if failed := r.Close(); failed != nil {
-		return errors.Join(err, failed)
+		err = errors.Join(err, failed)
+	}
+	if lost := r.Process.lost.Load(); lost != nil && !errors.Is(err, *lost) {
+		err = errors.Join(err, files.Named("standard output", *lost))
 	}
 	return err
 }

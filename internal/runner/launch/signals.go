@@ -22,6 +22,8 @@ type Process struct {
 	stop    context.CancelFunc
 	signals chan os.Signal
 	onCtrlC atomic.Pointer[func()]
+	// lost is the first error in writing standard output.
+	lost atomic.Pointer[error]
 }
 
 // listen starts a goroutine that lasts as long as the process.
@@ -64,6 +66,9 @@ func (p *Process) Write(data []byte) (int, error) {
 	if errors.Is(err, syscall.EPIPE) {
 		p.stop()
 		return len(data), nil
+	}
+	if err != nil {
+		p.lost.CompareAndSwap(nil, &err)
 	}
 	return n, err
 }

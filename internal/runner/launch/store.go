@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"kocka/cart"
 	"kocka/internal/files"
 	"kocka/internal/runner"
 	"kocka/internal/runner/capture"
@@ -16,24 +17,25 @@ import (
 )
 
 // store returns the files in which a game keeps its save and its states. Only a window uses the user's folder.
-func (c *Config) store(origin Origin) runner.Store {
+func (c *Config) store(origin Origin, tell func(message string)) runner.Store {
 	store := runner.Store{SaveByID: c.Save == "" && !c.Headless && c.Pads == ""}
-	store.OpenSave = func(id string, writable bool) ([]byte, runner.Keeper, error) {
-		path := c.Save
+	store.OpenSave = func(cartridge *cart.Cartridge, writable bool) (savefile.Save, runner.Keeper, error) {
+		id, path := cartridge.ID, c.Save
 		if store.SaveByID && id != "" {
 			path = defaultSave(id, origin.Builtin)
 		}
 		if path == "" || !writable || c.ReadOnlySave {
-			return ReadSave(path), nil, nil
+			return ReadSave(path, cartridge), nil, nil
 		}
 		if _, err := savefile.Read(path); errors.Is(err, savefile.ErrNotASave) && !store.SaveByID {
-			return nil, nil, fmt.Errorf("%w; --save leaves it as it is", err)
+			return savefile.Save{}, nil, fmt.Errorf("%w; --save leaves it as it is", err)
 		}
 		save, err := savefile.Recover(path, Notify)
 		if err != nil {
-			return nil, nil, err
+			return savefile.Save{}, nil, err
 		}
-		return save[:], savefile.Keep(path, save, Notify), nil
+		save = save.For(cartridge)
+		return save, savefile.Keep(path, save, tell), nil
 	}
 	if folder, err := files.UserFolder(); err == nil && !c.Headless {
 		store.Slots = slots(filepath.Join(folder, "states", c.statesName(origin)))
@@ -52,12 +54,12 @@ func defaultSave(id string, builtin bool) string {
 }
 
 // ReadSave returns a save that will not be written. If there is none that it can read, it returns zeros.
-func ReadSave(path string) []byte {
+func ReadSave(path string, c *cart.Cartridge) savefile.Save {
 	save, err := savefile.Read(path)
 	if err != nil {
 		Notify(fmt.Sprintf("%v; the cartridge starts without a save", err))
 	}
-	return save[:]
+	return save.For(c)
 }
 
 // statesName keeps the saved states of different cartridges apart: by their id, as saves are, or else by their path.

@@ -7,6 +7,7 @@ import (
 
 	"kocka/cart"
 	"kocka/inspect"
+	"kocka/internal/runner/savefile"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -43,7 +44,7 @@ func carry(from source, to *cart.Cartridge) (*carried, error) {
 		return nil, errors.New("a stripped cartridge has no names to go by")
 	}
 	boot := from.Boot()
-	boot.Save = carrySave(from.Machine, to)
+	boot.Save = savefile.Carry(from.SaveData(), from.Cartridge(), to)
 	fresh, err := runToFirstWait(to, boot)
 	if err != nil {
 		return nil, err
@@ -144,20 +145,6 @@ func (c *carrier) carryVariables() (err error) {
 		copyNumber(&c.moved, from, &c.State, to)
 	})
 	return err
-}
-
-// carrySave returns a console's SAVE, laid out for a new build.
-func carrySave(m *vm.Machine, to *cart.Cartridge) []byte {
-	from := m.Cartridge()
-	next, err := vm.New(to, vm.Boot{})
-	if err != nil || from.Debug == nil || to.Debug == nil {
-		return slices.Clone(m.SaveData())
-	}
-	// What lies past the declared variables may be those of a build to come back to.
-	state, p := m.State, newPlaces(m, next)
-	clear(state.SaveData()[:from.SaveSize])
-	p.eachShared(cart.SymbolSave, func(_ string, from, to inspect.Value) { copyNumber(&m.State, from, &state, to) })
-	return state.SaveData()
 }
 
 // copyNumber widens a number as its old type says, and cuts it as a store would.

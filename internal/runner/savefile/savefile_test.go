@@ -10,22 +10,22 @@ import (
 )
 
 // sample is what testdata/v1.sav holds.
-var sample = Data{0: 1, 1: 2, len(Data{}) - 1: 3}
+var sample = Save{Data: Data{0: 1, 1: 2, len(Data{}) - 1: 3}}
 
 func TestVersion1Opens(t *testing.T) {
-	if data, err := Read("testdata/v1.sav"); err != nil || data != sample {
-		t.Errorf("got %v, %v", data[:4], err)
+	if data, err := Read("testdata/v1.sav"); err != nil || data.Data != sample.Data {
+		t.Errorf("got %v, %v", data.Data[:4], err)
 	}
 }
 
 func TestADamagedSaveIsSetAside(t *testing.T) {
-	path, flipped := filepath.Join(t.TempDir(), "x.sav"), Encode(&sample)
+	path, flipped := filepath.Join(t.TempDir(), "x.sav"), sample.Encode()
 	flipped[100] ^= 1
 	for _, test := range []struct {
 		file        []byte
 		want, aside string
 	}{
-		{Encode(&sample)[:1000], "cut short", ".damaged"},
+		{sample.Encode()[:1000], "cut short", ".damaged"},
 		{flipped, "checksum", ".damaged-2"},
 		{[]byte("some text"), "not a save", ".damaged-3"},
 	} {
@@ -35,7 +35,7 @@ func TestADamagedSaveIsSetAside(t *testing.T) {
 		var told string
 		data, err := Recover(path, func(message string) { told = message })
 		kept, _ := os.ReadFile(path + test.aside)
-		if err != nil || data != (Data{}) || !strings.Contains(told, test.want) || !bytes.Equal(kept, test.file) {
+		if err != nil || data.Data != (Data{}) || !strings.Contains(told, test.want) || !bytes.Equal(kept, test.file) {
 			t.Errorf("%s: told %q, %v; kept %d bytes", test.want, told, err, len(kept))
 		}
 	}
@@ -43,7 +43,7 @@ func TestADamagedSaveIsSetAside(t *testing.T) {
 
 func TestANewerSaveIsLeftAlone(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "x.sav")
-	if err := os.WriteFile(path, []byte(format.Magic+"\x02\x00later"), 0o666); err != nil {
+	if err := os.WriteFile(path, []byte(format.Magic+"\x03\x00later"), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	_, err := Recover(path, func(message string) { t.Error(message) })
@@ -57,7 +57,7 @@ func awaitSave(t *testing.T, path string, want Data) {
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
 		if data, err := Read(path); err != nil {
 			t.Fatalf("a reader saw half a save: %v", err)
-		} else if data == want {
+		} else if data.Data == want {
 			return
 		}
 	}
@@ -66,29 +66,29 @@ func awaitSave(t *testing.T, path string, want Data) {
 
 func TestAChangeIsWrittenSoonAndTheLastAtClose(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "x.sav")
-	keeper, save := Keep(path, Data{}, func(message string) { t.Error(message) }), Data{}
+	keeper, save := Keep(path, Save{}, func(message string) { t.Error(message) }), Data{}
 	for save[0] = 1; save[0] < 3; save[0]++ {
-		keeper.Update(save[:])
+		keeper.Update(Save{Data: save})
 		awaitSave(t, path, save)
 	}
-	keeper.Update(save[:])
+	keeper.Update(Save{Data: save})
 	err := keeper.Close()
-	if data, _ := Read(path); err != nil || data != save {
-		t.Errorf("the save begins with %d, %v", data[0], err)
+	if data, _ := Read(path); err != nil || data.Data != save {
+		t.Errorf("the save begins with %d, %v", data.Data[0], err)
 	}
 }
 
 func TestAFailedWriteIsToldOnceAndTriedAgain(t *testing.T) {
 	path, told := filepath.Join(t.TempDir(), "later", "x.sav"), make(chan string, 10)
-	keeper := Keep(path, Data{}, func(message string) { told <- message })
-	keeper.Update(sample[:])
+	keeper := Keep(path, Save{}, func(message string) { told <- message })
+	keeper.Update(sample)
 	if message := <-told; !strings.Contains(message, path) {
 		t.Errorf("told %q", message)
 	}
 	if err := os.Mkdir(filepath.Dir(path), 0o777); err != nil {
 		t.Fatal(err)
 	}
-	awaitSave(t, path, sample)
+	awaitSave(t, path, sample.Data)
 	if err := keeper.Close(); err != nil || len(told) > 0 {
 		t.Errorf("%v, and %d more messages", err, len(told))
 	}

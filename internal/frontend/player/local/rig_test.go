@@ -7,6 +7,7 @@ import (
 	"sync"
 	"testing"
 
+	"kocka/cart"
 	"kocka/inspect"
 	"kocka/internal/frontend/player"
 	"kocka/internal/frontend/player/settings"
@@ -133,8 +134,9 @@ func (s slots) Write(slot int, state *timeline.Recording) (err error) {
 // keepSave gives the game a save file, and returns its path.
 func keepSave(t *testing.T, o *setup) (path string) {
 	path = filepath.Join(t.TempDir(), "test.sav")
-	o.game.OpenSave = func(string, bool) ([]byte, runner.Keeper, error) {
-		return nil, savefile.Keep(path, savefile.Data{}, func(m string) { t.Error(m) }), nil
+	o.game.OpenSave = func(c *cart.Cartridge, _ bool) (savefile.Save, runner.Keeper, error) {
+		save := savefile.Save{}.For(c)
+		return save, savefile.Keep(path, save, func(m string) { t.Error(m) }), nil
 	}
 	return path
 }
@@ -152,7 +154,7 @@ func recordIn(t *testing.T, path string) uint16 {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return uint16(data[0]) | uint16(data[1])<<8
+	return uint16(data.Data[0]) | uint16(data.Data[1])<<8
 }
 
 func (r *rig) Tick(in player.Input) bool {

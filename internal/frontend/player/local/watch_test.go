@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"kocka/cart"
 	"kocka/internal/frontend/player/overlay"
 	"kocka/internal/runner"
 	"kocka/internal/runner/reload"
@@ -74,9 +75,20 @@ func TestSavedVariablesThatMoveDoSoOnTheDisk(t *testing.T) {
 	r.run(1, "X")
 	edit(byTens)
 	r.expect("record", 5)
-	if other, kept := r.record(path), recordIn(t, path+".backup"); other != 0 || kept != 5 {
-		t.Errorf("the save starts with %d, and its backup with %d", other, kept)
+	other := r.record(path)
+	if save, err := savefile.Read(path); other != 0 || save.Data[2] != 5 {
+		t.Errorf("the save starts with %v (%v)", save.Data[:4], err)
 	}
+}
+
+func TestASavedVariableThatComesBackHasItsValue(t *testing.T) {
+	r, edit := watchedRig(t, func(o *setup) { keepSave(t, o) })
+	r.run(4)
+	r.run(1, "X")
+	edit(strings.ReplaceAll(counter, "record", "renamed"))
+	r.expect("renamed", 0)
+	edit(counter)
+	r.expect("record", 5)
 }
 
 var renamed = strings.Replace(counter, `id "test"`, `id "other"`, 1)
@@ -85,9 +97,9 @@ func TestANewIDBringsItsOwnSave(t *testing.T) {
 	folder := t.TempDir()
 	r, edit := watchedRig(t, func(o *setup) {
 		o.game.SaveByID = true
-		o.game.OpenSave = func(id string, _ bool) ([]byte, runner.Keeper, error) {
-			save := map[string]savefile.Data{"other": {99}}[id]
-			return save[:], savefile.Keep(filepath.Join(folder, id), save, func(m string) { t.Error(m) }), nil
+		o.game.OpenSave = func(c *cart.Cartridge, _ bool) (savefile.Save, runner.Keeper, error) {
+			save := savefile.Of(map[string][]byte{"other": {99}}[c.ID]).For(c)
+			return save, savefile.Keep(filepath.Join(folder, c.ID), save, func(m string) { t.Error(m) }), nil
 		}
 	})
 	r.run(4)

@@ -8,6 +8,7 @@ import (
 	"syscall/js"
 	"time"
 
+	"kocka/cart"
 	"kocka/internal/files/header"
 	"kocka/internal/runner"
 	"kocka/internal/runner/savefile"
@@ -47,12 +48,13 @@ func (e *engine) powerOn(recording, seed, file js.Value) error {
 	if !seed.IsNull() {
 		options.NewSeed = func() uint64 { return uint64(seed.Float()) }
 	}
-	options.OpenSave = func(string, bool) ([]byte, runner.Keeper, error) {
-		if file.IsNull() {
-			return r.Boot.Save, e.page, nil
+	options.OpenSave = func(c *cart.Cartridge, _ bool) (savefile.Save, runner.Keeper, error) {
+		save, err := savefile.Of(r.Boot.Save), error(nil)
+		if !file.IsNull() {
+			save, err = savefile.Decode(bytesFrom(file))
 		}
-		save, err := savefile.Decode(bytesFrom(file))
-		return save[:], e.page, err
+		save = save.For(c)
+		return save, newKeeper(e.page, save), err
 	}
 	console, err := runner.PowerOn(r, options)
 	if err != nil {
@@ -62,12 +64,6 @@ func (e *engine) powerOn(recording, seed, file js.Value) error {
 	e.game = &local{e, console, r.Checksum}
 	return nil
 }
-
-// The page is a [runner.Keeper]. Its scripts know whether, and under which name, the browser keeps the save.
-
-func (p page) Update(save []byte)    { p.Call("save", arrayFrom(savefile.Encode((*savefile.Data)(save)))) }
-func (page) Backup() (string, error) { return "", errors.ErrUnsupported }
-func (page) Close() error            { return nil }
 
 // checkSave(file) returns null for a good save, or else {problem, newer}.
 func checkSave(args []js.Value) any {

@@ -19,21 +19,15 @@ class Save {
 
   // read returns the stored file, or null. One that is damaged is set aside, and a newer one is left alone.
   read(engine) {
-    const text = this.#name ? storage.get(this.#name) : null;
-    if (text === null) {
+    const file = this.#stored();
+    if (file === null) {
       return null;
-    }
-    let file;
-    try {
-      file = fromBase64(text);
-    } catch {
-      file = new TextEncoder().encode(text);
     }
     const trouble = engine.checkSave(file);
     if (!trouble) {
       return file;
     }
-    if (!trouble.newer && storage.set(`${this.#name}.damaged-${Date.now()}`, text)) {
+    if (!trouble.newer && storage.set(`${this.#name}.damaged-${Date.now()}`, storage.get(this.#name))) {
       storage.remove(this.#name);
       this.#say(`Starting without a save, as ${trouble.problem}. It is set aside.`);
     } else {
@@ -43,8 +37,22 @@ class Save {
     return null;
   }
 
-  keep(file) {
-    this.#unwritten = file;
+  #stored() {
+    const text = this.#name ? storage.get(this.#name) : null;
+    try {
+      return text === null ? null : fromBase64(text);
+    } catch {
+      return new TextEncoder().encode(text);
+    }
+  }
+
+  #put(name, file) {
+    return storage.set(name, btoa(Array.from(file, (byte) => String.fromCharCode(byte)).join("")));
+  }
+
+  // keep takes the engine's function that writes the save. The engine decides what to do about another tab's changes.
+  keep(write) {
+    this.#unwritten = write;
     if (!this.#resting) {
       this.#writeAndRest();
     }
@@ -62,7 +70,15 @@ class Save {
     if (this.#unwritten === null || !this.#name) {
       return;
     }
-    const written = storage.set(this.#name, btoa(String.fromCharCode(...this.#unwritten)));
+    const written = this.#unwritten({
+      read: () => this.#stored(),
+      write: (file) => this.#put(this.#name, file),
+      writeAside: (name, file) => {
+        name ||= `${this.#name}.backup-${Date.now()}`;
+        return this.#put(name, file) ? name : null;
+      },
+      say: (message) => this.#say(`${message[0].toUpperCase()}${message.slice(1)}.`),
+    });
     if (written) {
       this.#unwritten = null;
     } else if (!this.#failing) {
