@@ -45,6 +45,9 @@ func (d *Device) Open(config device.Config) (device.Device, error) {
 	return d, nil
 }
 
+// KeepAwake does nothing, as there is no screen saver.
+func (*Device) KeepAwake(bool) {}
+
 // Send queues events.
 func (d *Device) Send(events ...device.Event) { d.events = append(d.events, events...) }
 

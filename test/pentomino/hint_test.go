@@ -42,7 +42,7 @@ func TestHintsAnswerAnyPosition(t *testing.T) {
 			if c.shows("can go there") {
 				c.solveWithHints()
 				c.checkTiling(set == 1)
-			} else if !c.shows("undo a move") && !c.shows("Thinking") {
+			} else if !c.shows("undo a move") {
 				t.Errorf("set %d, game %d: no answer", set, game)
 			}
 		}

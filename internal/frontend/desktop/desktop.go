@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"image"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 	"unsafe"
 
 	"github.com/veandco/go-sdl2/sdl"
 
+	"kocka/internal/files"
 	"kocka/internal/frontend/player/controls"
 	"kocka/internal/frontend/player/device"
 	"kocka/vm/isa"
@@ -23,6 +25,8 @@ type desktop struct {
 	window   *sdl.Window
 	renderer *sdl.Renderer
 	textures [2]*sdl.Texture
+	// texturesLost is set when the graphics device has been reset.
+	texturesLost bool
 	// part and place are fields because what is passed to C would otherwise be allocated.
 	part, place sdl.Rect
 
@@ -38,7 +42,11 @@ func Open(config device.Config) (device.Device, error) {
 	sdl.SetHint(sdl.HINT_RENDER_SCALE_QUALITY, "nearest")
 	sdl.SetHint(sdl.HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0")
 	sdl.SetHint("SDL_GAMECONTROLLER_USE_BUTTON_LABELS", "0")
-	sdl.SetHint("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+	sdl.SetHint(sdl.HINT_VIDEO_ALLOW_SCREENSAVER, "1") // until KeepAwake
+	if folder, err := files.UserFolder(); err == nil {
+		// This names the buttons of pads that are newer than SDL. It need not exist.
+		sdl.SetHint("SDL_GAMECONTROLLERCONFIG_FILE", filepath.Join(folder, "gamecontrollerdb.txt"))
+	}
 	// A debugger or an editor may have the focus while the gamepad is in use.
 	sdl.SetHint(sdl.HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1")
 	if err := startVideo(); err != nil {
@@ -84,14 +92,8 @@ func (d *desktop) openWindow(config device.Config) (err error) {
 	if d.renderer, err = sdl.CreateRenderer(d.window, -1, flags); err != nil {
 		return err
 	}
-	for i, blend := range []sdl.BlendMode{sdl.BLENDMODE_NONE, sdl.BLENDMODE_BLEND} {
-		size := device.MaxLayerSize
-		if d.textures[i], err = d.renderer.CreateTexture(uint32(sdl.PIXELFORMAT_RGBA32), sdl.TEXTUREACCESS_STREAMING, int32(size.X), int32(size.Y)); err != nil {
-			return err
-		}
-		if err := d.textures[i].SetBlendMode(blend); err != nil {
-			return err
-		}
+	if err := d.makeTextures(); err != nil {
+		return err
 	}
 	d.window.SetMinimumSize(device.MinScale*isa.ScreenWidth, device.MinScale*isa.ScreenHeight)
 	if err := d.setIcon(config.Icon); err != nil {
@@ -100,6 +102,34 @@ func (d *desktop) openWindow(config device.Config) (err error) {
 	d.window.Show()
 	sdl.StopTextInput() // or an input method would take keys for itself
 	return d.SetFullScreen(config.FullScreen)
+}
+
+// makeTextures replaces any textures that there are.
+func (d *desktop) makeTextures() error {
+	for i, blend := range []sdl.BlendMode{sdl.BLENDMODE_NONE, sdl.BLENDMODE_BLEND} {
+		size := device.MaxLayerSize
+		texture, err := d.renderer.CreateTexture(uint32(sdl.PIXELFORMAT_RGBA32), sdl.TEXTUREACCESS_STREAMING, int32(size.X), int32(size.Y))
+		if err != nil {
+			return err
+		}
+		if d.textures[i] != nil {
+			_ = d.textures[i].Destroy() // it may have gone with its device
+		}
+		d.textures[i] = texture
+		if err := texture.SetBlendMode(blend); err != nil {
+			return err
+		}
+	}
+	d.texturesLost = false
+	return nil
+}
+
+func (d *desktop) KeepAwake(on bool) {
+	if on {
+		sdl.DisableScreenSaver()
+	} else {
+		sdl.EnableScreenSaver()
+	}
 }
 
 func (d *desktop) setIcon(icon *image.NRGBA) error {
@@ -136,6 +166,12 @@ func (d *desktop) SetFullScreen(on bool) error {
 }
 
 func (d *desktop) Present(picture, overlay *device.Layer) error {
+	if d.texturesLost {
+		if err := d.makeTextures(); err != nil {
+			return err
+		}
+		picture.Changed, overlay.Changed = true, true
+	}
 	err := errors.Join(d.renderer.SetDrawColor(0, 0, 0, 255), d.renderer.Clear(),
 		d.draw(picture, d.textures[0]), d.draw(overlay, d.textures[1]))
 	d.renderer.Present()

@@ -17,6 +17,7 @@ import (
 	"kocka/internal/frontend/player/controls"
 	"kocka/internal/frontend/player/device"
 	"kocka/internal/frontend/player/settings"
+	"kocka/test/harness"
 	"kocka/test/virtualpad"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -134,4 +135,27 @@ func TestAFrameAllocatesNothing(t *testing.T) {
 	}); n != 0 {
 		t.Errorf("%v allocations a frame", n)
 	}
+}
+
+func TestTexturesAreMadeAgainAfterADeviceReset(t *testing.T) {
+	r := newRig(t, "dummy", "")
+	d := r.device.(*desktop)
+	before := d.textures
+	if _, err := sdl.PushEvent(&sdl.RenderEvent{Type: sdl.RENDER_DEVICE_RESET}); err != nil {
+		t.Fatal(err)
+	}
+	r.await("new textures", func() bool { return d.textures[0] != before[0] && d.textures[1] != before[1] })
+	if len(r.notices) > 0 {
+		t.Error(r.notices)
+	}
+}
+
+func TestOnlyARunningGameKeepsTheScreenSaverOff(t *testing.T) {
+	r := newRig(t, "dummy", "")
+	m := harness.Source("proc main\nend").PowerOn(t, vm.Boot{}).Machine
+	r.await("the screen saver to be off", func() bool {
+		r.Play(m)
+		return !sdl.IsScreenSaverEnabled()
+	})
+	r.await("the screen saver to be on", sdl.IsScreenSaverEnabled)
 }

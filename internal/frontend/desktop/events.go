@@ -49,6 +49,7 @@ func (d *desktop) translate(raw sdl.Event) (device.Event, bool) {
 	case *sdl.QuitEvent:
 		return device.Event{Kind: device.Closed}, true
 	case *sdl.RenderEvent:
+		d.texturesLost = d.texturesLost || e.Type == sdl.RENDER_DEVICE_RESET
 		return device.Event{Kind: device.Exposed}, true
 	case *sdl.WindowEvent:
 		kind, ok := windowEvents[e.Event]

@@ -51,7 +51,7 @@ func (s *screen) take(from *shared, help *overlay.Help) {
 	if s.content != from.content {
 		s.content, s.overlayLayer.Changed = from.content, true
 	}
-	s.title = from.title
+	s.title = from.title + from.greeting
 }
 
 // present returns only the first error of a run of them.

@@ -15,7 +15,10 @@ type shared struct {
 	latches [controls.NumPlayers]controls.Latch
 	picture vm.Picture
 	title   string
-	content overlay.Content
+	// greeting follows the title for a while. There it covers nothing that the game shows.
+	greeting      string
+	greetingTicks int
+	content       overlay.Content
 	// ticksLeft belongs to content.Messages, which is newest first.
 	ticksLeft [overlay.MaxMessages]int
 	// sounds waits for the end of the tick. A console on another goroutine may bring two at once.
@@ -96,6 +99,10 @@ func (w *Window) Tell(message string) {
 }
 
 func (s *shared) ageMessages() {
+	s.greetingTicks = max(0, s.greetingTicks-1)
+	if s.greetingTicks == 0 {
+		s.greeting = ""
+	}
 	for i := range s.ticksLeft {
 		s.ticksLeft[i] = max(0, s.ticksLeft[i]-1)
 		if s.ticksLeft[i] == 0 {

@@ -14,6 +14,7 @@ import (
 	"kocka/internal/frontend/player/settings"
 	"kocka/internal/text/plain"
 	"kocka/vm"
+	"kocka/vm/isa"
 )
 
 // Scene is what a window shows.
@@ -59,6 +60,8 @@ type Window struct {
 	help    *overlay.Help
 	speaker speaker
 	screen  screen
+	// awakeTicks is how much longer the screen saver is held off.
+	awakeTicks int
 
 	mu     sync.Mutex
 	shared shared // guarded by mu
@@ -79,7 +82,7 @@ func Open(open func(device.Config) (device.Device, error), options Options) (*Wi
 	w.speaker = speaker{device: d, volume: s.Volume, report: w.Tell}
 	w.speaker.open()
 	if greeting := w.greeting(); greeting != "" {
-		w.Say(greeting)
+		w.shared.greeting, w.shared.greetingTicks = " - "+greeting, 20*isa.FramesPerSecond
 	}
 	return w, nil
 }
@@ -146,7 +149,20 @@ func (w *Window) tick() bool {
 	w.shared.sounds.count = 0
 	w.mu.Unlock()
 	w.speaker.tick(sounds.frames[:sounds.count])
+	w.keepAwake(sounds.count > 0)
 	return goOn
+}
+
+// keepAwake holds off the screen saver while frames are played, as a gamepad does not count as activity.
+func (w *Window) keepAwake(playing bool) {
+	wasAwake := w.awakeTicks > 0
+	w.awakeTicks = max(0, w.awakeTicks-1)
+	if playing {
+		w.awakeTicks = isa.FramesPerSecond
+	}
+	if awake := w.awakeTicks > 0; awake != wasAwake {
+		w.device.KeepAwake(awake)
+	}
 }
 
 func (w *Window) present() {

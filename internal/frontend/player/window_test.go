@@ -125,6 +125,7 @@ func TestALongStallIsNotMadeUpFor(t *testing.T) {
 
 func TestAStillPictureIsNotPresentedAgain(t *testing.T) {
 	r := newRig(t, nil)
+	r.Say("Hello")
 	r.run(600)
 	if r.fake.Presents != 2 {
 		t.Errorf("%d presents; want one with the first message, and one without", r.fake.Presents)
@@ -141,6 +142,7 @@ func TestPictureScalesByAWholeNumber(t *testing.T) {
 		{3840, 2160}: image.Rect(0, 0, 3840, 2160),
 		{100, 100}:   image.Rect(-110, -40, 210, 140),
 	} {
+		r.Say("Hello")
 		r.fake.WindowSize = size
 		r.fake.Send(device.Event{Kind: device.Exposed})
 		r.run(2)
@@ -212,8 +214,16 @@ func TestTheWindowStartsByNamingTheKeys(t *testing.T) {
 func TestTitleStaysOneLineOfText(t *testing.T) {
 	r := newRig(t, nil)
 	r.SetTitle("Café\n\x1b[2J")
-	r.run(2)
+	r.run(21 * 60)
 	if want := `Café\n\x1b[2J - Kocka-16`; r.fake.Title != want {
 		t.Errorf("the title is %q, want %q", r.fake.Title, want)
+	}
+}
+
+func TestTheGreetingCoversNoneOfThePicture(t *testing.T) {
+	r := newRig(t, nil)
+	r.run(2)
+	if !strings.Contains(r.fake.Title, "F1 lists the keys") || !r.fake.Overlay.Place.Empty() {
+		t.Errorf("the title is %q, and the overlay is at %v", r.fake.Title, r.fake.Overlay.Place)
 	}
 }

@@ -43,6 +43,8 @@ type Device interface {
 	Present(picture, overlay *Layer) error
 	SetTitle(string)
 	SetFullScreen(bool) error
+	// KeepAwake holds off the screen saver, which is allowed at first.
+	KeepAwake(bool)
 
 	// OpenSound opens the default loudspeaker, in place of any before it.
 	OpenSound() error

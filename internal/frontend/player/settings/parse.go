@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,11 +27,30 @@ func parse(path, text string) (Settings, error) {
 	s.Path = path
 	err := s.decode(text)
 	if placed, ok := errors.AsType[toml.ParseError](err); ok {
-		return Settings{}, fmt.Errorf("%s:%d: %s", path, placed.Position.Line, placed.Message)
+		// For an error at a CRLF line end, the library's line is one too low.
+		before := text[:min(max(placed.Position.Start, 0), len(text))]
+		line := max(placed.Position.Line, 1+strings.Count(before, "\n"))
+		return Settings{}, fmt.Errorf("%s:%d: %s%s", path, line, placed.Message, backslashHint(text, line))
 	} else if err != nil {
 		return Settings{}, fmt.Errorf("%s: %w", path, err)
 	}
+	s.Captures = unescaped.Replace(s.Captures)
 	return s, nil
+}
+
+// unescaped puts back what TOML makes of a folder such as "C:\temp\new". Nobody means a tab or a line end there.
+var unescaped = strings.NewReplacer("\b", `\b`, "\t", `\t`, "\n", `\n`, "\f", `\f`, "\r", `\r`, "\x1b", `\e`)
+
+var quotedWithBackslash = regexp.MustCompile(`^\s*([\w.]+)\s*=\s*"([^"']*\\[^"']*)"`)
+
+// backslashHint shows how to write a line that has a backslash between double quotes.
+func backslashHint(text string, line int) string {
+	lines := strings.Split(text, "\n")
+	match := quotedWithBackslash.FindStringSubmatch(lines[min(max(line, 1), len(lines))-1])
+	if match == nil {
+		return ""
+	}
+	return fmt.Sprintf("; to use a backslash, put the text in single quotes: %.60s = '%.200s'", match[1], match[2])
 }
 
 func (s *Settings) decode(text string) error {
@@ -151,7 +171,7 @@ func (b *binder[T]) add(setting string, list *[]T) {
 			values = []any{value}
 		}
 		*list = nil
-		for _, value := range values {
+		for _, value := range b.bothSides(values) {
 			input, err := b.claim(setting, value)
 			if err != nil {
 				return err
@@ -160,6 +180,25 @@ func (b *binder[T]) add(setting string, list *[]T) {
 		}
 		return nil
 	}
+}
+
+// modifiers maps what keyboards print on the keys that come in pairs to the start of their names.
+var modifiers = map[string]string{
+	"shift": "Shift", "control": "Control", "ctrl": "Control", "alt": "Alt", "option": "Alt",
+	"meta": "Meta", "command": "Meta", "cmd": "Meta", "super": "Meta", "win": "Meta",
+}
+
+// bothSides replaces a name such as "Shift" with those of the left and the right key.
+func (b *binder[T]) bothSides(values []any) (expanded []any) {
+	for _, value := range values {
+		name, _ := value.(string)
+		if pair := modifiers[strings.ToLower(name)]; pair != "" && slices.Contains(b.names, pair+"Left") {
+			expanded = append(expanded, pair+"Left", pair+"Right")
+		} else {
+			expanded = append(expanded, value)
+		}
+	}
+	return expanded
 }
 
 // claim takes the named input away from the job that it has by default.

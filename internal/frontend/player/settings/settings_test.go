@@ -108,3 +108,16 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestKeysAndFoldersAsPeopleWriteThem(t *testing.T) {
+	s, err := parse("f", "version = 1\n"+`captures = "C:\temp\new"`+"\nhotkeys.rewind = ['Shift', 'ctrl']")
+	if want := keys("ShiftLeft", "ShiftRight", "ControlLeft", "ControlRight"); err != nil || s.Captures != `C:\temp\new` || !reflect.DeepEqual(s.Hotkeys[controls.Rewind], want) {
+		t.Errorf("got %+v (%v)", s, err)
+	}
+	for _, folder := range []string{`C:\Users\me`, `D:\games`, `D:\`} {
+		_, err := parse("f", "version = 1\r\ncaptures = \""+folder+"\"\r\n")
+		if err == nil || !strings.HasPrefix(err.Error(), "f:2:") || !strings.HasSuffix(err.Error(), "captures = '"+folder+"'") {
+			t.Errorf("%s gives %v", folder, err)
+		}
+	}
+}

@@ -17,7 +17,7 @@ scale = %d            # the window's first size, in multiples of 320x180: 2 to 1
 full_screen = %t
 vsync = %t         # false lowers the delay a little, but the picture may tear
 volume = %d          # 0 to 100
-captures = %q        # the folder for screenshots and GIFs; "" is the current one
+captures = %q        # the folder for screenshots and GIFs, as in 'C:\Pictures'; "" is the current one
 gif_seconds = %d     # how much the GIF key saves: 1 to 120
 first_gamepad = %d    # the pad that the first gamepad works: 1 or 2
 
