@@ -68,13 +68,20 @@ func Build(fsys fs.FS, main string, options Options) *Program {
 // build runs the stages. Each carries on after an error, so that one build reports
 // as much as it can. The image is nil if the source passed a limit.
 func build(fsys fs.FS, main string, options Options, report *diag.Reporter) (*Program, *check.Checker, *link.Image) {
-	files := source.Open(fsys, options.Library, main, report)
-	checked := check.Source(files, check.Options{Defines: options.Defines, Tests: options.Tests}, report)
+	checkSource := func(survey bool) *check.Checker {
+		*report = diag.Reporter{}
+		files := source.Open(fsys, options.Library, main, report)
+		return check.Source(files, check.Options{Defines: options.Defines, Tests: options.Tests, Survey: survey}, report)
+	}
+	checked := checkSource(true)
+	if checked.Abridged && !report.Stopped {
+		checked = checkSource(false)
+	}
 	lowered := lower.Program(checked, report)
 	regalloc.Program(lowered, report)
 	image := link.Link(lowered, report)
 
-	program := &Program{Inputs: files.Inputs, HasMain: lowered.Entry != nil, Directives: map[isa.CodeAddr]*Directive{}}
+	program := &Program{Inputs: checked.Files.Inputs, HasMain: lowered.Entry != nil, Directives: map[isa.CodeAddr]*Directive{}}
 	if report.Errors == 0 {
 		lint.Code(image, report)
 		lint.Declarations(checked.Symbols, image, report)

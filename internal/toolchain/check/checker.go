@@ -26,6 +26,8 @@ const (
 type Options struct {
 	Defines map[string]int64
 	Tests   bool
+	// Survey lets a large expansion be counted and not kept, so that one past the limit is refused in little memory.
+	Survey bool
 }
 
 // Checker holds an expanded source, and answers questions about it.
@@ -40,6 +42,8 @@ type Checker struct {
 	Symbols []*Symbol
 	// Texts are the strings that have been given an address, in order.
 	Texts []*Symbol
+	// Abridged is set if a survey has dropped lines. Unless it passed a limit, check the source again without one.
+	Abridged bool
 	// OnMember, if set, hears of each field or label that follows a dot.
 	OnMember func(at diag.Place, member *Symbol)
 

@@ -217,7 +217,7 @@ func (c *Checker) define(n *Node, name syntax.Name, kind SymbolKind, sc *Scope) 
 	s.Private = into != &c.Own && into != &c.Library
 	c.Insert(s, into)
 	n.Symbols = append(n.Symbols, s)
-	if kind != SymbolLocal {
+	if kind != SymbolLocal && !c.Abridged {
 		c.Symbols = append(c.Symbols, s)
 	}
 	return s

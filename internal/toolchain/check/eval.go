@@ -154,6 +154,8 @@ func (c *Checker) evalCompound(e *syntax.Expr, sc *Scope) Value {
 		} else if v.Kind != Invalid {
 			c.report.Errorf(at, "an address is a sum of up to two registers and a constant; work the rest out in a register first")
 		}
+	case syntax.ExprReal:
+		c.report.Errorf(at, "an instruction takes only whole numbers; a func can use a real")
 	default:
 		c.report.Errorf(at, "a value in braces belongs in data, where its type is a struct or an array")
 	}

@@ -18,6 +18,7 @@ type expansion struct {
 	// mnemonicHidden is set once any file has a macro with an instruction's name.
 	mnemonicHidden                         bool
 	nodeCount, instructionLines, dataLines int
+	copied                                 int
 }
 
 // Spend counts nodes against their limit.
@@ -109,6 +110,9 @@ func (c *Checker) Expand(nodes []Node) {
 		for _, arm := range n.Branches {
 			c.Expand(arm)
 		}
+		if n.Kind == syntax.Op && c.Abridged {
+			n.Lines = nil
+		}
 	}
 }
 
@@ -134,6 +138,15 @@ func (c *Checker) unfold(n *Node) {
 		}
 	}
 	n.state = Done
+}
+
+// surveyKeeps is how much a survey keeps: one for each copy, and one for every four nodes in it.
+const surveyKeeps = 60_000
+
+// countCopy notes a use of a macro, or a round of a repeat, that has some nodes.
+func (c *Checker) countCopy(nodes int) {
+	c.expansion.copied += 1 + nodes/4
+	c.Abridged = c.Options.Survey && c.expansion.copied > surveyKeeps
 }
 
 func (c *Checker) unfoldWhen(n *Node) {
@@ -187,9 +200,10 @@ func (c *Checker) unfoldRepeat(n *Node) {
 			AddCounter(n, round, i)
 		}
 		body := c.Declare(n.Body, round)
+		c.countCopy(c.expansion.nodeCount - before)
 		c.Expand(body)
 		c.Spend(1, at)
-		if len(body) > 0 {
+		if len(body) > 0 && !c.Abridged {
 			n.Lines = append(n.Lines, Node{Stmt: n.Stmt, Scope: n.Scope, Spliced: true, state: Done, expanded: true, Lines: body})
 		}
 		if i == 1 && n.Name.Text == "" {

@@ -64,8 +64,10 @@ func (c *Checker) unfoldMacro(n *Node, macro *Symbol) {
 	for i, param := range params {
 		c.DefineArgument(inside, param.Name, n.Args[i])
 	}
+	before := c.expansion.nodeCount
 	c.Spend(len(params)+1, at)
 	n.Lines = c.Declare(macro.Node.Body, inside)
+	c.countCopy(c.expansion.nodeCount - before)
 }
 
 // maxAliases bounds how many names an operand is followed through.

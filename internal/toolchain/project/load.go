@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"unicode/utf8"
 
@@ -21,8 +20,6 @@ import (
 
 // MainFile is the source that a folder, or a built-in cartridge, starts from.
 const MainFile = "main.kasm"
-
-const buildGCPercent = 300
 
 // Options says how a source is assembled.
 type Options struct {
@@ -119,8 +116,6 @@ func locate(path, root string) (folder, main string, err error) {
 }
 
 func (r *Result) assemble(source fs.FS, main string, options Options) error {
-	// Nearly all that a build allocates lives to its end. Collecting less often helps Tetris to rebuild within three frames.
-	defer debug.SetGCPercent(debug.SetGCPercent(buildGCPercent))
 	r.Program = *asm.Build(source, main, asm.Options{Library: roms.Library, Defines: options.Defines, Tests: options.Tests})
 	rename := func(l *asm.Location) {
 		if !l.Library {

@@ -126,11 +126,12 @@ func readRegular(fsys fs.FS, name string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, limit+1))
-	if int64(len(data)) > limit {
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	size, err := data.ReadFrom(io.LimitReader(file, limit+1))
+	if size > limit {
 		return nil, ErrTooLarge
 	}
-	return data, err
+	return data.Bytes(), err
 }
 
 // EmbeddedSize returns how many bytes of a source are base64 assets, as the disassembler writes them.

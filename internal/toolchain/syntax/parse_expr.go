@@ -92,7 +92,7 @@ func (p *parser) unary() *Expr {
 
 func (p *parser) postfix(e *Expr) *Expr {
 	for {
-		outer := Expr{}
+		var outer *Expr
 		switch {
 		case p.acceptTight(Dot), p.query && p.accept(Arrow):
 			if p.formulas && p.peek().Kind == Dot {
@@ -101,18 +101,18 @@ func (p *parser) postfix(e *Expr) *Expr {
 			if p.peek().Kind != Ident {
 				p.failExpecting("a field's name")
 			}
-			outer = Expr{Kind: ExprField, Args: []*Expr{e}, Name: p.word()}
+			outer = &Expr{Kind: ExprField, Args: []*Expr{e}, Name: p.word()}
 		case p.acceptTight(LBracket):
-			outer = Expr{Kind: ExprIndex, Args: []*Expr{e, p.expr()}}
+			outer = &Expr{Kind: ExprIndex, Args: []*Expr{e, p.expr()}}
 			p.expect(RBracket)
 		case p.acceptTight(LParen):
-			outer = Expr{Kind: ExprApply, Args: append([]*Expr{e}, p.exprsUntil(RParen)...)}
+			outer = &Expr{Kind: ExprApply, Args: append([]*Expr{e}, p.exprsUntil(RParen)...)}
 		default:
 			return e
 		}
 		p.deeper()
 		outer.Span = p.since(e.Span)
-		e = &outer
+		e = outer
 	}
 }
 

@@ -19,7 +19,7 @@ func (p *parser) funcHead(s *Stmt) blockParser {
 	if p.atForeignFunc() {
 		p.errorf(p.peek().Span, "write func, not %s", p.Source(p.peek().Span))
 	}
-	s.Kind = Proc
+	s.Kind, s.Parts = Proc, new(Parts)
 	if p.atWord("test") {
 		s.Kind = Test
 	}
@@ -40,7 +40,7 @@ func (p *parser) macroBody(s *Stmt) {
 		return
 	}
 	again, file, macro := before, *p.File, *s
-	file.Errors = nil
+	file.Errors, macro.Parts = nil, new(*s.Parts)
 	again.File, again.open, again.formulas, again.retrying = &file, slices.Clone(p.open), true, true
 	again.body(&macro)
 	// Whichever reading has fewer errors is the one that the author meant.
@@ -62,7 +62,8 @@ func (p *parser) formulaHead(s *Stmt) blockParser {
 		return nil
 	}
 	if p.kindAt(1) != Newline && !p.atMacro() && p.atWord("match") {
-		s.Kind, p.tokens[p.next].keyword = Match, true
+		s.Kind, s.Parts = Match, new(Parts)
+		p.tokens[p.next].keyword = true
 		s.Word = p.word()
 		s.Args = []*Expr{p.expr()}
 		return func(p *parser, s *Stmt) { p.block(s, func() { p.cases(s) }) }
@@ -100,7 +101,7 @@ func (p *parser) atCall() bool {
 
 func (p *parser) assignmentOrCall(s *Stmt) {
 	s.Word = Name{p.peek().Span, p.Source(p.peek().Span)}
-	s.Kind = Assignment
+	s.Kind, s.Parts = Assignment, new(Parts)
 	for more := true; more; more = p.accept(Comma) {
 		s.Targets = append(s.Targets, p.unary())
 	}

@@ -20,7 +20,7 @@ func Keywords() []string { return slices.Sorted(maps.Keys(keywords)) }
 // statement parses a label, a line, or a block.
 func (p *parser) statement() *Stmt {
 	first := p.next
-	s, outer := &Stmt{Span: p.peek().Span}, p.formulas
+	s, outer := &Stmt{Span: p.peek().Span, Parts: &noParts}, p.formulas
 	var inside blockParser
 	switch {
 	case p.atFunc():
@@ -64,7 +64,7 @@ func (p *parser) firstWord(s *Stmt, wanted string) {
 }
 
 func (p *parser) label(s *Stmt) {
-	s.Kind, s.Size = Label, 1
+	s.Kind, s.Size, s.Parts = Label, 1, new(Parts)
 	if p.peek().Kind == Dot {
 		s.Name = p.localLabel()
 	} else {
@@ -80,9 +80,12 @@ func (p *parser) label(s *Stmt) {
 // head parses the rest of a statement's first line. For a block, it returns
 // what parses the other lines.
 func (p *parser) head(s *Stmt) blockParser {
-	switch s.Kind {
-	case Op:
+	if s.Kind == Op {
 		p.operands(s)
+		return nil
+	}
+	s.Parts = new(Parts)
+	switch s.Kind {
 	case Include:
 		s.Args = []*Expr{p.stringLiteral("a file's name in quotes")}
 	case Const, Enum, Var, Save, Local:
@@ -241,7 +244,7 @@ func (p *parser) rows(s *Stmt) {
 	p.block(s, func() {
 		for p.peek().Kind != EOF && p.peek().Kind != Ident {
 			text := p.stringLiteral("a row in quotes")
-			s.Body = append(s.Body, &Stmt{Span: text.Span, Kind: Row, Args: []*Expr{text}})
+			s.Body = append(s.Body, &Stmt{Span: text.Span, Kind: Row, Args: []*Expr{text}, Parts: &noParts})
 			p.finishLine(s, p.next)
 		}
 	})

@@ -123,11 +123,16 @@ type Stmt struct {
 	Regs isa.RegSet
 	Size int32
 
-	Word    Name
+	Word Name
+	Args []*Expr
+	*Parts
+}
+
+// Parts holds what an instruction does not need. Most lines are instructions, and all of those share noParts.
+type Parts struct {
 	Name    Name
 	Type    *Expr
 	Decls   []Decl
-	Args    []*Expr
 	Cond    Cond
 	Test    *Expr
 	Results []*Expr
@@ -137,6 +142,8 @@ type Stmt struct {
 	Arms     []Arm
 	Body     []*Stmt
 }
+
+var noParts Parts
 
 // Register returns the register that a word names, in any letter case.
 func Register(word string) (isa.Reg, bool) {
