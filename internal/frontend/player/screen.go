@@ -18,7 +18,7 @@ type screen struct {
 
 	picture            vm.Picture
 	content            overlay.Content
-	title, titleOnShow string
+	title, titleOnShow titleBar
 
 	pictureLayer, overlayLayer device.Layer
 	// textScale is the size of an overlay's pixel.
@@ -26,8 +26,11 @@ type screen struct {
 	failing   bool
 }
 
+// titleBar keeps its parts apart, so that a frame need not join them.
+type titleBar struct{ name, greeting string }
+
 func (s *screen) init(d device.Device, title string) {
-	s.device, s.painter, s.titleOnShow = d, overlay.NewPainter(), title
+	s.device, s.painter, s.titleOnShow = d, overlay.NewPainter(), titleBar{name: title}
 	s.pictureLayer.Image = image.NewNRGBA(image.Rectangle{Max: screenSize})
 	s.expose()
 }
@@ -51,14 +54,14 @@ func (s *screen) take(from *shared, help *overlay.Help) {
 	if s.content != from.content {
 		s.content, s.overlayLayer.Changed = from.content, true
 	}
-	s.title = from.title + from.greeting
+	s.title = titleBar{from.title, from.greeting}
 }
 
 // present returns only the first error of a run of them.
 func (s *screen) present() error {
 	if s.title != s.titleOnShow {
 		s.titleOnShow = s.title
-		s.device.SetTitle(s.title)
+		s.device.SetTitle(s.title.name + s.title.greeting)
 	}
 	picture, text := &s.pictureLayer, &s.overlayLayer
 	if !picture.Changed && !text.Changed {

@@ -205,8 +205,10 @@ func TestTheWindowStartsByNamingTheKeys(t *testing.T) {
 			s.Keyboard[0][a], s.Keyboard[0][b], s.Hotkeys[controls.Help] = s.Keyboard[1][up], nil, nil
 		},
 	} {
-		if got := newRig(t, prepare).shared.content.Messages[0]; got != want {
-			t.Errorf("the window says %q, want %q", got, want)
+		r := newRig(t, prepare)
+		r.run(2)
+		if got := r.fake.Title; got != "Test - Kocka-16 - "+want || !r.fake.Overlay.Place.Empty() {
+			t.Errorf("the title is %q, want %q; an overlay covers %v", got, want, r.fake.Overlay.Place)
 		}
 	}
 }
@@ -217,13 +219,5 @@ func TestTitleStaysOneLineOfText(t *testing.T) {
 	r.run(21 * 60)
 	if want := `Café\n\x1b[2J - Kocka-16`; r.fake.Title != want {
 		t.Errorf("the title is %q, want %q", r.fake.Title, want)
-	}
-}
-
-func TestTheGreetingCoversNoneOfThePicture(t *testing.T) {
-	r := newRig(t, nil)
-	r.run(2)
-	if !strings.Contains(r.fake.Title, "F1 lists the keys") || !r.fake.Overlay.Place.Empty() {
-		t.Errorf("the title is %q, and the overlay is at %v", r.fake.Title, r.fake.Overlay.Place)
 	}
 }
