@@ -63,7 +63,7 @@ var dapCommand = &cli.Command{
 		if ctx.NArg() != 0 {
 			return launch.Usage("dap takes no arguments: the editor names the cartridge")
 		}
-		return play.ServeEditor()
+		return play.ServeEditor(ctx.App.Writer)
 	},
 }
 

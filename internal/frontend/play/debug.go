@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 
 	"golang.org/x/term"
@@ -36,10 +37,10 @@ func Debug(run *launch.Run, options DebugOptions) error {
 	return run.Finish(debugInTerminal(run, window, options))
 }
 
-// ServeEditor debugs the game that an editor asks for, on standard input and output.
-func ServeEditor() error {
+// ServeEditor debugs the game that an editor asks for, on standard input, and answers on out.
+func ServeEditor(out io.Writer) error {
 	var window *player.Window
-	server := dap.New(os.Stdin, os.Stdout)
+	server := dap.New(os.Stdin, out)
 	session, err := server.AwaitLaunch(func(config launch.Config, tell func(string)) (target dap.Target, err error) {
 		run, err := launch.Start(config)
 		if err != nil {

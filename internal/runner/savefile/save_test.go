@@ -78,7 +78,8 @@ func TestUndeclaredBytesAreKept(t *testing.T) {
 	s.Data[2] = 7
 	play(t, s, "save a: word|save b: word", values{"a": 1, "b": 7}, nil)
 	s = play(t, s, "save b: word|save a: word", values{"a": 1, "b": 0}, nil)
-	if s = play(t, s, "save a: word", values{"a": 1}, nil); s.Data[2] != 7 {
+	s = play(t, s, "save a: word", values{"a": 1}, nil)
+	if s.Data[2] != 7 {
 		t.Errorf("the byte is %d", s.Data[2])
 	}
 }
