@@ -16,7 +16,7 @@ import (
 	"kocka/vm/isa"
 )
 
-func encodePNG(t *testing.T, picture image.Image) string {
+func encodePNG(t testing.TB, picture image.Image) string {
 	var file bytes.Buffer
 	if err := png.Encode(&file, picture); err != nil {
 		t.Fatal(err)

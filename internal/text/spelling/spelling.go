@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/unicode/norm"
 )
 
 // longestName keeps the search quick whatever was typed.
@@ -16,6 +17,11 @@ const longestName = 100
 func Hint(word string, names []string) (hint string) {
 	if len(word) > longestName {
 		return ""
+	}
+	if composed := norm.NFC.String(word); norm.NFD.String(word) != composed {
+		if i := slices.IndexFunc(names, func(name string) bool { return name != word && norm.NFC.String(name) == composed }); i >= 0 {
+			return "; " + names[i] + " looks the same, but one of the two stores an accent as a separate character, so copy one over the other"
+		}
 	}
 	nearest := min(len(strings.TrimLeft(word, "-"))/3, 3) + 1
 	for _, name := range names {

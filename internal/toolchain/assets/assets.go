@@ -23,9 +23,6 @@ const (
 	maxMapSize   = 4 << 20
 )
 
-// objectWords is the length of an object's record: kind, x, y, width, height.
-const objectWords = 5
-
 // Asset is what was imported.
 type Asset struct {
 	Bytes []byte
@@ -44,7 +41,12 @@ type Request struct {
 	Layer         string
 	Cell          image.Point
 	FirstTile     uint16
+	HasFirstTile  bool
 	Rows          []Row
+	// Imported reports whether the source has an image of this Tiled file.
+	Imported func(file string) bool
+	// IsConstant reports whether an object's class names a constant number.
+	IsConstant func(class string) bool
 	// Class returns the number that an object's class names, or reports why it cannot.
 	Class func(tiled.Object) (kind uint16, known bool)
 }
@@ -53,6 +55,8 @@ type Request struct {
 type File struct {
 	diag.Path
 	At diag.Place
+	// Indexed keeps the colour numbers of a PNG.
+	Indexed bool
 }
 
 // Row is a line of an asset that is written in the source.
@@ -66,12 +70,13 @@ type Importer struct {
 	files    *source.Set
 	report   *diag.Reporter
 	pictures map[diag.Path]*picture.Picture
+	indexed  map[diag.Path]*picture.Picture
 	maps     map[diag.Path]*tiled.Map
 }
 
 // NewImporter returns an importer that reads the files of a build.
 func NewImporter(files *source.Set, report *diag.Reporter) *Importer {
-	return &Importer{files, report, map[diag.Path]*picture.Picture{}, map[diag.Path]*tiled.Map{}}
+	return &Importer{files, report, map[diag.Path]*picture.Picture{}, map[diag.Path]*picture.Picture{}, map[diag.Path]*tiled.Map{}}
 }
 
 // Import returns an asset, or nil after it has reported an error.
@@ -95,9 +100,7 @@ func (im *Importer) Import(r Request) *Asset {
 			return &Asset{Bytes: data}
 		}
 	case "map", "objects":
-		if m := decodeOnce(im, im.maps, r.File, maxMapSize, tiled.Parse); m != nil {
-			return im.fromMap(r, m)
-		}
+		return im.fromMap(r)
 	default:
 		if p := im.picture(r); p != nil {
 			return im.fromPicture(r, p)
@@ -107,7 +110,7 @@ func (im *Importer) Import(r Request) *Asset {
 }
 
 func (im *Importer) read(file File, limit int) (data []byte, read bool) {
-	data, err := im.files.Read(file.Path, limit)
+	data, err := im.files.Read(im.files.Stored(file.Path), limit)
 	if errors.Is(err, source.ErrTooLarge) {
 		im.report.Errorf(file.At, "%s is larger than the limit of %d bytes", file.Name, limit)
 	} else if err != nil {
@@ -124,7 +127,7 @@ func (im *Importer) failed(file File, err error) bool {
 	return err != nil
 }
 
-func decodeOnce[T any](im *Importer, cache map[diag.Path]*T, file File, limit int, decode func([]byte) (*T, error)) *T {
+func decodeOnce[T any](im *Importer, cache map[diag.Path]*T, file File, limit int, decode func(File, []byte) (*T, error)) *T {
 	if decoded, tried := cache[file.Path]; tried {
 		return decoded
 	}
@@ -132,7 +135,7 @@ func decodeOnce[T any](im *Importer, cache map[diag.Path]*T, file File, limit in
 	if !read {
 		return nil
 	}
-	decoded, err := decode(data)
+	decoded, err := decode(file, data)
 	im.failed(file, err)
 	cache[file.Path] = decoded
 	return decoded
@@ -148,12 +151,26 @@ func (im *Importer) eachRow(rows []Row, add func(string) error) bool {
 	return true
 }
 
+func (im *Importer) decodePicture(file File) *picture.Picture {
+	switch {
+	case file.Indexed:
+		return decodeOnce(im, im.indexed, file, maxImageSize, func(_ File, data []byte) (*picture.Picture, error) { return picture.DecodeIndexed(data) })
+	case tiled.IsFileName(file.Name):
+		return decodeOnce(im, im.pictures, file, maxMapSize, im.decodeSheet)
+	}
+	return decodeOnce(im, im.pictures, file, maxImageSize, func(_ File, data []byte) (*picture.Picture, error) { return picture.DecodePNG(data) })
+}
+
 func (im *Importer) picture(r Request) *picture.Picture {
-	p := decodeOnce(im, im.pictures, r.File, maxImageSize, picture.DecodePNG)
+	if tiled.IsFileName(r.File.Name) && (r.Kind != "image" && r.Kind != "palette" || r.Cell != image.Pt(picture.TileSide, picture.TileSide)) {
+		im.failed(r.File, errors.New("only palette, and image without a cell size, take their tiles from a Tiled file"))
+		return nil
+	}
+	p := im.decodePicture(r.File)
 	if r.Palette.Name == "" {
 		return p
 	}
-	key := decodeOnce(im, im.pictures, r.Palette, maxImageSize, picture.DecodePNG)
+	key := im.decodePicture(r.Palette)
 	if p == nil || key == nil {
 		return nil
 	}
@@ -169,6 +186,7 @@ func (im *Importer) fromPicture(r Request, p *picture.Picture) *Asset {
 	case "image":
 		return im.cutTiles(r, p)
 	}
+	p = p.Padded()
 	tiles, words, err := p.Tilemap(r.FirstTile)
 	if im.failed(r.File, err) {
 		return nil
@@ -187,29 +205,6 @@ func (im *Importer) cutTiles(r Request, p *picture.Picture) *Asset {
 		return nil
 	}
 	return &Asset{tiles, isa.TileSize, image.Pt(p.Width, p.Height)}
-}
-
-func (im *Importer) fromMap(r Request, m *tiled.Map) *Asset {
-	if r.Kind == "map" {
-		grid, err := m.Grid(r.Layer, r.FirstTile)
-		if im.failed(r.File, err) {
-			return nil
-		}
-		return &Asset{littleEndian(grid.Words), 2, image.Pt(grid.Width, grid.Height)}
-	}
-	objects, err := m.Objects(r.Layer)
-	if im.failed(r.File, err) {
-		return nil
-	}
-	var words []uint16
-	for _, o := range objects {
-		kind, known := r.Class(o)
-		if !known {
-			return nil
-		}
-		words = append(words, kind, uint16(o.X), uint16(o.Y), uint16(o.Width), uint16(o.Height))
-	}
-	return &Asset{Bytes: littleEndian(words), ElemSize: 2 * objectWords}
 }
 
 func littleEndian(words []uint16) []byte {

@@ -1,9 +1,12 @@
 package check
 
 import (
+	"cmp"
 	"image"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"kocka/cart"
 	"kocka/internal/text/spelling"
@@ -20,6 +23,8 @@ type imports struct {
 	*assets.Importer
 	count, total int
 	failed       map[*syntax.Stmt]bool
+	// images holds the files of all image assets, once a map has asked for them.
+	images map[string]bool
 }
 
 // assetKind is one way to make an asset. Each of its shapes lists the arguments: f for a
@@ -36,7 +41,7 @@ var assetKinds = []assetKind{
 	{"tilemap", `tilemap("f.png") or tilemap("f.png", FIRST_TILE)`, []string{"f", "ft"}},
 	{"file", `file("f.bin")`, []string{"f"}},
 	{"map", `map("f.tmx"), map("f.tmx", "layer") or map("f.tmx", "layer", FIRST_TILE)`, []string{"f", "fl", "flt"}},
-	{"objects", `objects("f.tmx") or objects("f.tmx", "layer")`, []string{"f", "fl"}},
+	{"objects", `objects("f.tmx"), objects("f.tmx", "layer") or objects("f.tmx", "layer", FIRST_TILE)`, []string{"f", "fl", "flt"}},
 	{"tiles", "tiles or tiles(W, H)", []string{"", "wh"}},
 	{"data", "data", []string{""}},
 	{"base64", "base64", []string{""}},
@@ -111,6 +116,7 @@ func (c *Checker) importAsset(kind, shape string, n *Node) *assets.Asset {
 		case 'l':
 			r.Layer, known = c.StringOf(e, n.Scope)
 		case 't':
+			r.HasFirstTile = true
 			r.FirstTile, known = c.firstTile(e, n.Scope)
 		}
 		complete = complete && known
@@ -121,6 +127,12 @@ func (c *Checker) importAsset(kind, shape string, n *Node) *assets.Asset {
 	for _, row := range n.Body {
 		r.Rows = append(r.Rows, assets.Row{Text: row.Args[0].Name.Text, At: n.Place(row.Span)})
 	}
+	if r.File.Indexed && slices.Contains([]string{"file", "map", "objects"}, kind) {
+		c.report.Errorf(r.File.At, "indexed() is only for pictures")
+		return nil
+	}
+	r.Imported = c.hasImageOf
+	r.IsConstant = func(class string) bool { return c.classConstant(class, n.Scope) != nil }
 	r.Class = func(o tiled.Object) (uint16, bool) {
 		kind := c.objectKind(o, n.Scope, r.File.At)
 		c.Fit(&kind, WordBounds, r.File.At)
@@ -129,11 +141,31 @@ func (c *Checker) importAsset(kind, shape string, n *Node) *assets.Asset {
 	return c.imports.Import(r)
 }
 
-// assetFile returns the file that an argument names. The path is relative to the file that spells it.
-func (c *Checker) assetFile(e *syntax.Expr, sc *Scope) (assets.File, bool) {
+// assetFile returns the file that an argument names, as "f" or as indexed("f").
+// The path is relative to the file that spells it.
+func (c *Checker) assetFile(e *syntax.Expr, sc *Scope) (file assets.File, known bool) {
+	file.At = sc.At(e.Span)
+	if call, inside := c.Follow(e, sc); call.Kind == syntax.ExprApply && len(call.Args) == 2 && strings.EqualFold(call.Args[0].Name.Text, "indexed") {
+		e, sc, file.Indexed = call.Args[1], inside, true
+	}
 	name, isString := c.StringOf(e, sc)
 	_, writer := c.Follow(e, sc)
-	return assets.File{Path: source.Beside(writer.File.Path, name), At: sc.At(e.Span)}, isString
+	file.Path = source.Beside(writer.File.Path, name)
+	return file, isString
+}
+
+// hasImageOf reports whether any image asset is made from a file.
+func (c *Checker) hasImageOf(name string) bool {
+	if c.imports.images == nil {
+		c.imports.images = map[string]bool{}
+		for _, s := range c.Symbols {
+			if n := s.Node; s.Kind == SymbolAsset && !n.Bad && len(n.Args) > 0 && strings.EqualFold(n.Type.Name.Text, "image") {
+				file, _ := c.assetFile(n.Args[0], n.Scope)
+				c.imports.images[norm.NFC.String(file.Name)] = true
+			}
+		}
+	}
+	return c.imports.images[norm.NFC.String(name)]
 }
 
 func (c *Checker) cellSide(e *syntax.Expr, sc *Scope) (int, bool) {
@@ -151,12 +183,23 @@ func (c *Checker) firstTile(e *syntax.Expr, sc *Scope) (uint16, bool) {
 	return uint16(word), known
 }
 
-// objectKind returns the constant that an object's class names, or else its tile.
-func (c *Checker) objectKind(o tiled.Object, sc *Scope, at diag.Place) Value {
-	if o.Class == "" {
-		return number(int64(o.Tile))
+// classConstant returns the constant that a class names, however its accents are stored, or nil.
+func (c *Checker) classConstant(class string, sc *Scope) *Symbol {
+	for _, name := range []string{class, norm.NFC.String(class), norm.NFD.String(class)} {
+		if s := c.findAnywhere(name, sc); s != nil && s.Kind == SymbolConst {
+			return s
+		}
 	}
-	if s := c.findAnywhere(o.Class, sc); s != nil && s.Kind == SymbolConst {
+	return nil
+}
+
+// objectKind returns the constant that an object's class or name names, or else its tile.
+func (c *Checker) objectKind(o tiled.Object, sc *Scope, at diag.Place) Value {
+	o.Class = cmp.Or(o.Class, o.Name)
+	if o.Class == "" {
+		return number(o.Tile)
+	}
+	if s := c.classConstant(o.Class, sc); s != nil {
 		if v := c.valueOf(s, at); v.Kind == Invalid || v.IsNumber() && !v.IsLate() {
 			return v
 		}

@@ -177,7 +177,7 @@ func (s *Set) parse(name diag.Path, includedAt diag.Place) *diag.File {
 
 // find returns the file that an include means, and the places that it tried.
 func (s *Set) find(from diag.Path, written string) (found diag.Path, tried []diag.Path, err error) {
-	tried = []diag.Path{Beside(from, written)}
+	tried = []diag.Path{s.Stored(Beside(from, written))}
 	if fs.ValidPath(path.Clean(written)) {
 		tried = append(tried, diag.Path{Name: path.Clean(written), Library: true})
 	}

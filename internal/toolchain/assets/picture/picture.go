@@ -16,7 +16,10 @@ const MaxPixels = 4_000_000
 // TileSide is a tile's width and height in pixels.
 const TileSide = 8
 
-const paletteLength = 16
+const (
+	paletteLength = 16
+	halfOpaque    = 0x80
+)
 
 // Picture is a grid of colour numbers, of which 0 is transparent.
 type Picture struct {
@@ -26,10 +29,17 @@ type Picture struct {
 	Palette []uint16
 }
 
-// DecodePNG reads a PNG of any kind. Colours are cut to the console's 15 bits,
-// and numbered from 1 as they first appear, row by row. A pixel that is less
-// than half opaque is transparent.
+// DecodePNG reads a PNG of any kind, and numbers its colours as [Number] does.
 func DecodePNG(data []byte) (*Picture, error) {
+	decoded, err := Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	return Number(decoded)
+}
+
+// Decode reads a PNG of at most [MaxPixels].
+func Decode(data []byte) (image.Image, error) {
 	size, err := png.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
 		return nil, fmt.Errorf("it is not a whole PNG file (%w)", err)
@@ -41,30 +51,36 @@ func DecodePNG(data []byte) (*Picture, error) {
 	if err != nil {
 		return nil, fmt.Errorf("it is not a whole PNG file (%w)", err)
 	}
-	return number(decoded)
+	return decoded, nil
 }
 
-func number(source image.Image) (*Picture, error) {
+func colourWord(c color.NRGBA) uint16 {
+	return uint16(c.R>>3)<<10 | uint16(c.G>>3)<<5 | uint16(c.B>>3)
+}
+
+// Number cuts an image's colours to the console's 15 bits, and numbers them from 1
+// as they first appear, row by row. A pixel that is less than half opaque is transparent.
+func Number(source image.Image) (*Picture, error) {
 	size := source.Bounds().Size()
 	p := &Picture{Width: size.X, Height: size.Y, Pixels: make([]uint8, size.X*size.Y), Palette: []uint16{0}}
-	colourAt := func(x, y int) color.NRGBA { return straight(source.At(x, y)) }
+	colourAt := func(x, y int) color.NRGBA { return Straight(source.At(x, y)) }
 	switch source := source.(type) { // the usual kinds have quicker ways
 	case *image.NRGBA:
 		colourAt = source.NRGBAAt
 	case *image.Paletted:
 		var colours [256]color.NRGBA
 		for i, c := range source.Palette {
-			colours[i] = straight(c)
+			colours[i] = Straight(c)
 		}
 		colourAt = func(x, y int) color.NRGBA { return colours[source.ColorIndexAt(x, y)] }
 	}
 	for i := range p.Pixels {
 		x, y := i%p.Width, i/p.Width
 		c := colourAt(x, y)
-		if c.A < 0x80 {
+		if c.A < halfOpaque {
 			continue
 		}
-		word := uint16(c.R>>3)<<10 | uint16(c.G>>3)<<5 | uint16(c.B>>3)
+		word := colourWord(c)
 		index := slices.Index(p.Palette[1:], word) + 1
 		if index == 0 && len(p.Palette) == paletteLength {
 			return nil, fmt.Errorf("it has too many colours: %s brings a 16th, #%02X%02X%02X; a palette holds 15 and transparent", p.where(i), c.R, c.G, c.B)
@@ -93,7 +109,7 @@ func (p *Picture) WithPalette(palette []uint16) (*Picture, error) {
 	var numbers [paletteLength]uint8
 	for old := 1; old < len(p.Palette); old++ {
 		numbers[old] = uint8(slices.Index(palette[1:], p.Palette[old]) + 1)
-		if numbers[old] == 0 {
+		if numbers[old] == 0 && slices.Contains(p.Pixels, uint8(old)) {
 			return nil, fmt.Errorf("%s has a colour that the palette's picture lacks", p.where(slices.Index(p.Pixels, uint8(old))))
 		}
 	}
@@ -104,8 +120,8 @@ func (p *Picture) WithPalette(palette []uint16) (*Picture, error) {
 	return renumbered, nil
 }
 
-// straight returns a colour without the rounding that multiplying by its alpha would bring.
-func straight(c color.Color) color.NRGBA {
+// Straight returns a colour without the rounding that multiplying by its alpha would bring.
+func Straight(c color.Color) color.NRGBA {
 	if deep, isDeep := c.(color.NRGBA64); isDeep {
 		return color.NRGBA{uint8(deep.R >> 8), uint8(deep.G >> 8), uint8(deep.B >> 8), uint8(deep.A >> 8)}
 	}

@@ -29,6 +29,16 @@ func (t tile) flippedY() tile {
 	return flipped
 }
 
+// Padded returns the picture with transparent pixels added on the right and below, up to whole tiles.
+func (p *Picture) Padded() *Picture {
+	width, height := (p.Width+TileSide-1)&-TileSide, (p.Height+TileSide-1)&-TileSide
+	padded := &Picture{width, height, make([]uint8, width*height), p.Palette}
+	for y := range p.Height {
+		copy(padded.Pixels[y*width:], p.Pixels[y*p.Width:][:p.Width])
+	}
+	return padded
+}
+
 // Tilemap returns each different tile of the picture once, counting a flipped
 // copy as the same, and the map words, row by row, that rebuild the picture from
 // them. base is a map word for the first of the tiles. A blank tile is word 0.

@@ -1,44 +1,44 @@
 package tiled
 
 import (
-	"bytes"
-	"compress/gzip"
-	"compress/zlib"
-	"encoding/base64"
-	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
+	"image"
 	"strings"
 
 	"kocka/cart"
 	"kocka/vm/isa"
 )
 
-// The flags in the top bits of a global tile id.
-const (
-	flippedX = 1 << 31
-	flippedY = 1 << 30
-	turned   = 1 << 29
-	idMask   = 1<<28 - 1
-)
+const maxCells = cart.MaxAssetSize / 2
 
-const (
-	tileSide = 8
-	maxCells = cart.MaxAssetSize / 2
-)
+// Query says which layer to import, and how its tiles reach the console.
+type Query struct {
+	// Layer may be empty if the map has only one of the kind.
+	Layer string
+	// Base is the map word of the first tileset's first tile.
+	Base uint16
+	// Imported reports whether the source takes its tiles from this map or tileset, with [Sheet].
+	Imported func(file string) bool
+}
 
 // Grid is a tile layer as the console's map words, row by row.
 type Grid struct {
 	Width, Height int
 	Words         []uint16
+	Warnings
 }
 
-// Grid returns a tile layer, with base added to each cell that is not empty. A
-// Tiled tile of several console tiles takes them in a run, as a sprite does.
-func (m *Map) Grid(name string, base uint16) (*Grid, error) {
-	l, err := m.find(name, tileLayer)
+// painter puts the tiles of a layer on a grid.
+type painter struct {
+	*Grid
+	Query
+	m *Map
+}
+
+// Grid returns a tile layer. A Tiled tile of several console tiles takes them in a run, as a sprite does.
+func (m *Map) Grid(q Query) (*Grid, error) {
+	l, err := m.find(q.Layer, tileLayer)
 	if err != nil {
 		return nil, err
 	}
@@ -58,102 +58,95 @@ func (m *Map) Grid(name string, base uint16) (*Grid, error) {
 	} else if len(gids) != l.Width*l.Height {
 		return nil, fmt.Errorf("layer %.40q has %d tiles, not %dx%d", l.Name, len(gids), l.Width, l.Height)
 	}
-	grid := &Grid{Width: l.Width * across, Height: l.Height * down}
-	for y := range grid.Height {
-		for x := range grid.Width {
-			word, err := m.word(gids[y/down*l.Width+x/across], x%across, y%down, base)
-			if err != nil {
-				return nil, fmt.Errorf("layer %.40q, column %d, row %d: %w", l.Name, x/across, y/down, err)
-			}
-			grid.Words = append(grid.Words, word)
-		}
+	grid := &Grid{Width: l.Width * across, Height: l.Height * down, Words: make([]uint16, len(gids)*across*down)}
+	if err := (painter{grid, q, m}).paintLayer(l, gids); err != nil {
+		return nil, err
 	}
 	return grid, nil
 }
 
-// firstTile numbers tiles from the first tileset's, and on through the others.
-func (m *Map) firstTile(gid uint32) int64 {
-	first := int64(1)
-	if len(m.Tilesets) > 0 {
-		first = int64(m.Tilesets[0].FirstGID)
+func (p painter) paintLayer(l *layer, gids []uint32) error {
+	l.warnOfEffects(&p.Warnings, true)
+	offset := l.offset()
+	shift, whole := point{offset.X + l.X*float64(p.m.TileWidth), offset.Y + l.Y*float64(p.m.TileHeight)}.inCells()
+	if !whole {
+		p.add("layer %.40q has an offset (offsetx, offsety) that is not a multiple of 8 pixels, and is ignored", l.Name)
 	}
-	return (int64(gid&idMask) - first) * int64(m.TileWidth/tileSide*(m.TileHeight/tileSide))
-}
-
-// word returns the map word for one console tile within a Tiled tile.
-func (m *Map) word(gid uint32, x, y int, base uint16) (uint16, error) {
-	if gid&idMask == 0 {
-		return 0, nil
-	}
-	across, flags := m.TileWidth/tileSide, base&^isa.TileMask
-	if gid&flippedX != 0 {
-		x, flags = across-1-x, flags^isa.FlipX
-	}
-	if gid&flippedY != 0 {
-		y, flags = m.TileHeight/tileSide-1-y, flags^isa.FlipY
-	}
-	switch tile := int64(base&isa.TileMask) + m.firstTile(gid) + int64(y*across+x); {
-	case gid&turned != 0:
-		return 0, errors.New("the tile is rotated, but the console can only flip tiles")
-	case m.firstTile(gid) < 0:
-		return 0, errors.New("the tile belongs to no tileset")
-	case tile >= isa.NumTiles:
-		return 0, fmt.Errorf("it needs tile %d, but the console's last is %d", tile, isa.NumTiles-1)
-	default:
-		return flags | uint16(tile), nil
-	}
-}
-
-type xmlData struct {
-	Encoding    string `xml:"encoding,attr"`
-	Compression string `xml:"compression,attr"`
-	Text        string `xml:",chardata"`
-	Tiles       []struct {
-		GID uint32 `xml:"gid,attr"`
-	} `xml:"tile"`
-}
-
-func (l *layer) gids() (gids []uint32, err error) {
-	var packed string
-	switch data := l.XMLData; {
-	case json.Unmarshal(l.JSONData, &packed) == nil:
-		return unpack(packed, l.Compression)
-	case l.JSONData != nil:
-		err = json.Unmarshal(l.JSONData, &gids)
-	case data.Encoding == "base64":
-		return unpack(data.Text, data.Compression)
-	case data.Encoding == "csv":
-		err = json.Unmarshal([]byte("["+data.Text+"]"), &gids)
-	default:
-		for _, tile := range data.Tiles {
-			gids = append(gids, tile.GID)
+	var last uint32
+	for i := range gids {
+		column, row := i%l.Width, i/l.Width
+		if strings.HasPrefix(p.m.RenderOrder, "left") {
+			column = l.Width - 1 - column
+		}
+		if strings.HasSuffix(p.m.RenderOrder, "up") {
+			row = l.Height - 1 - row
+		}
+		gid := gids[row*l.Width+column]
+		last = max(last, gid&idMask)
+		if gid&idMask == 0 {
+			continue
+		}
+		foot := image.Pt(column*p.m.TileWidth, (row+1)*p.m.TileHeight).Div(tileSide).Add(shift)
+		if err := p.paintTile(gid, foot, image.Pt(column, row)); err != nil {
+			return fmt.Errorf("layer %.40q, column %d, row %d: %w", l.Name, column, row, err)
 		}
 	}
-	if err != nil {
-		return nil, errors.New("its tiles are not a list of numbers")
-	}
-	return gids, nil
+	p.m.warnOfUnread(&p.Warnings, last)
+	return nil
 }
 
-func unpack(text, compression string) ([]uint32, error) {
-	data, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(text), ""))
-	var source io.Reader = bytes.NewReader(data)
-	switch {
-	case err != nil || compression == "":
-	case compression == "zlib":
-		source, err = zlib.NewReader(source)
-	case compression == "gzip":
-		source, err = gzip.NewReader(source)
-	default:
-		return nil, fmt.Errorf("it is compressed with %.20s; choose CSV, zlib or gzip as the map's tile layer format", compression)
+// paintTile stands a tile on its bottom left corner, as Tiled does. Messages name it by its place in the layer.
+func (p painter) paintTile(gid uint32, foot, place image.Point) error {
+	t, err := p.m.lookUp(gid)
+	if gid&turned != 0 {
+		return errors.New("the tile is rotated, but the console can only flip tiles")
+	} else if err != nil {
+		return err
 	}
-	if err == nil {
-		data, err = io.ReadAll(io.LimitReader(source, 4*(maxCells+1)))
+	size, base := cells(t.size), int64(p.Base&isa.TileMask)
+	first := base + t.set.number(t.ID)
+	if last := first + int64(size.X*size.Y) - 1; last >= isa.NumTiles {
+		if base+p.m.gridNumber(gid+1) > isa.NumTiles {
+			return fmt.Errorf("it needs tile %d, but the console's last is %d", last, isa.NumTiles-1)
+		}
+		p.add("column %d, row %d is left empty: its tileset's tilewidth and tileheight make it need tile %d, but the console's last is %d", place.X, place.Y, last, isa.NumTiles-1)
+		return nil
 	}
-	if err != nil {
-		return nil, fmt.Errorf("its tiles are damaged (%w)", err)
+	t.warnOfLooks(&p.Warnings, p.m.importedBy(p.Query))
+	if t.set.RenderSize == "grid" && t.size != image.Pt(p.m.TileWidth, p.m.TileHeight) {
+		p.add("tileset %.40q is scaled to the grid (tilerendersize), but the console cannot scale tiles", t.set.Name)
 	}
-	gids := make([]uint32, len(data)/4)
-	_, err = binary.Decode(data, binary.LittleEndian, gids)
-	return gids, err
+	shift, whole := t.set.Offset.inCells()
+	if !whole {
+		p.add("tileset %.40q has a tileoffset that is not a multiple of 8 pixels, and is ignored", t.set.Name)
+	}
+	corner := foot.Add(shift).Sub(image.Pt(0, size.Y))
+	for i := range size.X * size.Y {
+		part := image.Pt(i%size.X, i/size.X)
+		if t.flips&isa.FlipX != 0 {
+			part.X = size.X - 1 - part.X
+		}
+		if t.flips&isa.FlipY != 0 {
+			part.Y = size.Y - 1 - part.Y
+		}
+		p.put(corner.Add(part), p.Base&^isa.TileMask^t.flips|uint16(int(first)+i), place)
+	}
+	return nil
+}
+
+func (p painter) put(cell image.Point, word uint16, place image.Point) {
+	if !cell.In(image.Rect(0, 0, p.Width, p.Height)) {
+		p.add("the tile at column %d, row %d is cut off: its size or an offset takes it past the edge of the map", place.X, place.Y)
+		return
+	}
+	target := &p.Words[cell.Y*p.Width+cell.X]
+	if *target != 0 {
+		p.add("the tile at column %d, row %d overlaps another, by its size or its tileoffset; a cell holds only the one on top", place.X, place.Y)
+	}
+	*target = word
+}
+
+// importedBy reports whether a tileset's file is imported, by itself or with the whole map.
+func (m *Map) importedBy(q Query) func(string) bool {
+	return func(file string) bool { return q.Imported(file) || q.Imported(m.name) }
 }
