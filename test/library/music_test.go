@@ -3,6 +3,9 @@ package library
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
 	"testing"
 
 	"kocka/test/harness"
@@ -57,10 +60,52 @@ func TestMistakesInNotesAreShown(t *testing.T) {
 		"C4:0":     "music: a length is 1 to 64, at: :0\n",
 		"C4:":      "music: a length is 1 to 64, at: :\n",
 	} {
-		c := harness.Source(fmt.Sprintf(player, notes)).PowerOn(t, vm.Boot{})
+		c := harness.Start(t, harness.Source(fmt.Sprintf(player, notes)).Cartridge(t), vm.Boot{})
 		c.Run(200, 0)
 		if c.Status != 1 || c.Printed.String() != want {
 			t.Errorf("%q: status %d, output %q", notes, c.Status, c.Printed.String())
+		}
+	}
+}
+
+func TestAWrongNoteIsPointedOut(t *testing.T) {
+	_, warnings := harness.Source(fmt.Sprintf(player, "C4 D4:65 E4"))()
+	if want := `main.kasm:7:15: warning: "D4:65" is not a note`; !strings.HasPrefix(warnings.String(), want) {
+		t.Errorf("got:\n%s\nwant %s", warnings, want)
+	}
+}
+
+func TestNotesWarnExactlyWhenTheyWouldHalt(t *testing.T) {
+	pieces := strings.Split("C4,Bb0,F#8,k,o,-,~, , ,|,:4,:64,:016,:8.,:65,:0,:,.,H4,c4,A9,G,#,b,1,\t", ",")
+	random, halts := rand.New(rand.NewPCG(5, 6)), 0
+	for range harness.Effort(150, 5000) {
+		notes := pieces[random.IntN(7)] + pieces[random.IntN(len(pieces))] + pieces[random.IntN(len(pieces))]
+		project := harness.Source(strings.Replace(fmt.Sprintf(player, notes), "call music_play(tune)", "call track_length(track)", 1))
+		c := harness.Start(t, project.Cartridge(t), vm.Boot{})
+		c.Run(1, 0)
+		if _, warnings := project(); (len(warnings) > 0) != (c.Status == 1) {
+			t.Fatalf("%q: status %d, and warnings:\n%s", notes, c.Status, warnings)
+		}
+		halts += truth(c.Status == 1)
+	}
+	if halts == 0 {
+		t.Error("no sample had a mistake")
+	}
+}
+
+func TestEachRoundSoundsAsTheFirst(t *testing.T) {
+	const phrase = "notes \"C4 D4\"\ntranspose 5\nuse_instrument organ\nnotes \"E4:8 F4\"\nend_track\nend\n"
+	for _, rows := range []string{"loop_from_here\n" + phrase, "play_pattern phrase, 2\nend_track\nend\ndata phrase\n" + phrase} {
+		before, rest, _ := strings.Cut(player, "    use_instrument")
+		_, after, _ := strings.Cut(rest, "end\n")
+		c := harness.Source(before+rows+after).PowerOn(t, vm.Boot{})
+		var rounds [2][]int
+		for frame := range 360 {
+			c.Run(1, 0)
+			rounds[frame/180] = append(rounds[frame/180], c.Get("_music_tracks[0].pitch"), c.Get("_music_tracks[0].sound"), c.Get("_music_tracks[0].age"))
+		}
+		if !slices.Equal(rounds[0], rounds[1]) {
+			t.Errorf("the rounds differ in:\n%s", rows)
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"kocka/internal/toolchain/diag"
 	"kocka/internal/toolchain/source"
 	"kocka/internal/toolchain/syntax"
+	"regexp"
 )
 
 // The limits on expansion.
@@ -56,6 +57,7 @@ type Checker struct {
 	expansion  expansion
 	evaluation evaluation
 	imports    imports
+	patterns   map[string]*regexp.Regexp
 }
 
 // Source declares the names of a source and expands it.

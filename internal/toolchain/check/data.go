@@ -152,6 +152,7 @@ func (c *Checker) typeOfRows(s *Symbol, rows []Row) *Type {
 	return c.arrayOf(elem, size/int64(elem.Size), s.At)
 }
 
+// IsAssertion reports whether a line is only a check that is made while building.
 func (n *Node) IsAssertion() bool {
-	return n.Kind == syntax.Op && strings.EqualFold(n.Word.Text, "assert")
+	return n.Kind == syntax.Op && (strings.EqualFold(n.Word.Text, "assert") || strings.EqualFold(n.Word.Text, WarnUnmatchedWord))
 }

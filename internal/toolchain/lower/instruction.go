@@ -16,7 +16,7 @@ import (
 func (g *generator) operation(n *check.Node) {
 	keyword, at := n.Keyword(), n.Place(n.Word.Span)
 	switch ops := isa.Lookup(keyword); {
-	case n.Bad || keyword == "assert":
+	case n.Bad || n.IsAssertion():
 	case keyword == "call" && len(n.Args) == 1:
 		g.call(n)
 	case keyword == "ret" && g.owner.Kind != check.SymbolChunk:

@@ -188,6 +188,10 @@ func (l *lowerer) part(s *check.Symbol) {
 
 // assert checks an assertion, or returns it if only the linker can.
 func (l *lowerer) assert(n *check.Node) *ir.Expr {
+	if n.Keyword() == check.WarnUnmatchedWord {
+		l.checker.WarnUnmatched(n)
+		return nil
+	}
 	if len(n.Args) != 1 && len(n.Args) != 2 {
 		l.report.Errorf(n.Place(n.Word.Span), `write this as: assert CONDITION, "message"`)
 		return nil

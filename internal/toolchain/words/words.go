@@ -60,6 +60,7 @@ var Controls = []Entry{
 	{"repeat", "repeat count, i", "Assembles its lines count times, with the constant i from 0."},
 	{"when", "when constant", "Assembles its lines only if the constant is not 0."},
 	{"assert", `assert constant, "message"`, "Stops the build if the constant is 0."},
+	{"warn_unmatched", `warn_unmatched text, "pattern", "message"`, "Warns at the first word of a string that is not a run of matches of a regular expression."},
 	{"expect", "expect condition", "Fails the test unless the condition holds."},
 	{"hold", "hold pad1, pad2", "Sets the buttons. New ones count as pressed in the next frame."},
 	{"frames", "frames count", "Lets main run for some frames."},
@@ -91,13 +92,13 @@ var Functions = []Entry{
 
 // AssetKinds are the ways to make an asset.
 var AssetKinds = []Entry{
-	{"image", `image("f.png", width, height, "palette.png")`, "The tiles of a PNG. A size cuts it first into cells, and a second PNG numbers its colours; both may be left out."},
+	{"image", `image("f.png", width, height, "palette.png")`, "The tiles of a PNG, or of a Tiled file. A size cuts it first into cells, and a second PNG numbers its colours; both may be left out."},
 	{"palette", `palette("f.png")`, "The 16 colour words that image uses for a PNG."},
 	{"tileset", `tileset("f.png")`, "Each different tile of a PNG, once."},
 	{"tilemap", `tilemap("f.png", first_tile)`, "The map words that show a PNG with its tileset."},
 	{"file", `file("f.bin")`, "The bytes of a file."},
 	{"map", `map("f.tmx", "layer", first_tile)`, "A tile layer from Tiled, as map words."},
-	{"objects", `objects("f.tmx", "layer")`, "An object layer from Tiled: kind, x, y, width and height of each."},
+	{"objects", `objects("f.tmx", "layer", first_tile)`, "An object layer from Tiled: kind, x, y, width and height of each, and its map word if a first tile is given."},
 	{"tiles", "tiles(width, height)", "Tiles drawn as rows of hex digits, up to an end."},
 	{"data", "data", "Rows of data, up to an end."},
 	{"base64", "base64", "Bytes as rows of base64, up to an end."},

@@ -29,20 +29,21 @@ const (
 
 // tileset is a sheet of tiles or, if it has no image, a collection of them.
 type tileset struct {
-	FirstGID   uint32 `xml:"firstgid,attr" json:"firstgid"`
-	Source     string `xml:"source,attr" json:"source"`
-	Name       string `xml:"name,attr" json:"name"`
-	TileWidth  int    `xml:"tilewidth,attr" json:"tilewidth"`
-	TileHeight int    `xml:"tileheight,attr" json:"tileheight"`
-	TileCount  int    `xml:"tilecount,attr" json:"tilecount"`
-	Margin     int    `xml:"margin,attr" json:"margin"`
-	Spacing    int    `xml:"spacing,attr" json:"spacing"`
-	Alignment  string `xml:"objectalignment,attr" json:"objectalignment"`
-	RenderSize string `xml:"tilerendersize,attr" json:"tilerendersize"`
-	FillMode   string `xml:"fillmode,attr" json:"fillmode"`
-	Offset     point  `xml:"tileoffset" json:"tileoffset"`
-	Tiles      tiles  `xml:"tile" json:"tiles"`
-	imageFile  `xml:"image"`
+	FirstGID   uint32    `xml:"firstgid,attr" json:"firstgid"`
+	Source     string    `xml:"source,attr" json:"source"`
+	Name       string    `xml:"name,attr" json:"name"`
+	TileWidth  int       `xml:"tilewidth,attr" json:"tilewidth"`
+	TileHeight int       `xml:"tileheight,attr" json:"tileheight"`
+	TileCount  int       `xml:"tilecount,attr" json:"tilecount"`
+	Margin     int       `xml:"margin,attr" json:"margin"`
+	Spacing    int       `xml:"spacing,attr" json:"spacing"`
+	Alignment  string    `xml:"objectalignment,attr" json:"objectalignment"`
+	RenderSize string    `xml:"tilerendersize,attr" json:"tilerendersize"`
+	FillMode   string    `xml:"fillmode,attr" json:"fillmode"`
+	Offset     point     `xml:"tileoffset" json:"tileoffset"`
+	Tiles      tiles     `xml:"tile" json:"tiles"`
+	XMLImage   imageFile `xml:"image" json:"-"`
+	imageFile  `xml:"-"`
 
 	// file is where it was read from, and err why it could not be.
 	file string
@@ -71,7 +72,8 @@ type tile struct {
 	Width     int        `xml:"width,attr" json:"width"`
 	Height    int        `xml:"height,attr" json:"height"`
 	Frames    []struct{} `xml:"animation>frame" json:"animation"`
-	imageFile `xml:"image"`
+	XMLImage  imageFile  `xml:"image" json:"-"`
+	imageFile `xml:"-"`
 }
 
 type tiles []tile
@@ -131,8 +133,10 @@ func (m *Map) external(file string) (set tileset) {
 func (m *Map) prepare(set *tileset, file string) {
 	set.file, set.byID = file, map[int]*tile{}
 	set.TileWidth, set.TileHeight = side(set.TileWidth, m.TileWidth), side(set.TileHeight, m.TileHeight)
+	set.imageFile = cmp.Or(set.imageFile, set.XMLImage)
 	for i := range set.Tiles {
 		t := &set.Tiles[i]
+		t.imageFile = cmp.Or(t.imageFile, t.XMLImage)
 		set.byID[t.ID] = t
 		if t.Image != "" {
 			set.TileWidth = max(set.TileWidth, side(t.Width, t.ImageWidth))

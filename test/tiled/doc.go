@@ -1,0 +1,2 @@
+// Package tiled compares random maps, as the console draws them, with what Tiled itself draws.
+package tiled
