@@ -3,6 +3,7 @@ package asm_test
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"hash/crc32"
 	"image"
 	"image/color"
@@ -104,6 +105,51 @@ func TestPicturesCanShareAPalette(t *testing.T) {
 	}
 	art.Pix[10] = 0x40
 	wantError(t, "at pixel 2,1, has a colour that the palette's picture lacks", `asset a = image("a.png", "key.png")`, "a.png", encodePNG(t, art), "key.png", encodePNG(t, key))
+}
+
+func TestAPictureOfTheScreensSizeIsPadded(t *testing.T) {
+	screen := image.NewGray(image.Rect(0, 0, isa.ScreenWidth, isa.ScreenHeight))
+	c := mustAssemble(t, emptyMain+`asset a = tileset("a.png")
+		asset b = tilemap("a.png")
+		assert b.width == 40 && b.height == 23`, "a.png", encodePNG(t, screen))
+	want := slices.Concat(bytes.Repeat([]byte{0x11}, isa.TileSize*3/2), make([]byte, isa.TileSize/2))
+	if cells := words(c.Assets[1]); !bytes.Equal(c.Assets[0], want) || cells[22*40-1] != 0 || cells[22*40] != 1 {
+		t.Errorf("tiles %X, map %v", c.Assets[0], cells)
+	}
+}
+
+func TestAnIndexedPictureCanKeepItsOrder(t *testing.T) {
+	var greys color.Palette
+	for i := range 20 {
+		greys = append(greys, color.Gray{uint8(8 + 8*i)})
+	}
+	art := image.NewPaletted(image.Rect(0, 0, 8, 8), greys)
+	copy(art.Pix, []uint8{15, 3})
+	c := mustAssemble(t, emptyMain+`asset a = image(indexed("a.png"))
+		asset b = palette(indexed("a.png"))
+		asset c = image("a.png")`, "a.png", encodePNG(t, art))
+	if colours := words(c.Assets[1]); c.Assets[0][0] != 0xF3 || c.Assets[0][1] != 0 || colours[0] != 0x0421 || colours[15] != 0x4210 || c.Assets[2][0] != 0x12 {
+		t.Errorf("assets %X", c.Assets)
+	}
+	art.Pix[2] = 16
+	wantError(t, "at pixel 2,0, has colour 16", `asset a = image(indexed("a.png"))`, "a.png", encodePNG(t, art))
+	wantError(t, "not an indexed PNG", `asset a = image(indexed("a.png"))`, "a.png", encodePNG(t, image.NewGray(art.Rect)))
+}
+
+func TestBitmaps(t *testing.T) {
+	size := image.Rect(0, 0, 3, 1)
+	indexed, direct := image.NewPaletted(size, color.Palette{color.Transparent, color.Black, color.White}), image.NewNRGBA(size)
+	copy(indexed.Pix, []uint8{2, 0, 1})
+	direct.Set(0, 0, color.White)
+	direct.Set(2, 0, color.Black)
+	c := mustAssemble(t, emptyMain+`asset a = bitmap("a.png", 16)
+		asset b = bitmap("b.png")
+		assert a.width == 3 && a.height == 1`, "a.png", encodePNG(t, indexed), "b.png", encodePNG(t, direct))
+	if got, want := fmt.Sprintf("%X", c.Assets), "[030001001000030012001100000000FF7F 0300010001000200010002FF7F0000]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	wantError(t, "pixel 2,0 would be colour 128", `asset a = bitmap("a.png", 127)`, "a.png", encodePNG(t, direct))
+	wantError(t, "first colour is 0 to 127", `asset a = bitmap("a.png", 128)`, "a.png", encodePNG(t, direct))
 }
 
 func TestBadPictures(t *testing.T) {

@@ -1,11 +1,8 @@
 package asm_test
 
 import (
-	"bytes"
 	"fmt"
 	"image"
-	"image/color"
-	"slices"
 	"strings"
 	"testing"
 
@@ -100,35 +97,6 @@ func TestBadTilesetsAndTemplates(t *testing.T) {
 	wantError(t, `cannot use "a.png": there is no such file`, `asset a = image("m.tmx")`, "m.tmx", tmx(`><image source="a.png"/>`, ""))
 	wantError(t, "no tileset with an image", `asset a = image("m.tmx")`, "m.tmx", tmx(">", ""))
 	wantError(t, "image without a cell size", `asset a = image("m.tmx", 16, 16)`, "m.tmx", tmx(">", ""))
-}
-
-func TestAPictureOfTheScreensSizeIsPadded(t *testing.T) {
-	screen := image.NewGray(image.Rect(0, 0, isa.ScreenWidth, isa.ScreenHeight))
-	c := mustAssemble(t, emptyMain+`asset a = tileset("a.png")
-		asset b = tilemap("a.png")
-		assert b.width == 40 && b.height == 23`, "a.png", encodePNG(t, screen))
-	want := slices.Concat(bytes.Repeat([]byte{0x11}, isa.TileSize*3/2), make([]byte, isa.TileSize/2))
-	if cells := words(c.Assets[1]); !bytes.Equal(c.Assets[0], want) || cells[22*40-1] != 0 || cells[22*40] != 1 {
-		t.Errorf("tiles %X, map %v", c.Assets[0], cells)
-	}
-}
-
-func TestAnIndexedPictureCanKeepItsOrder(t *testing.T) {
-	var greys color.Palette
-	for i := range 20 {
-		greys = append(greys, color.Gray{uint8(8 + 8*i)})
-	}
-	art := image.NewPaletted(image.Rect(0, 0, 8, 8), greys)
-	copy(art.Pix, []uint8{15, 3})
-	c := mustAssemble(t, emptyMain+`asset a = image(indexed("a.png"))
-		asset b = palette(indexed("a.png"))
-		asset c = image("a.png")`, "a.png", encodePNG(t, art))
-	if colours := words(c.Assets[1]); c.Assets[0][0] != 0xF3 || c.Assets[0][1] != 0 || colours[0] != 0x0421 || colours[15] != 0x4210 || c.Assets[2][0] != 0x12 {
-		t.Errorf("assets %X", c.Assets)
-	}
-	art.Pix[2] = 16
-	wantError(t, "at pixel 2,0, has colour 16", `asset a = image(indexed("a.png"))`, "a.png", encodePNG(t, art))
-	wantError(t, "not an indexed PNG", `asset a = image(indexed("a.png"))`, "a.png", encodePNG(t, image.NewGray(art.Rect)))
 }
 
 func TestAccentsMayBeStoredEitherWay(t *testing.T) {

@@ -184,7 +184,7 @@ func TestBodiesAndViewsAtTheEndsOfTheirRange(t *testing.T) {
 		x, y := c.s()-a.s(), d.s()-b.s()
 		return truth(-32 < x && x < 320 && -32 < y && y < 180)
 	})
-	eachWords(t, "st [_level.columns], 4095 | call map_look_at([a], 0) | ld r1, [camera_x]", func(a, _, _, _ word) any { return clamp(a.s()-160, 0, 4095*8-320) })
+	eachWords(t, "st [_level.map], MAP_BACK | st [_level.columns], 4095 | call map_look_at([a], 0) | ld r1, [camera_x]", func(a, _, _, _ word) any { return clamp(a.s()-160, 0, 4095*8-320) })
 	eachWords(t, "call text_cell([a], [b]) | sub r1, MAP_FRONT", func(a, b, _, _ word) any { return b.u()%32*128 + a.u()%64*2 })
 	eachWords(t, "st [keys.held], 0 | call input_repeat(keys, 1, [a], 1) | call input_repeat(keys, 1, [a], 1)", func(a, _, _, _ word) any { return truth(a <= 1) })
 	eachWords(t, "call rng_between(0, [a], [b]) | ld r2, [a] | ld r3, [b] | sub r1, r2 | sub r3, r2 | sltu r1, r3, r1", func(_, _, _, _ word) any { return 0 })

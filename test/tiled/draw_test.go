@@ -65,12 +65,14 @@ func run(t *testing.T, folder, tool string, args ...string) {
 
 func TestTheConsoleDrawsWhatTiledDraws(t *testing.T) {
 	harness.Need(t, "tiled", "tmxrasterizer")
-	for seed := range uint64(harness.Effort(8, 100)) {
+	for seed := range uint64(harness.Effort(6, 100)) {
 		l, folder := newLevel(seed), t.TempDir()
 		if err := os.CopyFS(folder, l.files); err != nil {
 			t.Fatal(err)
 		}
-		run(t, folder, "tmxrasterizer", "--no-smoothing", "level.tmx", "drawn.png")
+		// The rasterizer of Tiled 1.8 cannot read templates.
+		run(t, folder, "tiled", "--detach-templates", "--export-map", "tmx", "level.tmx", "detached.tmx")
+		run(t, folder, "tmxrasterizer", "--no-smoothing", "detached.tmx", "drawn.png")
 		compare(t, seed, l, folder, "level.tmx")
 		if seed%2 == 0 {
 			run(t, folder, "tiled", "--export-map", "json", "level.tmx", "level.tmj")

@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"image"
+	"slices"
 
 	"kocka/cart"
 	"kocka/internal/toolchain/assets/picture"
@@ -41,6 +42,7 @@ type Request struct {
 	Layer         string
 	Cell          image.Point
 	FirstTile     uint16
+	FirstColour   int
 	HasFirstTile  bool
 	Rows          []Row
 	// Imported reports whether the source has an image of this Tiled file.
@@ -99,6 +101,8 @@ func (im *Importer) Import(r Request) *Asset {
 		if im.eachRow(r.Rows, decode) {
 			return &Asset{Bytes: data}
 		}
+	case "bitmap":
+		return im.bitmap(r)
 	case "map", "objects":
 		return im.fromMap(r)
 	default:
@@ -194,6 +198,20 @@ func (im *Importer) fromPicture(r Request, p *picture.Picture) *Asset {
 		return &Asset{Bytes: tiles, ElemSize: isa.TileSize}
 	}
 	return &Asset{littleEndian(words), 2, image.Pt(p.Width, p.Height).Div(picture.TileSide)}
+}
+
+// bitmap makes four words (width, height, first colour, number of colours), a byte for each pixel, and the colour words.
+func (im *Importer) bitmap(r Request) *Asset {
+	data, read := im.read(r.File, maxImageSize)
+	if !read {
+		return nil
+	}
+	p, err := picture.DecodeBitmap(data, r.FirstColour)
+	if im.failed(r.File, err) {
+		return nil
+	}
+	header := []uint16{uint16(p.Width), uint16(p.Height), uint16(r.FirstColour), uint16(len(p.Palette))}
+	return &Asset{Bytes: slices.Concat(littleEndian(header), p.Pixels, littleEndian(p.Palette)), Size: image.Pt(p.Width, p.Height)}
 }
 
 func (im *Importer) cutTiles(r Request, p *picture.Picture) *Asset {

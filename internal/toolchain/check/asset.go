@@ -28,7 +28,7 @@ type imports struct {
 }
 
 // assetKind is one way to make an asset. Each of its shapes lists the arguments: f for a
-// file, p for a palette's file, w and h for a cell's size, l for a layer and t for a first tile.
+// file, p for a palette's file, w and h for a cell's size, l for a layer, t for a first tile and c for a first colour.
 type assetKind struct {
 	name, forms string
 	shapes      []string
@@ -39,6 +39,7 @@ var assetKinds = []assetKind{
 	{"palette", `palette("f.png")`, []string{"f"}},
 	{"tileset", `tileset("f.png")`, []string{"f"}},
 	{"tilemap", `tilemap("f.png") or tilemap("f.png", FIRST_TILE)`, []string{"f", "ft"}},
+	{"bitmap", `bitmap("f.png") or bitmap("f.png", FIRST_COLOUR)`, []string{"f", "fc"}},
 	{"file", `file("f.bin")`, []string{"f"}},
 	{"map", `map("f.tmx"), map("f.tmx", "layer") or map("f.tmx", "layer", FIRST_TILE)`, []string{"f", "fl", "flt"}},
 	{"objects", `objects("f.tmx"), objects("f.tmx", "layer") or objects("f.tmx", "layer", FIRST_TILE)`, []string{"f", "fl", "flt"}},
@@ -100,7 +101,7 @@ func (c *Checker) assetType(s *Symbol) *Type {
 
 // importAsset works out an asset's arguments, and hands them to the importer.
 func (c *Checker) importAsset(kind, shape string, n *Node) *assets.Asset {
-	r := assets.Request{Kind: kind, At: n.Place(n.Type.Span), Cell: image.Pt(picture.TileSide, picture.TileSide)}
+	r := assets.Request{Kind: kind, FirstColour: 1, At: n.Place(n.Type.Span), Cell: image.Pt(picture.TileSide, picture.TileSide)}
 	complete := true
 	for i, e := range n.Args {
 		var known bool
@@ -115,6 +116,8 @@ func (c *Checker) importAsset(kind, shape string, n *Node) *assets.Asset {
 			r.Cell.Y, known = c.cellSide(e, n.Scope)
 		case 'l':
 			r.Layer, known = c.StringOf(e, n.Scope)
+		case 'c':
+			r.FirstColour, known = c.firstColour(e, n.Scope)
 		case 't':
 			r.HasFirstTile = true
 			r.FirstTile, known = c.firstTile(e, n.Scope)
@@ -175,6 +178,15 @@ func (c *Checker) cellSide(e *syntax.Expr, sc *Scope) (int, bool) {
 		known = false
 	}
 	return int(side), known
+}
+
+func (c *Checker) firstColour(e *syntax.Expr, sc *Scope) (int, bool) {
+	colour, known := c.fixedNumber(e, sc, "a bitmap's first colour")
+	if known && (colour < 0 || colour >= picture.BitmapColours) {
+		c.report.Errorf(sc.At(e.Span), "a bitmap's first colour is 0 to %d, not %d", picture.BitmapColours-1, colour)
+		known = false
+	}
+	return int(colour), known
 }
 
 func (c *Checker) firstTile(e *syntax.Expr, sc *Scope) (uint16, bool) {
