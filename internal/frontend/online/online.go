@@ -86,6 +86,7 @@ func (o *online) play() (err error) {
 			return err
 		}
 		defer o.closeWindow()
+		o.run.OnSaveNews(o.window.Tell)
 	}
 	if o.invitation != "" {
 		fmt.Fprintln(&o.run.Process, o.invitation)

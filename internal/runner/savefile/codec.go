@@ -2,7 +2,6 @@ package savefile
 
 import (
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -15,12 +14,6 @@ import (
 // A file is a header, the data, from version 2 its names, and the CRC-32 of all those.
 var format = header.Format{Name: "save", Magic: "\x89KSV", Version: 2}
 
-// names is the part of a file that version 2 adds.
-type names struct {
-	Layout layout           `json:"layout,omitempty"`
-	Spare  map[string]value `json:"spare,omitempty"`
-}
-
 const (
 	checksumSize = 4
 	minFileSize  = header.Size + isa.SaveSize + checksumSize
@@ -32,12 +25,10 @@ var ErrNotASave = errors.New("the file is damaged, or is not a save")
 
 // Encode returns the save as a file, in the oldest version that can hold it.
 func (s *Save) Encode() []byte {
-	version, text := uint16(1), []byte(nil)
+	file := append(format.Begin(1), s.Data[:]...)
 	if len(s.layout) > 0 || len(s.spare) > 0 {
-		version = 2
-		text, _ = json.Marshal(names{s.layout, s.spare}) // these types always encode
+		file = s.appendNames(append(format.Begin(2), s.Data[:]...))
 	}
-	file := append(append(format.Begin(version), s.Data[:]...), text...)
 	return binary.LittleEndian.AppendUint32(file, crc32.ChecksumIEEE(file))
 }
 
@@ -57,12 +48,9 @@ func Decode(file []byte) (Save, error) {
 	case version == 1 && len(file) == minFileSize:
 		return Of(body), nil
 	}
-	var read names
-	if version != 2 || json.Unmarshal(body[isa.SaveSize:len(body)-checksumSize], &read) != nil || !read.Layout.isValid() {
+	save := Of(body)
+	if version != 2 || !save.readNames(body[isa.SaveSize:len(body)-checksumSize]) {
 		return Save{}, errors.New("the save is damaged: its list of variables is not valid")
 	}
-	if len(read.Layout) == 0 {
-		read.Layout = nil
-	}
-	return Save{Data(body), read.Layout, read.Spare}, nil
+	return save, nil
 }

@@ -15,21 +15,21 @@ type layout []member
 // member is a number that is a variable or a field, with all its copies in the arrays around it.
 type member struct {
 	// Path has "[]" for each of Arrays, as in "scores[].name[]".
-	Path   string  `json:"path"`
-	Offset int     `json:"offset"`
-	Size   int     `json:"size"`
-	Signed bool    `json:"signed,omitzero"`
-	Real   bool    `json:"real,omitzero"`
-	Arrays []array `json:"arrays,omitempty"`
+	Path   string
+	Offset int
+	Size   int
+	Signed bool
+	Real   bool
+	Arrays []array
 	// Counts is set for a pool's count of live records. The member before it says which are live.
-	Counts bool `json:"counts,omitzero"`
+	Counts bool
 	// Variable is the offset of the variable that it is a part of.
-	Variable int `json:"variable"`
+	Variable int
 }
 
 type array struct {
-	Len    int `json:"len"`
-	Stride int `json:"stride"`
+	Len    int
+	Stride int
 }
 
 // maxPath is the longest path in bytes, which keeps a layout's cost in proportion to SAVE.
