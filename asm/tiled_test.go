@@ -112,6 +112,10 @@ func TestAccentsMayBeStoredEitherWay(t *testing.T) {
 	}
 }
 
+func TestTheAttributeFilesOfMacOSAreExplained(t *testing.T) {
+	wantError(t, "macOS keeps the attributes", `include "._a.kasm"`, "._a.kasm", "\x00\x05\x16\x07\x00\x02\x00\x00Mac OS X")
+}
+
 func FuzzTiledFiles(f *testing.F) {
 	sheet := encodePNG(f, image.NewGray(image.Rect(0, 0, 24, 40)))
 	layers := tileLayer(`offsetx="8"`, "0,2,3,4") + objectLayer(`template="t" rotation="30"><polygon points="0,0 1,2"/>`)

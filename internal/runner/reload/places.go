@@ -174,7 +174,7 @@ func (p *places) text(addr isa.Addr) (isa.Addr, error) {
 			index++
 		}
 		if offset := int(addr) - int(start); offset >= 0 && offset < len(text) && index < len(newTexts) {
-			return newStart + isa.Addr(len(bytes.Join(newTexts[:index], nil))+min(offset, len(newTexts[index])-1)), nil
+			return newStart + isa.Addr(len(bytes.Join(newTexts[:index], nil))+placeInText(text, newTexts[index], offset)), nil
 		}
 		start += isa.Addr(len(text))
 	}

@@ -1,20 +1,18 @@
 package source
 
 import (
+	"errors"
 	"io/fs"
-	"path/filepath"
-	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"kocka/internal/toolchain/diag"
 )
 
-// IsSourceName reports whether a file that is found in a folder is a source. On
-// other systems' disks and in archives, macOS keeps notes on x.kasm in ._x.kasm.
-func IsSourceName(name string) bool {
-	return strings.EqualFold(filepath.Ext(name), ".kasm") && !strings.HasPrefix(filepath.Base(name), "._")
-}
+// appleDouble starts the file ._x.kasm, in which macOS keeps the attributes of x.kasm in archives and on other systems' disks.
+const appleDouble = "\x00\x05\x16\x07"
+
+var errAppleDouble = errors.New("it is no source, but a file in which macOS keeps the attributes of the one without ._ in its name; it can be deleted")
 
 // Stored returns a file's name as the project stores it. An accent may be part
 // of its letter or a separate character, and only macOS takes the two as the same.
