@@ -28,6 +28,8 @@ type Cartridge struct {
 	ID string
 	// Revision is the console that it needs, and that it runs on. The zero value is the first.
 	Revision isa.Revision
+	// Buttons says what each button of a pad does, from bit 0. One that the cartridge does not use has no name.
+	Buttons ButtonNames
 	// Entry is what power-on calls.
 	Entry isa.CodeAddr
 	// Code[0] is the instruction at code address 1.
@@ -82,6 +84,11 @@ func (c *Cartridge) Validate() error {
 		return fmt.Errorf("its saved variables take %d bytes; the limit is %d", c.SaveSize, isa.SaveSize)
 	case len(c.Assets) > MaxAssets:
 		return fmt.Errorf("it has %d assets; the limit is %d", len(c.Assets), MaxAssets)
+	}
+	for bit, name := range c.Buttons {
+		if err := ValidateButtonName(name); err != nil {
+			return fmt.Errorf("button %s: %w", isa.ButtonNames[bit], err)
+		}
 	}
 	for i, in := range c.Code {
 		if err := in.Validate(); err != nil {

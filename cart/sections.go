@@ -31,6 +31,14 @@ var sections = []section{{
 		}
 	},
 }, {
+	name:   "buttons",
+	needed: func(c *Cartridge) bool { return c.Buttons.Named() != 0 },
+	layout: func(c *codec, cartridge *Cartridge) {
+		for i := range cartridge.Buttons {
+			text(c, &cartridge.Buttons[i])
+		}
+	},
+}, {
 	name:   debugPrefix + "bindings",
 	needed: func(c *Cartridge) bool { return c.Debug != nil && len(c.Debug.Bindings) > 0 },
 	layout: func(c *codec, cartridge *Cartridge) {

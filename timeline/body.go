@@ -3,6 +3,7 @@ package timeline
 import (
 	"encoding/binary"
 	"errors"
+	"slices"
 	"strings"
 
 	"kocka/cart"
@@ -40,15 +41,29 @@ type writeHeader struct {
 	Size  uint32
 }
 
+// padsInput is an input as version 1 stores it.
+type padsInput struct {
+	Frame uint64
+	Pads  vm.Pads
+}
+
 var errLayout = errors.New("its parts do not have the sizes that they claim")
 
 // appendFixed appends a value of fixed size, which always encodes.
-func appendFixed[T numbers | []Input | writeHeader](data []byte, value T) []byte {
+func appendFixed[T numbers | padsInput | Input | writeHeader](data []byte, value T) []byte {
 	data, _ = binary.Append(data, binary.LittleEndian, value)
 	return data
 }
 
-func (r *Recording) encodeBody() (body []byte, err error) {
+// version returns the first version of the format that holds the recording.
+func (r *Recording) version() uint16 {
+	if slices.ContainsFunc(r.Inputs, func(in Input) bool { return in.Value() != vm.Input{Pads: in.Pads} }) {
+		return secondVersion
+	}
+	return firstVersion
+}
+
+func (r *Recording) encodeBody(version uint16) (body []byte, err error) {
 	var sections [numSections][]byte
 	if sections[sectionCartridge], err = cart.Encode(r.Cartridge); err != nil {
 		return nil, err
@@ -64,7 +79,13 @@ func (r *Recording) encodeBody() (body []byte, err error) {
 			return nil, err
 		}
 	}
-	sections[sectionInputs] = appendFixed(nil, r.Inputs)
+	for _, in := range r.Inputs {
+		if version == firstVersion {
+			sections[sectionInputs] = appendFixed(sections[sectionInputs], padsInput{in.Frame, in.Pads})
+		} else {
+			sections[sectionInputs] = appendFixed(sections[sectionInputs], in)
+		}
+	}
 	for _, w := range r.Writes {
 		head := writeHeader{w.At, w.Reg, w.Value, w.Addr, uint32(len(w.Data))}
 		sections[sectionWrites] = append(appendFixed(sections[sectionWrites], head), w.Data...)
@@ -75,7 +96,7 @@ func (r *Recording) encodeBody() (body []byte, err error) {
 	return body, nil
 }
 
-func decodeBody(body []byte) (r *Recording, err error) {
+func decodeBody(version uint16, body []byte) (r *Recording, err error) {
 	var sections [numSections][]byte
 	for i := range sections {
 		if len(body) < 4 || uint64(len(body)-4) < uint64(binary.LittleEndian.Uint32(body)) {
@@ -102,7 +123,10 @@ func decodeBody(body []byte) (r *Recording, err error) {
 			return nil, err
 		}
 	}
-	if r.Log, err = decodeLog(sections[sectionInputs], sections[sectionWrites]); err != nil {
+	if r.Inputs, err = decodeInputs(version, sections[sectionInputs]); err != nil {
+		return nil, err
+	}
+	if r.Writes, err = decodeWrites(sections[sectionWrites]); err != nil {
 		return nil, err
 	}
 	return r, errors.Join(r.Boot.Validate(), r.checkOrder())
@@ -122,19 +146,35 @@ func decodeDefects(lines string) (defects []vm.Defect, err error) {
 	return defects, nil
 }
 
-func decodeLog(inputs, writes []byte) (log Log, err error) {
-	log.Inputs = make([]Input, len(inputs)/binary.Size(Input{}))
-	if used, err := binary.Decode(inputs, binary.LittleEndian, log.Inputs); err != nil || used != len(inputs) {
-		return Log{}, errLayout
+func decodeAll[T padsInput | Input](data []byte) ([]T, error) {
+	items := make([]T, len(data)/binary.Size(new(T)))
+	if used, err := binary.Decode(data, binary.LittleEndian, items); err != nil || used != len(data) {
+		return nil, errLayout
 	}
+	return items, nil
+}
+
+func decodeInputs(version uint16, data []byte) ([]Input, error) {
+	if version >= secondVersion {
+		return decodeAll[Input](data)
+	}
+	stored, err := decodeAll[padsInput](data)
+	inputs := make([]Input, len(stored))
+	for i, in := range stored {
+		inputs[i] = Input{Frame: in.Frame, Pads: in.Pads}
+	}
+	return inputs, err
+}
+
+func decodeWrites(writes []byte) (log []Write, err error) {
 	for len(writes) > 0 {
 		var head writeHeader
 		used, err := binary.Decode(writes, binary.LittleEndian, &head)
 		if err != nil || uint64(head.Size) > uint64(len(writes)-used) {
-			return Log{}, errLayout
+			return nil, errLayout
 		}
 		end := used + int(head.Size)
-		log.Writes = append(log.Writes, Write{head.At, head.Reg, head.Value, head.Addr, writes[used:end]})
+		log = append(log, Write{head.At, head.Reg, head.Value, head.Addr, writes[used:end]})
 		writes = writes[end:]
 	}
 	return log, nil

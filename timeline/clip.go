@@ -16,3 +16,21 @@ func (t *Timeline) Clip(from Position) *Recording {
 	r.Writes = slices.Delete(r.Writes, 0, r.writesBefore(from))
 	return r
 }
+
+// From returns the part of a recording from the start of a frame, or all of it
+// if it starts later. It replays what comes before, on a console of its own.
+func (r *Recording) From(frame uint64) (*Recording, error) {
+	t, err := Open(r)
+	if err != nil {
+		return nil, err
+	}
+	t.Keep = KeepNone
+	if t.Now().Before(FrameStart(frame)) {
+		t.Seek(FrameStart(frame))
+	}
+	part, from := *r, t.Now()
+	part.Start = new(t.Machine.State)
+	// The last input before the start still holds there.
+	part.Log = Log{r.Inputs[max(r.inputsBefore(from.FramesStarted()), 1)-1:], r.Writes[r.writesBefore(from):]}.clone()
+	return &part, nil
+}

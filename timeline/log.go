@@ -18,6 +18,20 @@ type Log struct {
 type Input struct {
 	Frame uint64
 	Pads  vm.Pads
+	// The rest is as in [vm.Input].
+	Pointers [vm.NumPlayers]vm.Pointer
+	Order    [vm.NumPlayers]vm.PressOrder
+	Assisted bool
+}
+
+// NewInput returns the entry of a log for an input that begins in a frame.
+func NewInput(frame uint64, in vm.Input) Input {
+	return Input{frame, in.Pads, in.Pointers, in.Order, in.Assisted}
+}
+
+// Value returns the input without its frame.
+func (in Input) Value() vm.Input {
+	return vm.Input{Pads: in.Pads, Pointers: in.Pointers, Order: in.Order, Assisted: in.Assisted}
 }
 
 // Write is a write from outside the console. The state at its position includes it.
@@ -34,6 +48,7 @@ type Write struct {
 func (w *Write) Apply(m *vm.Machine) {
 	m.SetReg(w.Reg, w.Value)
 	m.Poke(w.Addr, w.Data)
+	m.Assist()
 }
 
 func (w *Write) undo(m *vm.Machine) Write {
@@ -42,11 +57,14 @@ func (w *Write) undo(m *vm.Machine) Write {
 }
 
 // PadsAt returns the buttons held in a frame.
-func (l *Log) PadsAt(frame uint64) vm.Pads {
+func (l *Log) PadsAt(frame uint64) vm.Pads { return l.InputAt(frame).Pads }
+
+// InputAt returns the whole input of a frame.
+func (l *Log) InputAt(frame uint64) vm.Input {
 	if n := l.inputsBefore(frame + 1); n > 0 {
-		return l.Inputs[n-1].Pads
+		return l.Inputs[n-1].Value()
 	}
-	return vm.Pads{}
+	return vm.Input{}
 }
 
 func (l *Log) inputsBefore(frame uint64) int {

@@ -29,8 +29,14 @@ type Recording struct {
 // MaxRecordingSize is the limit in bytes on a recording's file, and on what it unpacks to.
 const MaxRecordingSize = 128 << 20
 
+// The second version has room for every kind of input, where the first has only the pads.
+const (
+	firstVersion  = 1
+	secondVersion = 2
+)
+
 // A file is the header and a gzip stream of the body.
-var format = header.Format{Name: "recording", Magic: "\x89KRC", Version: 1}
+var format = header.Format{Name: "recording", Magic: "\x89KRC", Version: secondVersion}
 
 // Verify reports whether a console that has come to End is in the recorded state.
 func (r *Recording) Verify(m *vm.Machine) error {
@@ -42,14 +48,15 @@ func (r *Recording) Verify(m *vm.Machine) error {
 
 // Encode returns the recording as a file.
 func (r *Recording) Encode() ([]byte, error) {
-	body, err := r.encodeBody()
+	version := r.version()
+	body, err := r.encodeBody(version)
 	if err != nil {
 		return nil, err
 	}
 	if len(body) > MaxRecordingSize {
 		return nil, errors.New("the recording is larger than the limit of 128 MiB")
 	}
-	file := bytes.NewBuffer(format.Begin(format.Version))
+	file := bytes.NewBuffer(format.Begin(version))
 	packer := gzip.NewWriter(file)
 	_, err = packer.Write(body)
 	err = errors.Join(err, packer.Close())
@@ -58,7 +65,7 @@ func (r *Recording) Encode() ([]byte, error) {
 
 // Decode reads what Encode wrote.
 func Decode(file []byte) (*Recording, error) {
-	_, packed, err := format.Cut(file)
+	version, packed, err := format.Cut(file)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +82,7 @@ func Decode(file []byte) (*Recording, error) {
 	case len(body) > MaxRecordingSize:
 		return nil, errors.New("the recording unpacks to more than the limit of 128 MiB")
 	}
-	r, err := decodeBody(body)
+	r, err := decodeBody(version, body)
 	if err != nil {
 		return nil, fmt.Errorf("the recording is not valid: %w", err)
 	}

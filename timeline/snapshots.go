@@ -26,15 +26,18 @@ type snapshots struct {
 	size, budget int
 	// recent holds whole states at their frame's number modulo recentFrames.
 	recent [recentFrames]struct {
-		state *vm.State
+		state *vm.Snapshot
 		valid bool
 	}
 }
 
 // snapshot shares with the one before it each page of memory that has not changed.
 type snapshot struct {
-	core  vm.Core
-	pages [isa.MemorySize / pageSize]*[pageSize]byte
+	core vm.Core
+	runs vm.Runs
+	// canvas is nil if it has not been drawn on.
+	canvas *vm.Canvas
+	pages  [isa.MemorySize / pageSize]*[pageSize]byte
 }
 
 func (s *snapshot) position() Position { return PositionOf(&s.core) }
@@ -42,6 +45,9 @@ func (s *snapshot) position() Position { return PositionOf(&s.core) }
 // sizeAfter returns the bytes that s adds to its predecessor.
 func (s *snapshot) sizeAfter(previous *snapshot) int {
 	size := int(unsafe.Sizeof(*s))
+	if s.canvas != previous.canvas {
+		size += int(unsafe.Sizeof(*s.canvas))
+	}
 	for i, page := range s.pages {
 		if page != previous.pages[i] {
 			size += pageSize
@@ -51,7 +57,13 @@ func (s *snapshot) sizeAfter(previous *snapshot) int {
 }
 
 func takeSnapshot(state *vm.State, previous *snapshot) *snapshot {
-	s := &snapshot{core: state.Core, pages: previous.pages}
+	s := &snapshot{core: state.Core, runs: state.Runs, pages: previous.pages}
+	if state.Canvas.Used() {
+		s.canvas = previous.canvas
+		if s.canvas == nil || *s.canvas != state.Canvas {
+			s.canvas = new(state.Canvas)
+		}
+	}
 	for i, page := range s.pages {
 		if now := (*[pageSize]byte)(state.Mem[i*pageSize:]); page == nil || *page != *now {
 			s.pages[i] = new(*now)
@@ -91,9 +103,10 @@ func (s *snapshots) thin() {
 func (s *snapshots) keepRecent(state *vm.State) {
 	slot := &s.recent[state.Frame%recentFrames]
 	if slot.state == nil {
-		slot.state = new(vm.State)
+		slot.state = new(vm.Snapshot)
 	}
-	*slot.state, slot.valid = *state, true
+	slot.state.Take(state)
+	slot.valid = true
 }
 
 // spacedIndex returns the last spaced snapshot that is not after p, or the start.
@@ -105,8 +118,8 @@ func (s *snapshots) spacedIndex(p Position) int {
 func (s *snapshots) latest(p Position) Position {
 	best := s.spaced[s.spacedIndex(p)].position()
 	for _, slot := range &s.recent {
-		if slot.valid && slot.state.Frame > best.Frame && slot.state.Frame <= p.Frame {
-			best = FrameStart(slot.state.Frame)
+		if slot.valid && slot.state.Frame() > best.Frame && slot.state.Frame() <= p.Frame {
+			best = FrameStart(slot.state.Frame())
 		}
 	}
 	return best
@@ -114,12 +127,13 @@ func (s *snapshots) latest(p Position) Position {
 
 // restore sets state to the snapshot at a position that latest returned.
 func (s *snapshots) restore(p Position, state *vm.State) {
-	if slot := s.recent[p.Frame%recentFrames]; slot.valid && FrameStart(slot.state.Frame) == p {
-		*state = *slot.state
+	if slot := s.recent[p.Frame%recentFrames]; slot.valid && FrameStart(slot.state.Frame()) == p {
+		slot.state.Restore(state)
 		return
 	}
 	from := s.spaced[s.spacedIndex(p)]
-	state.Core = from.core
+	state.Core, state.Runs = from.core, from.runs
+	state.Canvas.CopyFrom(from.canvas)
 	for i, page := range from.pages {
 		copy(state.Mem[i*pageSize:], page[:])
 	}
@@ -132,6 +146,6 @@ func (s *snapshots) dropAfter(p Position) {
 	}
 	for i := range s.recent {
 		slot := &s.recent[i]
-		slot.valid = slot.valid && slot.state.Frame <= p.Frame
+		slot.valid = slot.valid && slot.state.Frame() <= p.Frame
 	}
 }

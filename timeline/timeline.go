@@ -1,6 +1,6 @@
 // Package timeline records a console's run, and goes back and forth in it.
 //
-// A [Timeline] logs the pads and the writes from outside, and keeps snapshots,
+// A [Timeline] logs the inputs and the writes from outside, and keeps snapshots,
 // from which any moment can be run again. [New] starts one at power-on, and
 // [Open] starts one from a [Recording], which is what a .krec file holds.
 // Replay, rewind and the debugger are built on it. Package inspect reads the
@@ -101,6 +101,12 @@ func (t *Timeline) UndoLog() []Write { return t.undoLog[:t.applied] }
 // pads are used only if the history has none for this frame.
 func (t *Timeline) RunFrame(live vm.Pads) vm.Stop { return t.RunUntil(live, Forever) }
 
+// RunFrameWith is like RunFrame, with every kind of input.
+func (t *Timeline) RunFrameWith(live vm.Input) vm.Stop {
+	t.StartFrameWith(live)
+	return t.RunFrame(live.Pads)
+}
+
 // RunUntil is like RunFrame, but stops with [vm.Stepped] once it has come to limit.
 func (t *Timeline) RunUntil(live vm.Pads, limit Position) vm.Stop {
 	return t.runUntil(live, limit, t.Keep)
@@ -146,17 +152,20 @@ func (t *Timeline) StepFunc(live vm.Pads, look func()) {
 }
 
 // StartFrame reads the pads if the console is between frames, like [vm.Machine.StartFrame].
-func (t *Timeline) StartFrame(live vm.Pads) {
+func (t *Timeline) StartFrame(live vm.Pads) { t.StartFrameWith(vm.Input{Pads: live}) }
+
+// StartFrameWith is like StartFrame, with every kind of input. It logs only those that the console has.
+func (t *Timeline) StartFrameWith(live vm.Input) {
 	m := t.Machine
 	if m.Phase != vm.BetweenFrames {
 		return
 	}
-	pads := t.log.PadsAt(m.Frame)
-	if !t.InPast() && live != pads {
-		pads = live
-		t.log.Inputs = append(t.log.Inputs, Input{m.Frame, pads})
+	input, live := t.log.InputAt(m.Frame), live.For(m.Cartridge().Revision)
+	if !t.InPast() && live != input {
+		input = live
+		t.log.Inputs = append(t.log.Inputs, NewInput(m.Frame, input))
 	}
-	m.StartFrame(pads)
+	m.StartFrameWith(input)
 	t.arrive(KeepNone)
 }
 

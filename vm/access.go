@@ -30,9 +30,9 @@ func (m *Machine) NextAccess() (read, written Span) {
 	case isa.Ldb, isa.Ldsb:
 		read = Span{addr, 1}
 	case isa.St:
-		written = Span{addr, 2}
+		read, written = m.shapeAt(addr, m.value(in.X)), Span{addr, 2}
 	case isa.Stb:
-		written = Span{addr, 1}
+		read, written = m.shapeAt(addr, m.value(in.X)&0xFF), Span{addr, 1}
 	case isa.Push:
 		size := 2 * in.Regs.Len()
 		written = Span{isa.Addr(int(m.Regs[isa.SP]) - size), size}
@@ -74,6 +74,9 @@ func (m *Machine) check(read, written Span) Cause {
 	case isa.Ld, isa.Ldb, isa.Ldsb:
 		return m.checkLoadOrStore(read, isa.Readable)
 	case isa.St, isa.Stb:
+		if read.Len > 0 {
+			return m.checkShape(written.Addr, read)
+		}
 		return m.checkLoadOrStore(written, isa.Writable)
 	case isa.Push, isa.Pop:
 		return m.checkStack(read.Len, written.Len)
@@ -104,7 +107,7 @@ func (m *Machine) check(read, written Span) Cause {
 }
 
 func (m *Machine) checkLoadOrStore(span Span, way isa.Direction) Cause {
-	if port := isa.PortAt(span.Addr); port != nil && port.Direction&way != 0 {
+	if port := m.portAt(span.Addr); port != nil && port.Direction&way != 0 {
 		return 0
 	}
 	return m.checkMemory(span, way)

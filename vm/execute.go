@@ -47,7 +47,11 @@ func (m *Machine) perform(in *isa.Instr, read, written Span) {
 	case isa.Ld, isa.Ldb, isa.Ldsb:
 		cost = m.load(in, read.Addr)
 	case isa.St, isa.Stb:
-		m.store(written, m.value(in.X))
+		if isa.IsDrawPort(written.Addr) {
+			cost = m.draw(written.Addr, read.Addr)
+		} else {
+			m.store(written, m.value(in.X))
+		}
 	case isa.Push:
 		m.push(uint16(in.Regs), uint16(written.Len))
 	case isa.Pop:
@@ -59,6 +63,7 @@ func (m *Machine) perform(in *isa.Instr, read, written Span) {
 		cost += written.Len / isa.BlockBytesPerCycle
 	case isa.Wait:
 		m.Pressed, m.CyclesAtWait, m.Left = Pads{}, m.Cycles+1, 1
+		m.forgetPresses()
 	case isa.Halt, isa.Ret: // the interpreter does every ret but main's
 		next, m.Status, m.Phase = m.PC, m.value(in.X), HasHalted
 	case isa.Restart:
@@ -72,7 +77,7 @@ func (m *Machine) perform(in *isa.Instr, read, written Span) {
 
 func (m *Machine) load(in *isa.Instr, addr isa.Addr) (cost int) {
 	word, cost := m.Word(addr), 1
-	if port := isa.PortAt(addr); port != nil {
+	if port := m.portAt(addr); port != nil {
 		word, cost = m.Peek(addr), max(1, port.ReadCycles)
 		if addr == isa.Random {
 			m.Random += randomStep

@@ -26,6 +26,7 @@ const (
 	NullReference
 	NotLive
 	FailedCheck
+	BadTexture
 
 	numCauses
 )
@@ -35,7 +36,7 @@ func (c Cause) String() string {
 		"no fault", "bad address", "write to constant data", "bad port", "division by zero",
 		"data stack overflow", "data stack underflow", "call stack overflow", "call stack underflow",
 		"unbalanced stack", "outside the code", "bad asset",
-		"index out of range", "null reference", "record is not live", "failed check",
+		"index out of range", "null reference", "record is not live", "failed check", "bad texture",
 	}[c]
 }
 
@@ -121,6 +122,8 @@ func (m *Machine) faultDetail() string {
 		return "it has been freed already, or it is not in this pool"
 	case FailedCheck:
 		return fmt.Sprintf("reason %d", m.value(in.X))
+	case BadTexture:
+		return m.textureDetail()
 	case BadAsset:
 		asset := int(m.value(in.Y))
 		if asset >= len(m.cart.Assets) {
@@ -143,14 +146,14 @@ func (m *Machine) accessDetail(in *isa.Instr) string {
 		size = "1 byte"
 	}
 	access = fmt.Sprintf(access, size, span.Addr)
-	switch port := isa.PortAt(span.Addr); {
+	switch port := m.portAt(span.Addr); {
 	case m.Cause == WriteToConst:
 		return access
 	case span.Addr < isa.DataStart:
 		return access + "; nothing lies below 0x0100, so this may be a null pointer"
 	case m.Cause == BadAddress:
 		return access + " wraps past 0xFFFF"
-	case in.Op.Info().Class == isa.ClassBlock || span.Addr < isa.PortsStart:
+	case in.Op.Info().Class == isa.ClassBlock || span != written && written.Len > 0 || span.Addr < isa.PortsStart:
 		return access + " runs into the ports"
 	case port == nil:
 		return access + ", where there is no port"

@@ -157,24 +157,6 @@ func (m *Machine) Step(pads Pads) Stop {
 	return m.settle(Stepped)
 }
 
-// StartFrame starts a frame with these pads, if the console is between frames.
-// The methods that run the console call it themselves.
-func (m *Machine) StartFrame(pads Pads) {
-	if m.Phase != BetweenFrames {
-		return
-	}
-	m.advanceVoices()
-	for i, held := range pads {
-		held &= isa.AllButtons
-		m.Pressed[i] |= held &^ m.Held[i]
-		m.Held[i] = held
-	}
-	clock, inSecond := int64(m.boot.Clock), int64(m.Frame%isa.FramesPerSecond)
-	m.Left += (inSecond+1)*clock/isa.FramesPerSecond - inSecond*clock/isa.FramesPerSecond
-	m.Phase = InFrame
-	m.startDefects()
-}
-
 // settle ends a frame that has no cycles left, and returns the reason to stop.
 func (m *Machine) settle(reason Stop) Stop {
 	switch {

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"encoding/binary"
 	"hash/crc32"
 	"image"
@@ -40,10 +41,13 @@ func (p *Picture) Image() *image.RGBA {
 	return img
 }
 
-// Draw paints the picture that the present state gives.
-func (m *Machine) Draw(p *Picture) {
+// Draw paints the picture that the present state gives. Its prompts show the pads' own names.
+func (m *Machine) Draw(p *Picture) { m.DrawWith(p, nil) }
+
+// DrawWith is like [Machine.Draw], but paints these prompts, unless they are nil.
+func (m *Machine) DrawWith(p *Picture, prompts *Prompts) {
 	var painter painter
-	painter.prepare(m)
+	painter.prepare(m, prompts)
 	for y := range p {
 		painter.paint(y, &p[y])
 	}
@@ -55,7 +59,7 @@ func (m *Machine) videoSum() uint16 {
 		row     [isa.ScreenWidth]Color
 		crc     uint32
 	)
-	painter.prepare(m)
+	painter.prepare(m, nil)
 	for y := range isa.ScreenHeight {
 		painter.paint(y, &row)
 		for x, color := range &row {
@@ -70,6 +74,8 @@ func (m *Machine) videoSum() uint16 {
 // of a line, nothing needs clipping.
 const margin = 32
 
+const eachByte = 0x0101010101010101
+
 // painter builds each line as palette indexes, eight pixels at a time.
 type painter struct {
 	*State
@@ -80,6 +86,14 @@ type painter struct {
 		count int
 	}
 	line [margin + isa.ScreenWidth + margin]uint8
+
+	// second is set for revision 2, which has the rest.
+	second bool
+	stuck  stuck
+	// glyphBit is the bit of a map word that picks a glyph, or 0.
+	glyphBit    uint16
+	prompts     *Prompts
+	canvasLayer isa.Layer
 }
 
 type sprite struct {
@@ -87,11 +101,17 @@ type sprite struct {
 	word                    uint16
 }
 
-func (p *painter) prepare(m *Machine) {
-	p.State = &m.State
-	stuck := m.damage().colors
-	for i := range isa.NumPalettes * 16 {
-		p.colors[i] = Color(stuck.force(m.Word(isa.Palette+isa.Addr(2*i)) & 0x7FFF))
+func (p *painter) prepare(m *Machine, prompts *Prompts) {
+	p.State, p.stuck, p.canvasLayer = &m.State, m.damage().colors, isa.CanvasHidden
+	for i := range isa.NumColors {
+		p.setColor(i, m.Word(isa.Palette+isa.Addr(2*i)))
+	}
+	if m.cart.Revision >= isa.Revision2 {
+		p.second, p.prompts = true, cmp.Or(prompts, padPrompts())
+		p.glyphBit = flag(m.Word(isa.ShowGlyphs) != 0) * isa.Glyph
+		if m.Canvas.used {
+			p.canvasLayer = isa.Layer(m.Word(isa.CanvasLayer))
+		}
 	}
 	for n := isa.NumSprites - 1; n >= 0; n-- {
 		addr := isa.Sprites + isa.Addr(n*isa.SpriteSize)
@@ -109,24 +129,52 @@ func (p *painter) prepare(m *Machine) {
 	}
 }
 
+func (p *painter) setColor(index int, word uint16) {
+	p.colors[index] = Color(p.stuck.force(word & 0x7FFF))
+}
+
+// mapPorts says where a map and the ports that move it are.
+type mapPorts struct{ words, x, y, xLines, yLines isa.Addr }
+
+var (
+	backMap  = mapPorts{isa.MapBack, isa.BackX, isa.BackY, isa.BackLines, isa.BackYLines}
+	frontMap = mapPorts{isa.MapFront, isa.FrontX, isa.FrontY, isa.FrontLines, isa.FrontYLines}
+)
+
 func (p *painter) paint(y int, row *[isa.ScreenWidth]Color) {
 	clear(p.line[:])
-	p.paintMap(y, isa.MapBack, isa.BackX, isa.BackY, isa.BackLines)
+	p.paintCanvas(y, isa.CanvasUnderBack)
+	p.paintMap(y, &backMap)
+	p.paintCanvas(y, isa.CanvasOverBack)
 	p.paintSprites(y, p.sprites[0].list[:p.sprites[0].count])
-	p.paintMap(y, isa.MapFront, isa.FrontX, isa.FrontY, isa.FrontLines)
+	p.paintCanvas(y, isa.CanvasOverSprites)
+	p.paintMap(y, &frontMap)
 	p.paintSprites(y, p.sprites[1].list[:p.sprites[1].count])
+	p.paintCanvas(y, isa.CanvasOverAll)
+	if p.second && p.Word(isa.ColorLines) != 0 {
+		p.setColor(int(p.Word(isa.LinesColor)%isa.NumColors), p.lineWord(isa.ColorLines, y))
+	}
 	for x := range row {
 		row[x] = p.colors[p.line[margin+x]]
 	}
 }
 
-func (p *painter) paintMap(y int, tiles, scrollX, scrollY, lines isa.Addr) {
-	mapX, mapY := int(p.Word(scrollX)), y+int(p.Word(scrollY))
-	if table := isa.Addr(p.Word(lines)); table != 0 {
-		entry := table + isa.Addr(2*y)
-		mapX += int(p.deviceByte(entry)) | int(p.deviceByte(entry+1))<<8
+// lineWord returns word y of the table whose address is in a port, or 0 if there is no table.
+func (p *painter) lineWord(port isa.Addr, y int) uint16 {
+	table := isa.Addr(p.Word(port))
+	if table == 0 {
+		return 0
 	}
-	row := tiles + isa.Addr(mapY/8%isa.MapHeight*isa.MapWidth*2)
+	entry := table + isa.Addr(2*y)
+	return uint16(p.deviceByte(entry)) | uint16(p.deviceByte(entry+1))<<8
+}
+
+func (p *painter) paintMap(y int, ports *mapPorts) {
+	mapX, mapY := int(p.Word(ports.x)+p.lineWord(ports.xLines, y)), y+int(p.Word(ports.y))
+	if p.second {
+		mapY += int(p.lineWord(ports.yLines, y))
+	}
+	row := ports.words + isa.Addr(mapY/8%isa.MapHeight*isa.MapWidth*2)
 	for x, column := -(mapX % 8), mapX/8; x < isa.ScreenWidth; x, column = x+8, column+1 {
 		word, tileY := p.Word(row+isa.Addr(column%isa.MapWidth*2)), mapY%8
 		if word&isa.FlipY != 0 {
@@ -158,8 +206,10 @@ func (p *painter) paintSprites(y int, sprites []sprite) {
 
 // paintTileRow lays row y of a tile on the line at x, with the palette and the x flip of a map word.
 func (p *painter) paintTileRow(x, tile, y int, word uint16) {
-	const eachByte = 0x0101010101010101
 	pixels := uint64(binary.BigEndian.Uint32(p.Mem[int(isa.Tiles)+tile&isa.TileMask*isa.TileSize+4*y:]))
+	if word&p.glyphBit != 0 {
+		pixels = uint64(tileRowOf(p.prompts.glyph(tile & isa.TileMask)[y]))
+	}
 	if pixels == 0 {
 		return
 	}
@@ -174,4 +224,21 @@ func (p *painter) paintTileRow(x, tile, y int, word uint16) {
 	pixels |= uint64(word>>isa.PaletteShift&7) << 4 * eachByte
 	under := p.line[margin+x:]
 	binary.LittleEndian.PutUint64(under, binary.LittleEndian.Uint64(under)&^opaque|pixels&opaque)
+}
+
+// paintCanvas lays row y of the canvas on the line, if the canvas lies in this layer.
+func (p *painter) paintCanvas(y int, layer isa.Layer) {
+	if layer == p.canvasLayer {
+		p.paintCanvasRow(y)
+	}
+}
+
+func (p *painter) paintCanvasRow(y int) {
+	row := p.Canvas.shownRow(y, p.prompts)
+	for x := 0; x < isa.ScreenWidth; x += 8 {
+		pixels := binary.LittleEndian.Uint64(row[x:]) & (colorMask * eachByte)
+		opaque := (pixels + colorMask*eachByte) >> 7 & eachByte * 0xFF
+		under := p.line[margin+x:]
+		binary.LittleEndian.PutUint64(under, binary.LittleEndian.Uint64(under)&^opaque|pixels)
+	}
 }

@@ -17,10 +17,12 @@ func scramble(z uint64) uint16 {
 	return uint16((z ^ z>>31) >> 48)
 }
 
+func (m *Machine) portAt(addr isa.Addr) *isa.Port { return m.cart.Revision.PortAt(addr) }
+
 // Peek returns the word that a load from addr would give, ports included, and
 // changes nothing. It never faults.
 func (m *Machine) Peek(addr isa.Addr) uint16 {
-	port := isa.PortAt(addr)
+	port := m.portAt(addr)
 	if port == nil {
 		return m.Word(addr)
 	}
@@ -57,6 +59,8 @@ func (m *Machine) writePort(addr isa.Addr, word uint16) {
 		m.output(strconv.AppendUint(m.scratch[:0], uint64(word), 10))
 	case isa.VoiceTrigger:
 		m.Voices[voiceAt(addr)] = Voice{Envelope: flag(word != 0) * math.MaxUint16}
+	case isa.RunMark:
+		m.markRun(word)
 	default:
 		m.SetWord(addr, word)
 	}

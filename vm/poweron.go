@@ -1,16 +1,11 @@
 package vm
 
 import (
-	_ "embed"
-	"strings"
+	"encoding/binary"
 
+	"kocka/internal/font"
 	"kocka/vm/isa"
 )
-
-// fontArt draws the characters from ' ' to '~' in bands, separated by blank lines.
-//
-//go:embed font.txt
-var fontArt string
 
 var defaultColors = [16]Color{
 	0:  rgb(2, 2, 5),    // night
@@ -36,20 +31,21 @@ var inks = [isa.NumPalettes]int{1, 5, 6, 7, 8, 10, 12, 2}
 
 // fontTiles holds the tiles from ' ' on.
 var fontTiles = func() (tiles []byte) {
-	for band := range strings.SplitSeq(strings.TrimSpace(fontArt), "\n\n") {
-		rows := strings.Fields(band)
-		glyphs := len(rows) / 8
-		for glyph := range glyphs {
-			for y := range 8 {
-				row := rows[y*glyphs+glyph]
-				for x := 0; x < 8; x += 2 {
-					tiles = append(tiles, byte(flag(row[x] == '#')<<4|flag(row[x+1] == '#')))
-				}
-			}
+	for _, glyph := range font.ASCII {
+		for _, row := range glyph {
+			tiles = binary.BigEndian.AppendUint32(tiles, tileRowOf(row))
 		}
 	}
 	return tiles
 }()
+
+// tileRowOf returns a row of a glyph as a row of a tile, in colour 1.
+func tileRowOf(row uint8) uint32 {
+	pixels := uint32(row)
+	pixels = (pixels | pixels<<12) & 0x000F000F
+	pixels = (pixels | pixels<<6) & 0x03030303
+	return (pixels | pixels<<3) & 0x11111111
+}
 
 func (m *Machine) powerOn() {
 	copy(m.Mem[isa.DataStart:], m.cart.Const)

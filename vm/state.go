@@ -15,6 +15,9 @@ type State struct {
 	// Mem also holds the ports that keep what is written to them.
 	Mem [isa.MemorySize]byte
 	Core
+	// Runs and Canvas belong to revision 2, and stay zero without it.
+	Runs   Runs
+	Canvas Canvas
 }
 
 // Core is the state outside memory. The order of its fields is a stored format.
@@ -78,31 +81,68 @@ func (s *State) SetWord(addr isa.Addr, word uint16) {
 // SaveData returns the part of Mem that survives power-off.
 func (s *State) SaveData() []byte { return s.Mem[isa.Save:isa.PortsStart] }
 
-const stateVersion = 1
+// A state has the second version only if it has marked a run or drawn on the canvas.
+const (
+	firstStateVersion  = 1
+	secondStateVersion = 2
+)
+
+var (
+	firstStateSize = 1 + isa.MemorySize + binary.Size(Core{})
+	runsSize       = binary.Size(Runs{})
+
+	// MaxStateSize is the most bytes that [State.AppendBinary] appends.
+	MaxStateSize = firstStateSize + runsSize + canvasSize
+)
 
 // AppendBinary appends a version byte, then memory, then the fields of [Core], little-endian.
+// Version 2 goes on with the runs and, if it has been drawn on, the canvas.
 func (s *State) AppendBinary(data []byte) ([]byte, error) {
-	data = append(append(data, stateVersion), s.Mem[:]...)
-	return binary.Append(data, binary.LittleEndian, &s.Core)
+	version := byte(firstStateVersion)
+	if s.Runs != (Runs{}) || s.Canvas.used {
+		version = secondStateVersion
+	}
+	data, err := binary.Append(append(append(data, version), s.Mem[:]...), binary.LittleEndian, &s.Core)
+	if err == nil && version == secondStateVersion {
+		data, err = binary.Append(data, binary.LittleEndian, &s.Runs)
+	}
+	if err == nil && s.Canvas.used {
+		return s.Canvas.appendBinary(data)
+	}
+	return data, err
 }
 
 // UnmarshalBinary reads what AppendBinary wrote. On an error it changes nothing.
 func (s *State) UnmarshalBinary(data []byte) error {
-	if len(data) > 0 && data[0] != stateVersion {
-		return fmt.Errorf("the console state has version %d, and this program reads version %d", data[0], stateVersion)
+	size := firstStateSize
+	switch {
+	case len(data) == 0 || data[0] == firstStateVersion:
+	case data[0] != secondStateVersion:
+		return fmt.Errorf("the console state has version %d, and this program reads up to version %d", data[0], secondStateVersion)
+	case len(data) > size+runsSize:
+		size = MaxStateSize
+	default:
+		size += runsSize
 	}
-	var core Core
-	if size := 1 + len(s.Mem) + binary.Size(&core); len(data) != size {
+	if len(data) != size {
 		return fmt.Errorf("the console state is %d bytes long, not %d", len(data), size)
 	}
-	if _, err := binary.Decode(data[1+len(s.Mem):], binary.LittleEndian, &core); err != nil {
+	read := new(State)
+	copy(read.Mem[:], data[1:])
+	_, err := binary.Decode(data[1+len(s.Mem):], binary.LittleEndian, &read.Core)
+	if err == nil && size > firstStateSize {
+		_, err = binary.Decode(data[firstStateSize:], binary.LittleEndian, &read.Runs)
+	}
+	if err == nil && size == MaxStateSize {
+		err = read.Canvas.unmarshalBinary(data[firstStateSize+runsSize:])
+	}
+	if err != nil {
 		return err
 	}
-	if !core.possible() {
+	if !read.possible() {
 		return errors.New("the console state is one that no console can be in")
 	}
-	copy(s.Mem[:], data[1:])
-	s.Core = core
+	*s = *read
 	return nil
 }
 

@@ -60,8 +60,28 @@ var Names = func() []Name {
 	for bit, button := range ButtonNames {
 		names = append(names, Name{"BTN_" + button, 1 << bit, "the pad's " + button + " button"})
 	}
+	names = append(names, secondNames...)
 	for _, port := range Ports {
 		names = append(names, Name{port.Name, int64(port.Addr), port.Meaning})
 	}
 	return names
 }()
+
+var isSecondName = func() map[string]bool {
+	set := map[string]bool{}
+	for _, name := range secondNames {
+		set[name.Name] = true
+	}
+	for _, port := range secondPorts {
+		set[port.Name] = true
+	}
+	return set
+}()
+
+// Revision returns the first revision in which the name means something.
+func (n Name) Revision() Revision {
+	if isSecondName[n.Name] {
+		return Revision2
+	}
+	return Revision1
+}

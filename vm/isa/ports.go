@@ -1,5 +1,7 @@
 package isa
 
+import "slices"
+
 // The ports. Those of voice n lie n × [VoiceSize] above those of voice 0.
 const (
 	Pad1        Addr = 0xFF00
@@ -51,40 +53,55 @@ type Port struct {
 	// ReadCycles is what a load from the port costs, where that is not 1.
 	ReadCycles int
 	Meaning    string
+	// Revision is the first that has the port.
+	Revision Revision
+	// Signed is set for a port of revision 2 that holds a coordinate.
+	Signed bool
 }
 
 // PerVoice reports whether each voice has a port like this one.
 func (p Port) PerVoice() bool { return p.Addr >= VoiceWave && p.Addr <= VoiceTrigger }
 
-// Ports lists the ports by address, the voices' only for voice 0.
-var Ports = []Port{
-	{"PAD1", Pad1, Readable, 0, "buttons held on pad 1 in this frame"},
-	{"PAD2", Pad2, Readable, 0, "buttons held on pad 2 in this frame"},
-	{"PAD1_PRESSED", Pad1Pressed, Readable, 0, "buttons of pad 1 that went down since the last wait"},
-	{"PAD2_PRESSED", Pad2Pressed, Readable, 0, "buttons of pad 2 that went down since the last wait"},
-	{"FRAME", Frame, Readable, 0, "frames since power-on, low word"},
-	{"CYCLES_LO", CyclesLo, Readable, 0, "cycles executed since power-on, low word"},
-	{"CYCLES_HI", CyclesHi, Readable, 0, "cycles executed since power-on, second word"},
-	{"FRAME_CYCLES", FrameCycles, Readable, 0, "cycles since the last wait, in units of 16, at most 65535"},
-	{"RANDOM", Random, Readable, 0, "the next word of a generator seeded at boot"},
-	{"OUT_CHAR", OutChar, Writable, 0, "write a byte to the host's standard output"},
-	{"OUT_NUM", OutNum, Writable, 0, "write a word to the host's standard output, as unsigned decimal"},
-	{"VIDEO_SUM", VideoSum, Readable, 100_000, "checksum of the picture that the present state gives"},
-	{"AUDIO_SUM", AudioSum, Readable, 5_000, "checksum of the frame of sound that the present state gives"},
-	{"BACK_X", BackX, ReadWrite, 0, "the pixel column of MAP_BACK at the screen's left edge"},
-	{"BACK_Y", BackY, ReadWrite, 0, "the pixel row of MAP_BACK at the screen's top edge"},
-	{"FRONT_X", FrontX, ReadWrite, 0, "the pixel column of MAP_FRONT at the screen's left edge"},
-	{"FRONT_Y", FrontY, ReadWrite, 0, "the pixel row of MAP_FRONT at the screen's top edge"},
-	{"BACK_LINES", BackLines, ReadWrite, 0, "address of 180 words, each added to BACK_X on its line; 0 for none"},
-	{"FRONT_LINES", FrontLines, ReadWrite, 0, "address of 180 words, each added to FRONT_X on its line; 0 for none"},
-	{"VOICE_WAVE", VoiceWave, ReadWrite, 0, "the waveform: one of WAVE_*"},
-	{"VOICE_PITCH", VoicePitch, ReadWrite, 0, "the pitch in 1/256 semitones; 69 * 256 is 440 Hz"},
-	{"VOICE_VOLUME", VoiceVolume, ReadWrite, 0, "the loudness, 0 to 255, which the envelope scales"},
-	{"VOICE_DECAY", VoiceDecay, ReadWrite, 0, "what the envelope loses each frame, of 65535; 0 holds the note"},
-	{"VOICE_SLIDE", VoiceSlide, ReadWrite, 0, "added to VOICE_PITCH each frame while the voice sounds, signed"},
-	{"VOICE_PAN", VoicePan, ReadWrite, 0, "-128 left, 0 centre, 128 right"},
-	{"VOICE_TABLE", VoiceTable, ReadWrite, 0, "address of the 32 signed bytes that WAVE_TABLE plays"},
-	{"VOICE_TRIGGER", VoiceTrigger, ReadWrite, 0, "write 1 to start the note and 0 to end it; reads as the envelope"},
+func port(name string, addr Addr, direction Direction, meaning string) Port {
+	return Port{Name: name, Addr: addr, Direction: direction, Meaning: meaning}
+}
+
+func (p Port) costing(cycles int) Port {
+	p.ReadCycles = cycles
+	return p
+}
+
+// Ports lists the ports by revision and then by address, the voices' only for voice 0.
+var Ports = slices.Concat(firstPorts, secondPorts)
+
+var firstPorts = []Port{
+	port("PAD1", Pad1, Readable, "buttons held on pad 1 in this frame"),
+	port("PAD2", Pad2, Readable, "buttons held on pad 2 in this frame"),
+	port("PAD1_PRESSED", Pad1Pressed, Readable, "buttons of pad 1 that went down since the last wait"),
+	port("PAD2_PRESSED", Pad2Pressed, Readable, "buttons of pad 2 that went down since the last wait"),
+	port("FRAME", Frame, Readable, "frames since power-on, low word"),
+	port("CYCLES_LO", CyclesLo, Readable, "cycles executed since power-on, low word"),
+	port("CYCLES_HI", CyclesHi, Readable, "cycles executed since power-on, second word"),
+	port("FRAME_CYCLES", FrameCycles, Readable, "cycles since the last wait, in units of 16, at most 65535"),
+	port("RANDOM", Random, Readable, "the next word of a generator seeded at boot"),
+	port("OUT_CHAR", OutChar, Writable, "write a byte to the host's standard output"),
+	port("OUT_NUM", OutNum, Writable, "write a word to the host's standard output, as unsigned decimal"),
+	port("VIDEO_SUM", VideoSum, Readable, "checksum of the picture that the present state gives").costing(100_000),
+	port("AUDIO_SUM", AudioSum, Readable, "checksum of the frame of sound that the present state gives").costing(5_000),
+	port("BACK_X", BackX, ReadWrite, "the pixel column of MAP_BACK at the screen's left edge"),
+	port("BACK_Y", BackY, ReadWrite, "the pixel row of MAP_BACK at the screen's top edge"),
+	port("FRONT_X", FrontX, ReadWrite, "the pixel column of MAP_FRONT at the screen's left edge"),
+	port("FRONT_Y", FrontY, ReadWrite, "the pixel row of MAP_FRONT at the screen's top edge"),
+	port("BACK_LINES", BackLines, ReadWrite, "address of 180 words, each added to BACK_X on its line; 0 for none"),
+	port("FRONT_LINES", FrontLines, ReadWrite, "address of 180 words, each added to FRONT_X on its line; 0 for none"),
+	port("VOICE_WAVE", VoiceWave, ReadWrite, "the waveform: one of WAVE_*"),
+	port("VOICE_PITCH", VoicePitch, ReadWrite, "the pitch in 1/256 semitones; 69 * 256 is 440 Hz"),
+	port("VOICE_VOLUME", VoiceVolume, ReadWrite, "the loudness, 0 to 255, which the envelope scales"),
+	port("VOICE_DECAY", VoiceDecay, ReadWrite, "what the envelope loses each frame, of 65535; 0 holds the note"),
+	port("VOICE_SLIDE", VoiceSlide, ReadWrite, "added to VOICE_PITCH each frame while the voice sounds, signed"),
+	port("VOICE_PAN", VoicePan, ReadWrite, "-128 left, 0 centre, 128 right"),
+	port("VOICE_TABLE", VoiceTable, ReadWrite, "address of the 32 signed bytes that WAVE_TABLE plays"),
+	port("VOICE_TRIGGER", VoiceTrigger, ReadWrite, "write 1 to start the note and 0 to end it; reads as the envelope"),
 }
 
 var portsByOffset = func() (table [256]*Port) {
@@ -97,11 +114,19 @@ var portsByOffset = func() (table [256]*Port) {
 	return table
 }()
 
-// PortAt returns the port at an address, or nil. For any voice's port it
-// returns the row of voice 0.
+// PortAt returns the port at an address in any revision, or nil. For any voice's
+// port it returns the row of voice 0.
 func PortAt(addr Addr) *Port {
 	if addr < PortsStart {
 		return nil
 	}
 	return portsByOffset[uint8(addr)]
+}
+
+// PortAt is like the function [PortAt], but finds only the ports that this revision has.
+func (r Revision) PortAt(addr Addr) *Port {
+	if port := PortAt(addr); port != nil && port.Revision <= r {
+		return port
+	}
+	return nil
 }
