@@ -146,6 +146,8 @@ func anyCartridge(t *rapid.T) *cart.Cartridge {
 		Const: bytes.Draw(t, "const"), Assets: rapid.SliceOfN(bytes, 0, 4).Draw(t, "assets"),
 		VarSize: rapid.IntRange(0, 100).Draw(t, "vars"), SaveSize: rapid.IntRange(0, isa.SaveSize).Draw(t, "save"),
 	}
+	c.Revision = isa.Revision(rapid.IntRange(0, int(isa.NewestRevision)).Draw(t, "revision"))
+	c.Buttons[rapid.IntRange(0, len(c.Buttons)-1).Draw(t, "button")] = rapid.StringMatching(`[ -~é]{0,32}`).Draw(t, "name")
 	for _, in := range c.Code {
 		c.Revision = max(c.Revision, in.Op.Revision())
 	}

@@ -42,7 +42,7 @@ func (s Scope) Assignment(place Value, text string) (timeline.Write, error) {
 
 // Writable reports why the cartridge itself could not change this memory, if it could not.
 func (s Scope) Writable(span vm.Span) error {
-	port := isa.PortAt(span.Addr)
+	port := s.cart.Revision.PortAt(span.Addr)
 	switch {
 	case span.Addr < s.cart.ConstEnd():
 		return fmt.Errorf("%s is constant data", s.AddrName(span.Addr))

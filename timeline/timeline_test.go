@@ -166,10 +166,10 @@ func TestDamageIsNamed(t *testing.T) {
 func FuzzRecordingBody(f *testing.F) {
 	w := newWanderer(f, 1)
 	w.play(30)
-	body, _ := w.Recording().encodeBody()
+	body, _ := w.Recording().encodeBody(secondVersion)
 	f.Add(body)
 	f.Fuzz(func(t *testing.T, body []byte) {
-		r, err := decodeBody(body)
+		r, err := decodeBody(secondVersion, body)
 		if err != nil {
 			return
 		}

@@ -16,6 +16,8 @@ import (
 type Driven struct {
 	game    *Game
 	history *event
+	// input is that of the last frame.
+	input vm.Input
 	// room is how many bytes the log may take in the recording.
 	room int
 }
@@ -31,8 +33,10 @@ type event struct {
 
 // Mark is a moment of a driven game.
 type Mark struct {
-	state   vm.State
-	history *event
+	state    vm.Snapshot
+	history  *event
+	input    vm.Input
+	assisted bool
 }
 
 // Drive gives a game that has just been powered on to a program.
@@ -73,10 +77,20 @@ func (d *Driven) CheckRoom(from *Mark, writes []timeline.Write) error {
 }
 
 // Mark returns the present moment.
-func (d *Driven) Mark() Mark { return Mark{d.game.Machine.State, d.history} }
+func (d *Driven) Mark() (mark Mark) {
+	mark.state.Take(&d.game.Machine.State)
+	mark.history, mark.input, mark.assisted = d.history, d.input, d.game.assisted
+	return mark
+}
 
 // Return goes to a marked moment.
-func (d *Driven) Return(to *Mark) { d.game.Machine.State, d.history = to.state, to.history }
+func (d *Driven) Return(to *Mark) {
+	to.state.Restore(&d.game.Machine.State)
+	d.history, d.input, d.game.assisted = to.history, to.input, to.assisted
+}
+
+// Assist is [Game.Assist].
+func (d *Driven) Assist() { d.game.Assist() }
 
 // Write changes the console from outside.
 func (d *Driven) Write(write timeline.Write) {
@@ -86,12 +100,15 @@ func (d *Driven) Write(write timeline.Write) {
 }
 
 // Play plays a frame.
-func (d *Driven) Play(pads vm.Pads) {
+func (d *Driven) Play(in vm.Input) {
 	m := d.game.Machine
-	if pads != m.Held {
-		d.note(event{input: &timeline.Input{Frame: m.Frame, Pads: pads}, size: inputSize})
+	in.Assisted, d.game.assisted = in.Assisted || d.game.assisted, false
+	in = in.For(m.Cartridge().Revision)
+	if in != d.input {
+		d.input = in
+		d.note(event{input: new(timeline.NewInput(m.Frame, in)), size: inputSize})
 	}
-	m.RunFrame(pads)
+	m.RunFrameWith(in)
 }
 
 // Commit publishes what has been played, since a return to loaded unless that is nil.

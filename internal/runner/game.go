@@ -28,6 +28,10 @@ type Options struct {
 	// Recorded is set if the game's recording will be written.
 	Recorded bool
 	Outputs  []Output
+	// RunEnded, unless it is nil, takes each run that is played to its end, but none of a replay.
+	// The recording ends with the run's last frame. It starts at or before its first, which
+	// [timeline.Recording.From] can cut it to on any goroutine.
+	RunEnded func(run vm.Run, recording *timeline.Recording)
 	// Tell takes messages for the user. It may be nil.
 	Tell func(message string)
 	Store
@@ -73,6 +77,8 @@ type Game struct {
 	// frameStart is the cycle count at which the frame under way started.
 	frameStart uint64
 	stepping   bool
+	// assisted is set until a frame has told the cartridge so.
+	assisted bool
 	rewinder
 	// err ends the game. The errors of outputs, in lost, need not.
 	err, lost error
@@ -90,6 +96,7 @@ func PowerOn(from *timeline.Recording, options Options) (*Game, error) {
 		return nil, errors.Join(err, g.saves.close())
 	}
 	g.Timeline, g.replaying, g.frameStart = t, g.Replay, t.Machine.Cycles
+	g.assisted = from.Start != nil
 	return g, nil
 }
 
@@ -122,6 +129,15 @@ func (g *Game) Over() bool { return g.err != nil || g.Frames != nil && g.played 
 // budget runs out first, the next call goes on with that frame. It calls pads as
 // a frame starts. At the end of a replay the game pauses, unless Frames is set.
 func (g *Game) Advance(pads func() vm.Pads, budget Budget) bool {
+	return g.AdvanceWith(func() vm.Input { return vm.Input{Pads: pads()} }, budget)
+}
+
+// Assist tells the cartridge, in the next frame, that the player has had help. The game does so for
+// its own moves in time. A host calls it before each frame that it plays at a changed speed.
+func (g *Game) Assist() { g.assisted = true }
+
+// AdvanceWith is like Advance, with every kind of input.
+func (g *Game) AdvanceWith(input func() vm.Input, budget Budget) bool {
 	g.checkReplay()
 	if g.Over() || g.Machine.Ended() || g.Paused && !g.stepping {
 		return false
@@ -129,8 +145,9 @@ func (g *Game) Advance(pads func() vm.Pads, budget Budget) bool {
 	if g.InPast() && !g.replaying {
 		g.Branch()
 		g.jumped()
+		g.Assist()
 	}
-	for g.runSlice(pads) == vm.Stepped {
+	for g.runSlice(input) == vm.Stepped {
 		if g.checkReplay() || budget.isSpent() {
 			return false
 		}
@@ -142,21 +159,25 @@ func (g *Game) Advance(pads func() vm.Pads, budget Budget) bool {
 		g.Reloader.Follow(g.Timeline)
 	}
 	g.Publish()
+	if run, ended := g.Machine.EndedRun(); ended && g.RunEnded != nil && !g.replaying {
+		g.RunEnded(run, g.Clip(timeline.FrameStart(run.FirstFrame)))
+	}
 	g.checkReplay()
 	return true
 }
 
-func (g *Game) runSlice(pads func() vm.Pads) vm.Stop {
+func (g *Game) runSlice(input func() vm.Input) vm.Stop {
 	m := g.Machine
-	var live vm.Pads
 	if m.Phase == vm.BetweenFrames {
-		live = pads()
+		live := input()
+		live.Assisted, g.assisted = live.Assisted || g.assisted || g.stepping, false
+		g.StartFrameWith(live)
 	}
 	limit := timeline.Position{Frame: m.Frame, Cycles: m.Cycles + SliceCycles, Phase: vm.InFrame}
 	if g.replaying && g.origin.End.Before(limit) {
 		limit = g.origin.End
 	}
-	return g.RunUntil(live, limit)
+	return g.RunUntil(vm.Pads{}, limit)
 }
 
 // checkReplay reports whether a replay has come to the end of its recording, and if so checks and ends it.
@@ -167,6 +188,7 @@ func (g *Game) checkReplay() bool {
 	g.err = cmp.Or(g.err, g.origin.Verify(g.Machine))
 	if !g.Machine.Ended() { // after a halt or a fault, a rewind leads back into the replay
 		g.replaying, g.stepping, g.Paused = false, false, g.Frames == nil
+		g.Assist()
 	}
 	return true
 }

@@ -34,6 +34,7 @@ func (g *Game) powerOnAgain(save []byte) bool {
 		return false
 	}
 	g.switchTo(t)
+	g.assisted = g.origin.Start != nil
 	if g.Reloader != nil {
 		g.Reloader.Restarted(t)
 	}
@@ -45,6 +46,7 @@ func (g *Game) switchTo(t *timeline.Timeline) {
 	t.Output = g.Output
 	g.Timeline, g.rewinder, g.replaying, g.frameStart = t, rewinder{}, false, t.Machine.Cycles
 	g.jumped()
+	g.Assist()
 	if g.Recorded {
 		g.Tell("the recording starts again from here")
 	}

@@ -70,7 +70,7 @@ func (s *Server) scopes(args protocol.ScopesArguments) (body, error) {
 		registers = append(registers, reg.String())
 	}
 	for _, port := range isa.Ports {
-		if port.Direction&isa.Readable != 0 {
+		if port.Direction&isa.Readable != 0 && port.Revision <= s.session.Revision {
 			ports = append(ports, port.Name)
 		}
 	}

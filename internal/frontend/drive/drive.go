@@ -35,7 +35,7 @@ type Driver struct {
 	stopped context.Context
 
 	machine *vm.Machine
-	pads    vm.Pads
+	input   vm.Input
 	states  map[int64]*state
 	output  limitedBuffer
 	// unfinished is the start of a character that the cartridge is printing.
@@ -47,7 +47,7 @@ type Driver struct {
 // state is what "save" keeps and "load" brings back.
 type state struct {
 	runner.Mark
-	pads       vm.Pads
+	input      vm.Input
 	unfinished string
 }
 
@@ -195,23 +195,29 @@ func (d *Driver) handle(line []byte) (a answer, err error) {
 func (d *Driver) play(r *request) {
 	if r.load != nil {
 		d.restore(r.load)
+		d.game.Assist()
 	}
 	for _, write := range r.writes {
 		d.game.Write(write)
 	}
 	if r.pads != nil {
-		d.pads = *r.pads
+		d.input.Pads = *r.pads
+	}
+	for player, pointer := range r.pointers {
+		if pointer != nil {
+			d.input.Pointers[player] = *pointer
+		}
 	}
 	for frame := int64(0); frame < r.frames && !d.machine.Ended() && d.stopped.Err() == nil; frame++ {
-		d.game.Play(d.pads)
+		d.game.Play(d.input)
 	}
 }
 
-func (d *Driver) capture() *state { return &state{d.game.Mark(), d.pads, d.unfinished} }
+func (d *Driver) capture() *state { return &state{d.game.Mark(), d.input, d.unfinished} }
 
 func (d *Driver) restore(s *state) {
 	d.game.Return(&s.Mark)
-	d.pads, d.unfinished = s.pads, s.unfinished
+	d.input, d.unfinished = s.input, s.unfinished
 }
 
 // limitedBuffer keeps the first maxOutput bytes written to it, and counts the rest.

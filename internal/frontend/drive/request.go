@@ -20,6 +20,7 @@ type request struct {
 	load       *state
 	writes     []timeline.Write
 	pads       *vm.Pads
+	pointers   [vm.NumPlayers]*vm.Pointer
 	frames     int64
 	read       map[string]inspect.Value
 	screenshot *string
@@ -59,6 +60,10 @@ func (d *Driver) parseKey(r *request, key string, raw json.RawMessage) error {
 		return d.parseWrites(r, raw)
 	case "pads":
 		return parsePads(r, raw)
+	case "pointer":
+		return parsePointer(&r.pointers[0], raw)
+	case "pointer2":
+		return parsePointer(&r.pointers[1], raw)
 	case "frames":
 		var err error
 		if r.frames, err = wholeNumber(raw); err == nil && (r.frames < 0 || r.frames > maxFrames) {
@@ -82,7 +87,7 @@ func (d *Driver) parseKey(r *request, key string, raw json.RawMessage) error {
 		}
 		return err
 	}
-	return errors.New("there is no such key; the keys are load, write, pads, frames, read, screenshot and save")
+	return errors.New("there is no such key; the keys are load, write, pads, pointer, pointer2, frames, read, screenshot and save")
 }
 
 // decode reads a JSON value, which the error calls what.
@@ -116,6 +121,21 @@ func parsePads(r *request, raw json.RawMessage) error {
 	if !valid {
 		return fmt.Errorf("%.40s is not a list of one or two button masks, each from 0 to %d", raw, isa.AllButtons)
 	}
+	return nil
+}
+
+func parsePointer(pointer **vm.Pointer, raw json.RawMessage) error {
+	var numbers [3]int64
+	parts, err := decode[[]json.RawMessage](raw, "")
+	valid := err == nil && len(parts) == len(numbers)
+	for i := 0; valid && i < len(parts); i++ {
+		numbers[i], err = wholeNumber(parts[i])
+		valid = err == nil && numbers[i] >= math.MinInt16 && numbers[i] <= math.MaxInt16
+	}
+	if !valid || numbers[2]&^int64(isa.AllPointerButtons) != 0 {
+		return fmt.Errorf("%.40s is not [x, y, buttons], with x and y from -32768 to 32767 and buttons from 0 to %d", raw, isa.AllPointerButtons)
+	}
+	*pointer = &vm.Pointer{X: int16(numbers[0]), Y: int16(numbers[1]), Buttons: isa.PointerButtons(numbers[2])}
 	return nil
 }
 

@@ -96,7 +96,7 @@ func (w *twin) follow(leader *timeline.Timeline) {
 		w.Branch()
 	}
 	for m.Frame < frame && !m.Ended() {
-		if w.RunFrame(leader.Log().PadsAt(m.Frame)) == vm.Breakpoint {
+		if w.RunFrameWith(leader.Log().InputAt(m.Frame)) == vm.Breakpoint {
 			w.noteTransfer()
 			w.Step(vm.Pads{})
 		}

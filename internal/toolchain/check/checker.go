@@ -48,8 +48,10 @@ type Checker struct {
 	// OnMember, if set, hears of each field or label that follows a dot.
 	OnMember func(at diag.Place, member *Symbol)
 
-	report     *diag.Reporter
-	builtin    Table
+	report  *diag.Reporter
+	builtin Table
+	// later holds the built-in names that came after revision 1. They give way to every other name.
+	later      Table
 	fileScopes map[*diag.File]*Scope
 	// libraryNames gives the file of each name in the whole library, once a hint has needed it.
 	libraryNames map[string]string

@@ -181,6 +181,9 @@ func (c *Checker) valueOf(s *Symbol, at diag.Place) Value {
 		if s.State != Done {
 			return Value{}
 		}
+		if user := c.evaluation.user; user != nil {
+			user.Revision = max(user.Revision, s.Revision)
+		}
 		if s.Value.IsLate() {
 			c.use(s)
 		}

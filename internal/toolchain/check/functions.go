@@ -40,7 +40,8 @@ func (c *Checker) evalApply(e *syntax.Expr, sc *Scope) Value {
 		return Value{Kind: v.Kind, Const: low.Const, AnyWord: true}
 	case name == "defined":
 		if args[0].Kind == syntax.ExprName {
-			return number(truth(c.findAnywhere(args[0].Name.Text, sc) != nil))
+			s := c.findAnywhere(args[0].Name.Text, sc)
+			return number(truth(s != nil && s != c.later.Find(s.Name)))
 		}
 		c.report.Errorf(sc.At(args[0].Span), "defined takes a name")
 	default:

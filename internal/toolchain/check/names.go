@@ -21,7 +21,13 @@ func constant(name string, n int64) *Symbol {
 
 func (c *Checker) declareBuiltins() {
 	for _, name := range isa.Names {
-		c.builtin.add(constant(name.Name, name.Value))
+		s := constant(name.Name, name.Value)
+		s.Revision = name.Revision()
+		if s.Revision == isa.Revision1 {
+			c.builtin.add(s)
+		} else {
+			c.later.add(s)
+		}
 	}
 	c.builtin.add(constant(TestingName, truth(c.Options.Tests)))
 	for _, figure := range []*ir.Object{ir.ConstEnd, ir.ConstSum, ir.ConstPlaceSum} {
@@ -69,6 +75,9 @@ func (c *Checker) findAround(name string, sc *Scope) *Symbol {
 			return s
 		}
 	}
+	if sc.File.Library {
+		return c.later.Find(name) // before any name of the cartridge
+	}
 	return nil
 }
 
@@ -92,6 +101,9 @@ func (c *Checker) findAnywhere(name string, sc *Scope) *Symbol {
 		c.expansion.includers = c.expansion.includers[1:]
 		c.unfold(includer)
 		s = c.Find(name, sc)
+	}
+	if s == nil {
+		return c.later.Find(name)
 	}
 	return s
 }
@@ -145,7 +157,7 @@ func (c *Checker) Visible(sc *Scope) (symbols []*Symbol) {
 			symbols = append(symbols, sc.Labels.List...)
 		}
 	}
-	return slices.Concat(symbols, c.Defines.List, c.Library.List, c.builtin.List)
+	return slices.Concat(symbols, c.Defines.List, c.Library.List, c.builtin.List, c.later.List)
 }
 
 // libraryFileWith returns the library file, not yet included, that defines a name.

@@ -5,6 +5,7 @@ import (
 	"kocka/internal/toolchain/diag"
 	"kocka/internal/toolchain/ir"
 	"kocka/internal/toolchain/syntax"
+	"kocka/vm/isa"
 )
 
 // SymbolKind says what a name stands for.
@@ -73,6 +74,8 @@ type Symbol struct {
 	step int
 	// Uses are the symbols whose addresses this one needs.
 	Uses []*Symbol
+	// Revision is the newest console whose built-in names it uses.
+	Revision isa.Revision
 	// Labels are the local labels under it, and what else is private to it.
 	Labels *Table
 

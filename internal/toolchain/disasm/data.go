@@ -82,7 +82,7 @@ func (d *disassembler) addressName(address uint16) string {
 	if part := d.partAt(address); part != nil {
 		return plus(part.name, int(address)-part.start)
 	}
-	if port := isa.PortAt(isa.Addr(address)); port != nil {
+	if port := d.Revision.PortAt(isa.Addr(address)); port != nil {
 		return plus(port.Name, int(address)-int(port.Addr))
 	}
 	for _, start := range []isa.Addr{isa.BootArg, isa.PortsStart, isa.Save, isa.StackBottom, isa.Palette, isa.Sprites, isa.MapFront, isa.MapBack, isa.Tiles} {

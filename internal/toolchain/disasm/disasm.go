@@ -19,7 +19,7 @@ func Source(c *cart.Cartridge) string {
 	d := &disassembler{Cartridge: c, taken: map[string]bool{"main": true}, builtins: map[uint16]string{}}
 	for _, name := range isa.Names {
 		d.taken[name.Name] = true
-		if name.Value >= int64(isa.Tiles) {
+		if name.Value >= int64(isa.Tiles) && name.Revision() <= c.Revision {
 			d.builtins[uint16(name.Value)] = name.Name
 		}
 	}
@@ -31,6 +31,14 @@ func Source(c *cart.Cartridge) string {
 	}
 	if c.ID != "" {
 		d.printf("id %q\n", c.ID)
+	}
+	if c.Revision != isa.Revision1 {
+		d.printf("revision %d\n", c.Revision.Number())
+	}
+	for bit, name := range c.Buttons {
+		if name != "" {
+			d.printf("button %s %s\n", isa.ButtonNames[bit], strconv.Quote(name))
+		}
 	}
 	d.variables()
 	d.code()

@@ -12,11 +12,15 @@ import (
 
 	"kocka/cart"
 	"kocka/internal/toolchain/diag"
+	"kocka/vm/isa"
 )
 
 // Program is all that goes into a cartridge. Each list is in the order of its addresses.
 type Program struct {
 	Title, ID string
+	Buttons   cart.ButtonNames
+	// Revision is the console that the source names or asks for. Its instructions may need a newer one.
+	Revision isa.Revision
 	// Entry is nil for a library that is built for its tests.
 	Entry                     *Object
 	Routines                  []*Routine

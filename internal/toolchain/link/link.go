@@ -68,7 +68,7 @@ type result struct {
 // Link returns the image of a program, or nil if the program does not fit the console.
 func Link(p *ir.Program, report *diag.Reporter) *Image {
 	m := &Image{
-		Program: p, Cartridge: &cart.Cartridge{Title: p.Title, ID: p.ID, Entry: 1},
+		Program: p, Cartridge: &cart.Cartridge{Title: p.Title, ID: p.ID, Buttons: p.Buttons, Revision: p.Revision, Entry: 1},
 		report: report, addresses: map[*ir.Object]int{}, values: map[*ir.Expr]result{},
 	}
 	m.placeCode()

@@ -25,7 +25,7 @@ func (g *generator) operation(n *check.Node) {
 		g.instruction(n, ops)
 	case keyword == "hold" || keyword == "frames":
 		g.drive(n)
-	case keyword == "title" || keyword == "id":
+	case keyword == "title" || keyword == "id" || keyword == "button" || keyword == "revision":
 		g.report.Errorf(at, "%s belongs at the top level, outside any block", keyword)
 	default:
 		g.unknownOperation(n)

@@ -75,7 +75,7 @@ func (l *lowerer) collect() {
 			tests = append(tests, n.Symbols[0])
 		case syntax.Const, syntax.Enum, syntax.Var, syntax.Save, syntax.Data, syntax.Asset, syntax.Struct, syntax.Macro:
 		default:
-			if n.Kind == syntax.Op && (n.Bad || n.IsAssertion() || l.header(n)) {
+			if n.Kind == syntax.Op && (n.Bad || n.IsAssertion() || l.header(n) || l.consoleHeader(n)) {
 				return
 			}
 			if chunk == nil || chunk.At.InLibrary() != n.At().InLibrary() {
@@ -161,6 +161,7 @@ func (l *lowerer) reach() {
 		}
 		l.reached[s] = true
 		l.part(s)
+		l.noteRevision(s)
 		waiting = append(waiting, s.Uses...)
 		if r := l.code[s]; r != nil && r.FallsThrough {
 			waiting = append(waiting, l.next[s])

@@ -63,7 +63,7 @@ func (f *formatter) topLevel(stmts []*Stmt, depth int) {
 		switch {
 		case s.Kind == Label:
 			inCode = true
-		case s.Kind == Op && (word == "title" || word == "id"):
+		case s.Kind == Op && (word == "title" || word == "id" || word == "button" || word == "revision"):
 			inCode = false
 		case s.Kind == Op && isa.Lookup(word) != nil, s.Kind == If, s.Kind == While, s.Kind == Loop:
 			inCode = inCode || depth == 0

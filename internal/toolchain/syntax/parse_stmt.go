@@ -80,7 +80,10 @@ func (p *parser) label(s *Stmt) {
 // head parses the rest of a statement's first line. For a block, it returns
 // what parses the other lines.
 func (p *parser) head(s *Stmt) blockParser {
-	if s.Kind == Op {
+	if s.Kind == Op && strings.EqualFold(s.Word.Text, "button") && p.kindAt(0) == Ident && p.kindAt(1) == String {
+		s.Args = []*Expr{p.expr(), p.expr()}
+		return nil
+	} else if s.Kind == Op {
 		p.operands(s)
 		return nil
 	}

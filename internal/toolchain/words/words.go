@@ -45,6 +45,8 @@ var Declarations = []Entry{
 var Controls = []Entry{
 	{"title", `title "text"`, "Names the cartridge."},
 	{"id", `id "name"`, "Names its save file: 1 to 32 of a-z, 0-9, _ and -."},
+	{"button", `button X "Hard drop"`, "Says what a button does, for the help, the key settings and the touch pad."},
+	{"revision", "revision 2", "Asks for a revision of the console. Using one of its names does so too."},
 	{"include", `include "file.kasm"`, "Brings in, once, a file beside this one or else of the library."},
 	{"return", "return a, b if condition", "Leaves the proc, with results from r1 up."},
 	{"if", "if condition", "Runs its lines if the condition holds."},

@@ -114,6 +114,7 @@ func (g *game) Tick(in player.Input) bool {
 		g.window.DropPresses()
 	case wanted.Has(controls.FastForward):
 		status = ">> FAST"
+		g.Assist()
 		g.advance(fastForwardSpeed)
 	default:
 		g.advance(1)
