@@ -158,7 +158,7 @@ func TestDamageIsNamed(t *testing.T) {
 		refused(file[:size], "cut short")
 	}
 	refused([]byte("GIF89a"), "not a Kocka-16 recording")
-	refused(append([]byte(format.Magic+"\x02"), file[5:]...), "newer version")
+	refused(append([]byte(format.Magic+"\x03"), file[5:]...), "newer version")
 	file[len(file)-6] ^= 1
 	refused(file, "damaged")
 }
