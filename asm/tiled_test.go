@@ -95,6 +95,8 @@ func TestTiledAttributesAreAppliedOrNamed(t *testing.T) {
 func TestBadTilesetsAndTemplates(t *testing.T) {
 	wantError(t, `object 1: cannot read its template "a.tx": there is no such file`, `asset a = objects("m")`, "m", tmx(">", objectLayer(`template="a.tx">`)))
 	wantError(t, `cannot use "a.png": there is no such file`, `asset a = image("m.tmx")`, "m.tmx", tmx(`><image source="a.png"/>`, ""))
+	wantError(t, "5000 points; the limit", `asset a = objects("m")`, "m", tmx(">", objectLayer(`template="a.tx">`)),
+		"a.tx", `<template><object><polygon points="`+strings.Repeat("1,2 ", 5000)+`"/></object></template>`)
 	wantError(t, "no tileset with an image", `asset a = image("m.tmx")`, "m.tmx", tmx(">", ""))
 	wantError(t, "image without a cell size", `asset a = image("m.tmx", 16, 16)`, "m.tmx", tmx(">", ""))
 }

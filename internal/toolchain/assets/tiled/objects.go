@@ -51,6 +51,9 @@ func (o *object) outline() []point {
 	return points
 }
 
+// maxTemplatePoints limits a polygon that is measured again for each object.
+const maxTemplatePoints = 4096
+
 // template holds what its objects do not say themselves.
 type template struct {
 	Tileset tileset `xml:"tileset" json:"tileset"`
@@ -78,7 +81,11 @@ func (m *Map) template(written string) (*template, error) {
 		}
 		t.Object.GID = gid - t.Tileset.FirstGID + m.Tilesets[index].FirstGID
 	}
-	t.outline, m.templates[file] = t.Object.outline(), t
+	t.outline = t.Object.outline()
+	if len(t.outline) > maxTemplatePoints {
+		return nil, fmt.Errorf("it has %d points; the limit is %d", len(t.outline), maxTemplatePoints)
+	}
+	m.templates[file] = t
 	return t, nil
 }
 

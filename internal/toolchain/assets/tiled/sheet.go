@@ -12,14 +12,20 @@ import (
 	"kocka/vm/isa"
 )
 
-const maxSheetTiles = cart.MaxAssetSize / isa.TileSize
+const (
+	maxSheetTiles = cart.MaxAssetSize / isa.TileSize
+	// maxSheetPixels limits all that is decoded and copied for one sheet.
+	maxSheetPixels = 4 * picture.MaxPixels
+)
+
+var errSheetPixels = fmt.Errorf("its images and tiles pass the limit of %d million pixels", maxSheetPixels/1_000_000)
 
 // sheet is a column of console tiles in the making.
 type sheet struct {
-	read   Reader
-	images map[string]image.Image
-	column *image.NRGBA
-	count  int
+	read          Reader
+	images        map[string]image.Image
+	column        *image.NRGBA
+	count, pixels int
 }
 
 // Sheet returns the tiles of a tileset, or of all a map's tilesets, as a column
@@ -33,7 +39,7 @@ func Sheet(name string, data []byte, read Reader) (image.Image, error) {
 		}
 	}
 	m.loadTilesets()
-	s := sheet{read, map[string]image.Image{}, image.NewNRGBA(image.Rect(0, 0, tileSide, maxSheetTiles*tileSide)), 0}
+	s := sheet{read: read, images: map[string]image.Image{}, column: image.NewNRGBA(image.Rect(0, 0, tileSide, maxSheetTiles*tileSide))}
 	for i := range m.Tilesets {
 		if set := &m.Tilesets[i]; set.err != nil {
 			return nil, fmt.Errorf("cannot read the tileset %.200q: %w", set.file, set.err)
@@ -52,12 +58,15 @@ func (s *sheet) image(set *tileset, written string) (whole image.Image, err erro
 	if s.images[file] == nil {
 		data, err := s.read(file)
 		if err == nil {
-			clear(s.images) // only the last is kept, as each may be large
 			s.images[file], err = picture.Decode(data)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("cannot use %.200q: %w", file, err)
 		}
+		s.pixels += s.images[file].Bounds().Dx() * s.images[file].Bounds().Dy()
+	}
+	if s.pixels > maxSheetPixels {
+		return nil, errSheetPixels
 	}
 	return s.images[file], nil
 }
@@ -104,6 +113,7 @@ func (s *sheet) addTile(t placed, whole image.Image, corner image.Point, transpa
 	if t.ID < 0 || t.ID > maxSheetTiles || t.set.number(t.ID)+int64(size.X*size.Y) > maxSheetTiles {
 		return fmt.Errorf("tile %d is past the limit for one asset, which is %d tiles of 8x8", t.ID, maxSheetTiles)
 	}
+	s.pixels += size.X * size.Y * tileSide * tileSide
 	first := int(t.set.number(t.ID))
 	s.count = max(s.count, first+size.X*size.Y)
 	var key color.NRGBA
