@@ -94,9 +94,9 @@ func (c *Checker) assetType(s *Symbol) *Type {
 		return nil
 	}
 	if s.Asset.ElemSize > 1 {
-		elem = c.arrayOf(ByteType, int64(s.Asset.ElemSize), s.At)
+		elem = c.ArrayOf(ByteType, int64(s.Asset.ElemSize), s.At)
 	}
-	return c.arrayOf(elem, int64(size/elem.Size), s.At)
+	return c.ArrayOf(elem, int64(size/elem.Size), s.At)
 }
 
 // importAsset works out an asset's arguments, and hands them to the importer.
@@ -212,7 +212,7 @@ func (c *Checker) objectKind(o tiled.Object, sc *Scope, at diag.Place) Value {
 		return number(o.Tile)
 	}
 	if s := c.classConstant(o.Class, sc); s != nil {
-		if v := c.valueOf(s, at); v.Kind == Invalid || v.IsNumber() && !v.IsLate() {
+		if v := c.ValueOf(s, at); v.Kind == Invalid || v.IsNumber() && !v.IsLate() {
 			return v
 		}
 	}

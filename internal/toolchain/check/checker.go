@@ -37,6 +37,8 @@ type Checker struct {
 	Files   *source.Set
 	// Nodes are the lines of the main file.
 	Nodes []Node
+	// SupportNodes are the lines of each file of run-time support that funcs have needed.
+	SupportNodes [][]Node
 	// Own holds the cartridge's global names, Library the library's, and Defines those from outside.
 	Own, Library, Defines Table
 	// Symbols holds all that was declared, except locals and macros' parameters.

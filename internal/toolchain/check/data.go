@@ -71,7 +71,7 @@ func (c *Checker) measureData(s *Symbol) *Type {
 	n := s.Node
 	s.Block = &Block{}
 	if n.Kind == syntax.Data && n.Type != nil {
-		t := c.typeOf(n.Type, n.Scope)
+		t := c.TypeOf(n.Type, n.Scope)
 		if t == nil {
 			return nil
 		}
@@ -122,7 +122,7 @@ func (c *Checker) rowType(line *Node) *Type {
 	case c.Find(word.Name.Text, line.Scope) == nil && BuiltinType(word.Name.Text) == nil:
 		c.Undefined(line.Word, line.Scope, "there is no type or macro %s%s", words.Names(words.Types), SymbolMacro, SymbolStruct)
 	default:
-		return c.typeOf(word, line.Scope)
+		return c.TypeOf(word, line.Scope)
 	}
 	return nil
 }
@@ -149,7 +149,7 @@ func (c *Checker) typeOfRows(s *Symbol, rows []Row) *Type {
 	case len(rows) == 1 && rows[0].Count == 1 && !rows[0].spread && (s.Node.Type != nil && s.Kind == SymbolData || s.Kind == SymbolDataLabel):
 		return elem
 	}
-	return c.arrayOf(elem, size/int64(elem.Size), s.At)
+	return c.ArrayOf(elem, size/int64(elem.Size), s.At)
 }
 
 // IsAssertion reports whether a line is only a check that is made while building.

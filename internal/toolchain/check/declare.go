@@ -76,7 +76,7 @@ func (c *Checker) allowed(n *Node) bool {
 		if sc.context != atTop {
 			problem = "belongs at the top level, outside any block"
 		}
-	case syntax.Local, syntax.For, syntax.Return:
+	case syntax.Local, syntax.For, syntax.Each, syntax.Return:
 		if !sc.Owner.IsCode() {
 			problem = "works only inside a proc"
 		}
@@ -125,14 +125,16 @@ func (c *Checker) declareNode(n *Node) {
 		}
 	case syntax.Proc, syntax.Test:
 		c.declareRoutine(n)
-	case syntax.If:
+	case syntax.If, syntax.Match:
 		for _, arm := range n.Arms {
 			n.Branches = append(n.Branches, c.Declare(arm.Body, n.Scope.codeBlock()))
 		}
-	case syntax.While, syntax.Loop, syntax.For:
+	case syntax.While, syntax.Loop, syntax.For, syntax.Each:
 		inside := n.Scope.codeBlock()
 		if n.Kind == syntax.For {
-			c.define(n, n.Name, SymbolLocal, inside).Type = swordType
+			c.define(n, n.Name, SymbolLocal, inside).Type = SwordType
+		} else if n.Kind == syntax.Each {
+			c.define(n, n.Name, SymbolLocal, inside)
 		}
 		n.Lines = c.Declare(n.Body, inside)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"kocka/internal/toolchain/diag"
 	"kocka/internal/toolchain/ir"
+	"kocka/internal/toolchain/numbers"
 	"kocka/internal/toolchain/syntax"
 	"kocka/vm/isa"
 )
@@ -22,6 +23,9 @@ type evaluation struct {
 	evalDepth int
 	// user is the symbol that needs whichever addresses are now taken.
 	user *Symbol
+	// referred holds the structs that a reference waits for.
+	referred          []*Symbol
+	resolvingReferred bool
 }
 
 // WorkOn says which symbol needs the addresses that are evaluated from now on.
@@ -52,6 +56,9 @@ func (c *Checker) Resolve(s *Symbol, from diag.Place) {
 	}
 	c.evaluation.evalDepth--
 	s.State, c.evaluation.user, c.evaluation.resolving = Done, user, c.evaluation.resolving[:len(c.evaluation.resolving)-1]
+	if len(c.evaluation.resolving) == 0 && len(c.evaluation.referred) > 0 {
+		c.resolveReferred()
+	}
 }
 
 func (c *Checker) deeper(at diag.Place) bool {
@@ -72,7 +79,7 @@ func (c *Checker) work(s *Symbol) {
 		s.Type = c.structType(s)
 	case SymbolVar, SymbolSave, SymbolLocal:
 		if s.typeExpr != nil && !s.Node.Bad {
-			s.Type = c.typeOf(s.typeExpr, s.Scope)
+			s.Type = c.TypeOf(s.typeExpr, s.Scope)
 		}
 	case SymbolData:
 		s.Type = c.measureData(s)
@@ -90,6 +97,9 @@ func (c *Checker) constValue(s *Symbol) Value {
 	}
 	if e, _ := c.Follow(s.Expr, s.Scope); e.Kind == syntax.ExprString && s.Node.Kind == syntax.Const {
 		return Value{Kind: Text, Literal: e}
+	}
+	if s.Node.Kind == syntax.Const {
+		return c.needConstant(c.AnyOperand(s.Expr, s.Scope), s.Scope.At(s.Expr.Span))
 	}
 	v := c.NumberOf(s.Expr, s.Scope)
 	if s.step != 0 {
@@ -119,6 +129,8 @@ func (c *Checker) Eval(e *syntax.Expr, sc *Scope) (v Value) {
 	switch e.Kind {
 	case syntax.ExprNumber:
 		return number(e.Number)
+	case syntax.ExprReal:
+		return exact(numbers.ParseReal(e.Name.Text))
 	case syntax.ExprRegister:
 		return Register(ir.Reg{Fixed: isa.Reg(e.Number)})
 	case syntax.ExprString:
@@ -154,8 +166,8 @@ func (c *Checker) evalCompound(e *syntax.Expr, sc *Scope) Value {
 		} else if v.Kind != Invalid {
 			c.report.Errorf(at, "an address is a sum of up to two registers and a constant; work the rest out in a register first")
 		}
-	case syntax.ExprReal:
-		c.report.Errorf(at, "an instruction takes only whole numbers; a func can use a real")
+	case syntax.ExprFormat:
+		c.report.Errorf(at, "an f-string is made while the program runs; a constant is needed here")
 	default:
 		c.report.Errorf(at, "a value in braces belongs in data, where its type is a struct or an array")
 	}
@@ -171,10 +183,11 @@ func (c *Checker) evalName(name syntax.Name, sc *Scope) Value {
 	if s == nil {
 		return Value{}
 	}
-	return c.valueOf(s, sc.At(name.Span))
+	return c.ValueOf(s, sc.At(name.Span))
 }
 
-func (c *Checker) valueOf(s *Symbol, at diag.Place) Value {
+// ValueOf returns what a symbol's name means in a proc.
+func (c *Checker) ValueOf(s *Symbol, at diag.Place) Value {
 	switch s.Kind {
 	case SymbolConst, SymbolArgument:
 		c.Resolve(s, at)
@@ -214,6 +227,8 @@ func (c *Checker) localValue(s *Symbol, at diag.Place) Value {
 	}
 	if !s.Type.fitsRegister() {
 		v.Type = s.Type
+	} else if s.Type.IsRef() {
+		v.Type = s.Type.Elem
 	}
 	v.Symbol = s
 	return v

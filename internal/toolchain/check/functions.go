@@ -14,7 +14,10 @@ import (
 func (c *Checker) evalApply(e *syntax.Expr, sc *Scope) Value {
 	callee, args, at := e.Args[0], e.Args[1:], sc.At(e.Args[0].Span)
 	if c.SpellsType(callee, sc) && len(args) == 1 {
-		v, t := c.Operand(args[0], sc), c.typeOf(callee, sc)
+		v, t := c.AnyOperand(args[0], sc), c.TypeOf(callee, sc)
+		if x, known := v.Constant(); known && (t == RealType || t.IsNumber() && x.Real != nil) {
+			return c.convertConstant(x, t, at)
+		}
 		if v.Kind != Sum && v.Kind != Invalid {
 			c.report.Errorf(sc.At(args[0].Span), "only an address can be given a type")
 		}
@@ -61,7 +64,7 @@ func (c *Checker) extent(e *syntax.Expr, sc *Scope, inElements bool) Value {
 		c.Resolve(s, sc.At(e.Span))
 		t = s.Type
 	case c.SpellsType(e, sc):
-		t = c.typeOf(e, sc)
+		t = c.TypeOf(e, sc)
 	default:
 		user := c.evaluation.user
 		c.evaluation.user = nil
@@ -73,7 +76,7 @@ func (c *Checker) extent(e *syntax.Expr, sc *Scope, inElements bool) Value {
 		return Value{}
 	case !inElements:
 		return number(int64(t.Size))
-	case t.IsArray():
+	case t.IsArray() || t.IsPool():
 		return number(int64(t.Len))
 	}
 	return number(1)

@@ -56,6 +56,9 @@ func (c *Checker) unfoldMacro(n *Node, macro *Symbol) {
 		c.report.Errorf(at, "macros nest deeper than the limit of %d; does %s use itself without end?", MaxMacroDepth, macro.Name)
 		macro.State = Done // expand it no more
 		return
+	case macro.Node.Formulas && (!n.Scope.Owner.IsFunc() || n.Scope.context != inCode):
+		c.report.Add(diag.Error, at, macro.At.Note("it is defined here"), "macro %s is written in formulas, so only a func can use it", macro.Name)
+		return
 	case len(n.Args) != len(params):
 		notes := macro.At.Note("it is defined here")
 		c.report.Add(diag.Error, at, notes, "macro %s takes %s, not %d", macro.Name, diag.Count(len(params), "argument"), len(n.Args))

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"io/fs"
 	"maps"
 	"slices"
@@ -50,7 +51,7 @@ func (c *Checker) Find(name string, sc *Scope) *Symbol {
 			break
 		}
 	}
-	if sc.File.Library {
+	if sc.File.Library && !sc.top.isolated {
 		return c.findIn(&c.Own, name)
 	}
 	return nil
@@ -69,6 +70,9 @@ func (c *Checker) findAround(name string, sc *Scope) *Symbol {
 		if s := c.findIn(sc.Table, name); s != nil {
 			return s
 		}
+	}
+	if sc.isolated {
+		return cmp.Or(sc.Table.Find(name), c.builtin.Find(name))
 	}
 	for _, t := range [...]*Table{&c.Defines, sc.Table, &c.Library, &c.builtin} {
 		if s := c.findIn(t, name); s != nil {
@@ -106,6 +110,20 @@ func (c *Checker) findAnywhere(name string, sc *Scope) *Symbol {
 		return c.later.Find(name)
 	}
 	return s
+}
+
+// Lookup is Find for a name that may be anywhere. It reports nothing.
+func (c *Checker) Lookup(name string, sc *Scope) *Symbol { return c.findAnywhere(name, sc) }
+
+// Port returns the port that a built-in name stands for, or nil.
+func (c *Checker) Port(s *Symbol) *isa.Port {
+	if s.Kind != SymbolConst || s.Value.N < int64(isa.PortsStart) || c.builtin.Find(s.Name) != s && c.later.Find(s.Name) != s {
+		return nil
+	}
+	if port := isa.PortAt(isa.Addr(s.Value.N)); port != nil && port.Name == s.Name {
+		return port
+	}
+	return nil
 }
 
 // lookup is find for a name that must exist.

@@ -10,7 +10,7 @@ import (
 )
 
 func (c *Checker) evalUnary(e *syntax.Expr, sc *Scope) Value {
-	v, at := c.Operand(e.Args[0], sc), sc.At(e.Span)
+	v, at := c.AnyOperand(e.Args[0], sc), sc.At(e.Span)
 	switch e.Ops[0].Kind {
 	case syntax.Minus:
 		return c.operate(syntax.Minus, number(0), v, at)
@@ -23,7 +23,7 @@ func (c *Checker) evalUnary(e *syntax.Expr, sc *Scope) Value {
 }
 
 func (c *Checker) evalChain(e *syntax.Expr, sc *Scope) Value {
-	v := c.Operand(e.Args[0], sc)
+	v := c.AnyOperand(e.Args[0], sc)
 	for i, op := range e.Ops {
 		if logical := op.Kind == syntax.AndAnd || op.Kind == syntax.OrOr; logical && !v.IsLate() {
 			// What is decided, or has failed, does not look further: defined(N) && N > 1.
@@ -33,7 +33,7 @@ func (c *Checker) evalChain(e *syntax.Expr, sc *Scope) Value {
 				return number(truth(v.N != 0))
 			}
 		}
-		v = c.operate(op.Kind, v, c.Operand(e.Args[i+1], sc), sc.At(op.Span))
+		v = c.operate(op.Kind, v, c.AnyOperand(e.Args[i+1], sc), sc.At(op.Span))
 	}
 	return v
 }
@@ -46,6 +46,8 @@ func (c *Checker) operate(op syntax.TokenKind, x, y Value, at diag.Place) Value 
 	case x.Kind == Memory || y.Kind == Memory:
 		c.report.Errorf(at, "what is in memory cannot be part of an expression; load it into a register first")
 		return Value{}
+	case x.Kind == Fraction || y.Kind == Fraction:
+		return c.operateOnReal(op, x, y, at)
 	case op == syntax.Plus && x.IsNumber() && y.Kind == Computed:
 		x, y = y, x
 	}

@@ -27,6 +27,8 @@ type Scope struct {
 	// sealed marks a macro's use or a round of a repeat, which keeps all labels to itself.
 	sealed  bool
 	context context
+	// isolated marks a file of run-time support, which sees only its own names and the built-in ones.
+	isolated bool
 	// Owner is the proc, test, data or asset that the lines belong to.
 	Owner *Symbol
 	// Use is the innermost macro that the lines come from.

@@ -20,7 +20,7 @@ func (c *Checker) evalField(e *syntax.Expr, sc *Scope) Value {
 	var v Value
 	if !c.SpellsType(base, sc) {
 		v = c.typedAddress(base, sc, "has no fields")
-	} else if t := c.typeOf(base, sc); t != nil {
+	} else if t := c.TypeOf(base, sc); t != nil {
 		v = Value{Kind: Sum, Type: t, isOffset: true}
 	}
 	if v.Kind == Invalid {
@@ -47,7 +47,7 @@ func (c *Checker) evalField(e *syntax.Expr, sc *Scope) Value {
 		c.report.Errorf(at, "%s has no field %s%s", v.Type.Innermost(), e.Name.Text, spelling.Hint(e.Name.Text, names))
 		return Value{}
 	}
-	c.refer(at, field)
+	c.Refer(at, field)
 	return c.part(v, number(int64(field.Offset)), field.Type, at)
 }
 
@@ -58,7 +58,8 @@ func labelsOf(s *Symbol) *Table {
 	return s.Labels
 }
 
-func (c *Checker) refer(at diag.Place, member *Symbol) {
+// Refer tells OnMember of a field or a label that follows a dot.
+func (c *Checker) Refer(at diag.Place, member *Symbol) {
 	if c.OnMember != nil {
 		c.OnMember(at, member)
 	}
@@ -78,7 +79,7 @@ func (c *Checker) member(owner *Symbol, name string, at diag.Place) (v Value, fo
 		c.Resolve(owner, at) // which unfolds the lines that may hold the label
 	}
 	if label := owner.Labels.Find("." + name); label != nil {
-		c.refer(at, label)
+		c.Refer(at, label)
 		return c.AddressOf(label, at), true
 	}
 	switch {

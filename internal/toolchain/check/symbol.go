@@ -87,6 +87,9 @@ type Symbol struct {
 	// Block is the content of data, and Asset that of an imported asset.
 	Block *Block
 	Asset *assets.Asset
+	// ref refers to a struct that was not yet worked out.
+	ref       *Type
+	signature *Signature
 }
 
 var objectKinds = map[SymbolKind]ir.ObjectKind{

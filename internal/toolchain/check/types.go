@@ -6,6 +6,7 @@ import (
 
 	"kocka/cart"
 	"kocka/internal/toolchain/diag"
+	"kocka/internal/toolchain/numbers"
 	"kocka/internal/toolchain/syntax"
 	"kocka/internal/toolchain/words"
 	"kocka/vm/isa"
@@ -21,21 +22,44 @@ type Type struct {
 	Len   int
 	// Fields have their offset and typ set.
 	Fields *Table
-	// Id is set for a built-in type.
+	// Id is set for a type that every cartridge has.
 	Id cart.TypeID
+	// ref is the one type that refers to this one, and pool the one with the room of this array.
+	ref, pool *Type
 }
 
 var (
 	ByteType  = &Type{Kind: cart.KindUnsigned, Name: "byte", Size: 1, Id: cart.Byte}
 	SbyteType = &Type{Kind: cart.KindSigned, Name: "sbyte", Size: 1, Id: cart.SByte}
-	wordType  = &Type{Kind: cart.KindUnsigned, Name: "word", Size: 2, Id: cart.Word}
-	swordType = &Type{Kind: cart.KindSigned, Name: "sword", Size: 2, Id: cart.SWord}
-	longType  = &Type{Kind: cart.KindUnsigned, Name: "long", Size: 4, Id: cart.Long, Fields: &Table{List: []*Symbol{
-		{Name: "lo", Kind: SymbolField, Type: wordType}, {Name: "hi", Kind: SymbolField, Offset: 2, Type: wordType},
+	WordType  = &Type{Kind: cart.KindUnsigned, Name: "word", Size: 2, Id: cart.Word}
+	SwordType = &Type{Kind: cart.KindSigned, Name: "sword", Size: 2, Id: cart.SWord}
+	LongType  = &Type{Kind: cart.KindUnsigned, Name: "long", Size: 4, Id: cart.Long, Fields: &Table{List: []*Symbol{
+		{Name: "lo", Kind: SymbolField, Type: WordType}, {Name: "hi", Kind: SymbolField, Offset: 2, Type: WordType},
 	}}}
 
-	builtinTypes = []*Type{ByteType, SbyteType, wordType, swordType, longType}
+	SlongType = &Type{Kind: cart.KindSigned, Name: "slong", Size: 4, Fields: signedHalves}
+	RealType  = &Type{Kind: cart.KindReal, Name: "real", Size: 4, Fields: signedHalves}
+	// CodeType is that of a proc's name in a func. No source spells it.
+	CodeType = &Type{Kind: cart.KindCode, Name: "code", Size: 2}
+
+	signedHalves = &Table{List: []*Symbol{
+		{Name: "lo", Kind: SymbolField, Type: WordType}, {Name: "hi", Kind: SymbolField, Offset: 2, Type: SwordType},
+	}}
+	builtinTypes = []*Type{ByteType, SbyteType, WordType, SwordType, LongType, SlongType, RealType}
 )
+
+// NumberType returns the type of a kind of number.
+func NumberType(k numbers.Kind) *Type {
+	return [...]*Type{SwordType, WordType, SlongType, LongType, RealType}[k]
+}
+
+// NumberKind returns what a value of the type is used as in a formula.
+func (t *Type) NumberKind() numbers.Kind {
+	if t == nil {
+		return numbers.Word
+	}
+	return numbers.Of(t.Kind, t.Size)
+}
 
 func BuiltinType(name string) *Type {
 	for _, t := range builtinTypes {
@@ -56,7 +80,10 @@ func (t *Type) String() string {
 
 func (t *Type) IsArray() bool { return t != nil && t.Kind == cart.KindArray }
 
-func (t *Type) IsNumber() bool { return t != nil && t.Kind <= cart.KindSigned }
+// IsNumber reports whether the type is a single number, which may be a reference.
+func (t *Type) IsNumber() bool {
+	return t != nil && t.Kind != cart.KindArray && t.Kind != cart.KindStruct && t.Kind != cart.KindPool
+}
 
 func (t *Type) IsByte() bool { return t.IsNumber() && t.Size == 1 }
 
@@ -76,8 +103,8 @@ type arrayKey struct {
 	Len  int
 }
 
-// arrayOf returns an array type, or nil if no memory could hold it.
-func (c *Checker) arrayOf(elem *Type, length int64, at diag.Place) *Type {
+// ArrayOf returns an array type, or nil if no memory could hold it.
+func (c *Checker) ArrayOf(elem *Type, length int64, at diag.Place) *Type {
 	if length > int64(isa.MemorySize/elem.Size) {
 		c.report.Errorf(at, "%d of %s are larger than the whole memory, %d bytes", length, elem, isa.MemorySize)
 		return nil
@@ -97,8 +124,8 @@ func (c *Checker) shallow(t *Type, at diag.Place) *Type {
 	return t
 }
 
-// typeOf returns the type that an expression spells.
-func (c *Checker) typeOf(e *syntax.Expr, sc *Scope) *Type {
+// TypeOf returns the type that an expression spells.
+func (c *Checker) TypeOf(e *syntax.Expr, sc *Scope) *Type {
 	var lengths []*syntax.Expr // the innermost first
 	for ; e.Kind == syntax.ExprIndex; e = e.Args[0] {
 		lengths = append(lengths, e.Args[1])
@@ -113,7 +140,7 @@ func (c *Checker) typeOf(e *syntax.Expr, sc *Scope) *Type {
 			c.report.Errorf(at, "an array needs a length of at least 1, not %d", n)
 			t = nil
 		default:
-			t = c.arrayOf(t, n, at)
+			t = c.ArrayOf(t, n, at)
 		}
 	}
 	return t
@@ -121,7 +148,11 @@ func (c *Checker) typeOf(e *syntax.Expr, sc *Scope) *Type {
 
 func (c *Checker) namedType(e *syntax.Expr, sc *Scope) *Type {
 	at := sc.At(e.Span)
-	if e.Kind != syntax.ExprName {
+	if e.Kind == syntax.ExprRef {
+		return c.refType(e.Args[0], sc)
+	} else if e.Kind == syntax.ExprPool {
+		return c.poolType(e.Args[0], sc)
+	} else if e.Kind != syntax.ExprName {
 		c.report.Errorf(at, "expected a type, such as word or byte[10], found %s", at.Quote())
 		return nil
 	}
@@ -134,7 +165,7 @@ func (c *Checker) namedType(e *syntax.Expr, sc *Scope) *Type {
 		c.Resolve(s, at)
 		return s.Type
 	case s != nil && s.Kind == SymbolArgument && (builtin == nil || c.SpellsType(s.Expr, s.Scope)):
-		return c.typeOf(s.Expr, s.Scope)
+		return c.TypeOf(s.Expr, s.Scope)
 	case builtin != nil:
 		return builtin
 	case s != nil:
@@ -164,7 +195,7 @@ func (c *Checker) structType(s *Symbol) *Type {
 	t, whole := &Type{Kind: cart.KindStruct, Name: s.Name, Fields: &Table{}}, true
 	for _, decl := range s.Node.Decls {
 		field := &Symbol{Name: decl.Name.Text, Kind: SymbolField, Owner: s, Offset: t.Size, At: s.Scope.At(decl.Name.Span), Private: true}
-		field.Type = c.typeOf(decl.Type, s.Scope)
+		field.Type = c.TypeOf(decl.Type, s.Scope)
 		if field.Type == nil {
 			whole = false
 			continue
@@ -181,6 +212,9 @@ func (c *Checker) structType(s *Symbol) *Type {
 	}
 	if !whole || t.Size == 0 {
 		return nil
+	}
+	if s.ref != nil {
+		t.ref, s.ref.Elem = s.ref, t
 	}
 	return c.shallow(t, s.At)
 }

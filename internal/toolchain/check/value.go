@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"math"
+	"math/big"
 
 	"kocka/internal/toolchain/diag"
 	"kocka/internal/toolchain/ir"
@@ -19,6 +20,7 @@ const (
 	Memory                    // [a sum]
 	Computed                  // one instruction's result plus a number, as an argument may be
 	Text                      // a string that has no address yet
+	Fraction                  // a real constant
 )
 
 // Value is what an operand means.
@@ -30,6 +32,8 @@ type Value struct {
 	Symbol *Symbol
 	// Literal is the string of a text.
 	Literal *syntax.Expr
+	// Real is the exact value of a fraction.
+	Real *big.Rat
 
 	Kind ValueKind
 	// isOffset is set for a field's offset, which gives its type to a sum.
@@ -137,17 +141,34 @@ func (c *Checker) Fit(v *Value, b Bounds, at diag.Place) {
 	}, v.Const).Late
 }
 
-// Operand evaluates an operand, and gives a string its address.
+// IsOffset reports whether the value is a field's distance from the start of its struct.
+func (v *Value) IsOffset() bool { return v.isOffset }
+
+// Operand evaluates an operand that must not be real, and gives a string its address.
 func (c *Checker) Operand(e *syntax.Expr, sc *Scope) (v Value) {
-	v = c.Eval(e, sc)
-	if v.Kind == Text {
-		v = c.addressOfText(v.Literal.Name.Text, sc.At(e.Span))
+	v = c.AnyOperand(e, sc)
+	if v.Kind == Fraction {
+		c.refuseReal(sc.At(e.Span))
+		return Value{}
 	}
 	return v
 }
 
-// addressOfText gives equal strings one place in constant data.
-func (c *Checker) addressOfText(content string, at diag.Place) Value {
+func (c *Checker) refuseReal(at diag.Place) {
+	c.report.Errorf(at, "%s is a real, but a whole number is needed here; round it down with sword(%[1]s), or compute with it in a func", at.Quote())
+}
+
+// AnyOperand is Operand for where a real may stand.
+func (c *Checker) AnyOperand(e *syntax.Expr, sc *Scope) (v Value) {
+	v = c.Eval(e, sc)
+	if v.Kind == Text {
+		v = c.AddressOfText(v.Literal.Name.Text, sc.At(e.Span))
+	}
+	return v
+}
+
+// AddressOfText gives equal strings one place in constant data.
+func (c *Checker) AddressOfText(content string, at diag.Place) Value {
 	s := c.evaluation.texts[content]
 	if s == nil {
 		s = NewSymbol(content, SymbolText, at)
@@ -160,9 +181,11 @@ func (c *Checker) addressOfText(content string, at diag.Place) Value {
 
 // NumberOf evaluates an expression that must be a number.
 func (c *Checker) NumberOf(e *syntax.Expr, sc *Scope) Value {
-	v := c.Operand(e, sc)
-	if v.Kind != Invalid && !v.IsNumber() {
-		at := sc.At(e.Span)
+	return c.needConstant(c.Operand(e, sc), sc.At(e.Span))
+}
+
+func (c *Checker) needConstant(v Value, at diag.Place) Value {
+	if v.Kind != Invalid && v.Kind != Fraction && !v.IsNumber() {
 		c.report.Errorf(at, "%s is known only while the program runs; a constant is needed here", at.Quote())
 		return Value{}
 	}

@@ -32,6 +32,8 @@ type Program struct {
 	Files   []*diag.File
 	Symbols []Symbol
 	Types   []cart.Type
+	// HasFuncs is set if any routine is a func.
+	HasFuncs bool
 }
 
 // ObjectKind says where an object's address comes from.
@@ -78,7 +80,7 @@ type Patch struct {
 	Value        *Expr
 }
 
-// Const is a number: N, unless Late is set.
+// Const is a number: N, plus the value of Late if that is set.
 type Const struct {
 	N    int64
 	Late *Expr

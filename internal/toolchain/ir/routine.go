@@ -7,6 +7,7 @@ import (
 
 	"kocka/cart"
 	"kocka/internal/toolchain/diag"
+	"kocka/internal/toolchain/numbers"
 	"kocka/vm/isa"
 )
 
@@ -22,6 +23,10 @@ type Routine struct {
 	Reserved isa.RegSet
 	// FallsThrough is set if control may run on into the next routine.
 	FallsThrough bool
+	// Func is set for a func, of which regalloc makes Code and Frame. The code
+	// addresses in Frame count from 0 at the routine's start.
+	Func  *Func
+	Frame *cart.Proc
 }
 
 // Local is a virtual register.
@@ -108,6 +113,18 @@ type Directive struct {
 	Word string
 	// Probes are its operands. Those of an expect come in pairs.
 	Probes []Probe
+	// Miss is set for the expect of a func, which reaches its brk only when it has failed.
+	Miss *Miss
+}
+
+// Miss says what was wrong in the expect of a func. Its values are in the
+// directive's probes, two for each, with the low word first.
+type Miss struct {
+	// Source is the left side of a comparison, or else the whole condition.
+	Source string
+	// Operator is empty unless the condition is a comparison.
+	Operator string
+	Kinds    []numbers.Kind
 }
 
 // Probe is a value that the runner of a test works out.

@@ -21,6 +21,8 @@ func (m *Image) describe() *cart.Debug {
 	for _, r := range m.Routines {
 		if r.Kind == ir.Chunk {
 			d.Procs = append(d.Procs, chunkProcs(r)...)
+		} else if r.Frame != nil {
+			d.Procs = append(d.Procs, placeFrame(r))
 		} else {
 			d.Procs = append(d.Procs, m.proc(r))
 		}
@@ -29,7 +31,43 @@ func (m *Image) describe() *cart.Debug {
 		value, _ := m.Value(s.Value)
 		d.Symbols = append(d.Symbols, cart.Symbol{Name: s.Name, Kind: s.Kind, Value: value, Type: s.Type})
 	}
+	if m.Program.HasFuncs {
+		d.CodeWords = m.codeWords()
+	}
 	return d
+}
+
+// codeWords returns where constant data holds the address of a proc or a label.
+func (m *Image) codeWords() (list []isa.Addr) {
+	for _, o := range m.Program.Data {
+		for _, patch := range o.Patches {
+			if to := patch.Value.Object; to != nil && patch.Size == 2 && (to.Kind == ir.Proc || to.Kind == ir.Label) {
+				list = append(list, isa.Addr(m.addresses[o]+patch.Offset))
+			}
+		}
+	}
+	return list
+}
+
+// placeFrame moves the description of a func to the func's address.
+func placeFrame(r *Routine) cart.Proc {
+	proc := *r.Frame
+	move := func(first, last *isa.CodeAddr) { *first, *last = *first+r.First, *last+r.First }
+	moveAll := func(ranges []cart.CodeRange) {
+		for i := range ranges {
+			move(&ranges[i].First, &ranges[i].Last)
+		}
+	}
+	move(&proc.First, &proc.Last)
+	proc.Body += r.First
+	moveAll(proc.Func.Exits)
+	for _, locals := range [...][]cart.Local{proc.Locals, proc.Func.Unnamed} {
+		for i := range locals {
+			move(&locals[i].First, &locals[i].Last)
+			moveAll(locals[i].Gaps)
+		}
+	}
+	return proc
 }
 
 func (m *Image) proc(r *Routine) cart.Proc {

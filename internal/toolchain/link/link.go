@@ -253,7 +253,7 @@ func (m *Image) Value(c ir.Const) (n int64, known bool) {
 		if _, done := m.values[e]; !done {
 			m.values[e] = m.apply(e)
 		}
-		return m.values[e].n, m.values[e].known
+		return m.values[e].n + c.N, m.values[e].known
 	}
 	address, placed := m.Address(e.Object)
 	if !placed && e.Object.Kind == ir.Figure {
@@ -261,7 +261,7 @@ func (m *Image) Value(c ir.Const) (n int64, known bool) {
 	} else if !placed && m.report.Errors == 0 {
 		m.report.Errorf(e.At, "%s has no address, as it is not in the cartridge", e.Object.Name)
 	}
-	return int64(address), placed
+	return int64(address) + c.N, placed
 }
 
 func (m *Image) apply(e *ir.Expr) result {

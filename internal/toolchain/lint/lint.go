@@ -43,6 +43,10 @@ func Code(image *link.Image, report *diag.Reporter) {
 	for _, placed := range image.Routines {
 		r := &routine{Routine: placed, entered: fallsIn || placed.Kind != ir.Chunk}
 		routines, fallsIn = append(routines, r), r.FallsThrough
+		if r.Func != nil {
+			// A func's paths were checked in its source.
+			r.started, r.finished, r.returns = true, true, true
+		}
 		if r.Kind == ir.Proc {
 			p.procs[r.Object] = r
 		}

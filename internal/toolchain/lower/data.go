@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"encoding/binary"
+
 	"kocka/internal/toolchain/check"
 	"kocka/internal/toolchain/diag"
 	"kocka/internal/toolchain/ir"
@@ -80,6 +82,10 @@ func (w dataWriter) parts(t *check.Type, values []*syntax.Expr, sc *check.Scope,
 		return
 	}
 	for i, e := range values {
+		if t.IsPool() {
+			w.report.Errorf(sc.At(e.Span), "a pool starts empty, and takes no values; declare it with var, and fill it with new")
+			return
+		}
 		if i == len(t.Fields.List) {
 			w.report.Errorf(sc.At(e.Span), "too many values: %s has %s", t, diag.Count(i, "field"))
 			return
@@ -98,6 +104,8 @@ func (w dataWriter) value(t *check.Type, e *syntax.Expr, sc *check.Scope, offset
 	case w.report.Stopped:
 	case t.IsByte() && literal.Kind == syntax.ExprString:
 		w.report.Errorf(at, "a string does not fit a single byte; a character takes single quotes, as 'A'")
+	case t == check.RealType:
+		binary.LittleEndian.PutUint32(w.out.Bytes[offset:], uint32(w.checker.RealOf(e, sc)))
 	case t.IsNumber():
 		v := w.checker.NumberOf(e, sc)
 		w.checker.Fit(&v, [...]check.Bounds{1: check.ByteBounds, 2: check.WordBounds, 4: check.LongBounds}[t.Size], at)

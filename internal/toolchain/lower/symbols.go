@@ -9,6 +9,7 @@ import (
 	"kocka/cart"
 	"kocka/internal/toolchain/check"
 	"kocka/internal/toolchain/ir"
+	"kocka/internal/toolchain/numbers"
 )
 
 // describer gives a program its symbols and types, for debug information.
@@ -70,7 +71,7 @@ func (d *describer) visible(s *check.Symbol, name string) {
 	case d.uses[name] > 0:
 		return
 	case s.Kind == check.SymbolConst:
-		if s.State != check.Done || !s.Value.IsNumber() || s.Value.IsLate() && !d.reached[s] {
+		if s.State != check.Done || !s.Value.IsNumber() && !holdsReal(s) || s.Value.IsLate() && !d.reached[s] {
 			return
 		}
 	case s.Object == nil || !d.reached[home]:
@@ -127,8 +128,21 @@ func (d *describer) add(s *check.Symbol, name string) {
 	if (cart.Symbol{Kind: described.Kind}).InMemory() {
 		described.Type = d.typeID(s.Type)
 	}
+	if holdsReal(s) {
+		described.Value.N, _ = numbers.Constant{Real: s.Value.Real}.Fixed()
+		described.Type = d.typeID(check.RealType)
+	}
 	d.names[s], d.uses[name] = name, 1
 	d.program.Symbols = append(d.program.Symbols, described)
+}
+
+// holdsReal reports whether a symbol is a constant that fits a real.
+func holdsReal(s *check.Symbol) bool {
+	if s.Value.Kind != check.Fraction {
+		return false
+	}
+	_, fits := numbers.Constant{Real: s.Value.Real}.Fixed()
+	return fits
 }
 
 func debugKind(s *check.Symbol) cart.SymbolKind {
@@ -147,23 +161,38 @@ func debugKind(s *check.Symbol) cart.SymbolKind {
 	return cart.SymbolData
 }
 
+// typeID returns the number that debug information has for a type.
 func (d *describer) typeID(t *check.Type) cart.TypeID {
-	if t == nil {
+	if t == nil || t == check.WordType {
 		return cart.Word
-	} else if t.IsNumber() {
+	} else if t.Id != 0 {
 		return t.Id
 	} else if id, listed := d.typeIDs[t]; listed {
 		return id
 	}
 	described := cart.Type{Kind: t.Kind, Name: t.Name, Size: t.Size, Len: t.Len}
-	if t.IsArray() {
-		described.Elem = d.typeID(t.Elem)
-	} else {
-		for _, field := range t.Fields.List {
-			described.Fields = append(described.Fields, cart.Field{Name: field.Name, Offset: field.Offset, Type: d.typeID(field.Type)})
-		}
+	if t.IsRef() && t.Elem != nil && t.Elem.Kind == cart.KindStruct {
+		// The struct may hold this reference, and so comes after it.
+		id := d.addType(t, cart.Type{Kind: t.Kind, Size: t.Size})
+		target := d.typeID(t.Elem)
+		d.program.Types[id-cart.FirstDefinedType].Elem = target
+		return id
 	}
-	d.typeIDs[t] = cart.FirstDefinedType + cart.TypeID(len(d.program.Types))
-	d.program.Types = append(d.program.Types, described)
+	if t.Fields == nil && t != check.CodeType {
+		described.Name, described.Elem = "", d.typeID(t.Elem)
+	}
+	for i := 0; t.Fields != nil && i < len(t.Fields.List); i++ {
+		field := t.Fields.List[i]
+		described.Fields = append(described.Fields, cart.Field{Name: field.Name, Offset: field.Offset, Type: d.typeID(field.Type)})
+	}
+	return d.addType(t, described)
+}
+
+// addType lists a type, unless describing its parts has done so.
+func (d *describer) addType(t *check.Type, described cart.Type) cart.TypeID {
+	if _, listed := d.typeIDs[t]; !listed {
+		d.typeIDs[t] = cart.FirstDefinedType + cart.TypeID(len(d.program.Types))
+		d.program.Types = append(d.program.Types, described)
+	}
 	return d.typeIDs[t]
 }

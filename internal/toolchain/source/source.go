@@ -177,6 +177,14 @@ func (s *Set) parse(name diag.Path, includedAt diag.Place) *diag.File {
 	return file
 }
 
+// AddSupport adds a file of the compiler's run-time support, which counts as the library's.
+func (s *Set) AddSupport(name string, parsed *syntax.File) *diag.File {
+	file := &diag.File{Path: diag.Path{Name: name, Library: true}, File: parsed, Index: len(s.Files)}
+	s.Files = append(s.Files, file)
+	s.byPath[file.Path] = file
+	return file
+}
+
 // find returns the file that an include means, and the places that it tried.
 func (s *Set) find(from diag.Path, written string) (found diag.Path, tried []diag.Path, err error) {
 	tried = []diag.Path{s.Stored(Beside(from, written))}
