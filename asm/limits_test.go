@@ -2,8 +2,12 @@ package asm_test
 
 import (
 	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"kocka/asm"
 )
@@ -25,6 +29,35 @@ func includeChain(depth int) (files []string) {
 	}
 	files[len(files)-1] = ""
 	return append([]string{emptyMain + `include "0.kasm"`}, files...)
+}
+
+// A refusal that needs the whole tree, or the whole expansion, would allocate gigabytes.
+func TestARunawaySourceIsRefusedInLittleMemory(t *testing.T) {
+	for name, source := range map[string]string{
+		"repeats":      "repeat 1000, i\nrepeat 1000, j\nrepeat 1000, k\nassert 1, \"x\"\nend\nend\nend",
+		"macros":       "macro m(n)\nwhen n > 0\nm n - 1\nm n - 1\nend\nend\nm 40",
+		"variables":    "repeat 900000\nvar a: byte\nend",
+		"instructions": strings.Repeat("nop\n", 1_000_000),
+		"values":       "data d: byte = " + strings.Repeat("0,", 2_000_000) + "0",
+	} {
+		if name == os.Getenv("KOCKA_RUNAWAY") {
+			if c, diagnostics := asm.Assemble(fstest.MapFS{"main.kasm": {Data: []byte(emptyMain + source)}}, "main.kasm", asm.Options{}); c != nil {
+				t.Fatal("it builds:", diagnostics)
+			}
+			var memory runtime.MemStats
+			runtime.ReadMemStats(&memory)
+			if memory.HeapSys > 300<<20 {
+				t.Fatalf("the refusal took %d MiB", memory.HeapSys>>20)
+			}
+		} else if os.Getenv("KOCKA_RUNAWAY") == "" {
+			// Each needs a fresh heap.
+			alone := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+			alone.Env = append(os.Environ(), "KOCKA_RUNAWAY="+name)
+			if out, err := alone.CombinedOutput(); err != nil {
+				t.Errorf("%s: %s", name, out)
+			}
+		}
+	}
 }
 
 // Each case makes a main file and then pairs of other files' names and texts.

@@ -217,6 +217,7 @@ func (c *Checker) define(n *Node, name syntax.Name, kind SymbolKind, sc *Scope) 
 	s := NewSymbol(name.Text, kind, sc.At(name.Span))
 	s.Node, s.Scope, s.Home = n, n.Scope, sc
 	s.Private = into != &c.Own && into != &c.Library
+	c.countStorage(s)
 	c.Insert(s, into)
 	n.Symbols = append(n.Symbols, s)
 	if kind != SymbolLocal && !c.Abridged {

@@ -18,7 +18,7 @@ type expansion struct {
 	// mnemonicHidden is set once any file has a macro with an instruction's name.
 	mnemonicHidden                         bool
 	nodeCount, instructionLines, dataLines int
-	copied                                 int
+	copied, storage                        int
 }
 
 // Spend counts nodes against their limit.
@@ -44,6 +44,16 @@ func (c *Checker) countLine(n *Node) {
 		if c.expansion.dataLines > isa.DataSize {
 			c.report.Stopf(n.At(), "there is more constant data than the limit of %d bytes", isa.DataSize)
 		}
+	}
+}
+
+// countStorage refuses far too many variables, data or assets before all of them have been expanded.
+func (c *Checker) countStorage(s *Symbol) {
+	if (s.InMemory() || s.Kind == SymbolAsset) && !s.At.InLibrary() && !c.expansion.exploring {
+		c.expansion.storage++
+	}
+	if c.expansion.storage > isa.MemorySize && !c.report.Stopped {
+		c.report.Stopf(s.At, "there are more variables and data than the limit of %d bytes can hold", isa.DataSize)
 	}
 }
 

@@ -27,6 +27,7 @@ type parser struct {
 	open    []*Stmt // the blocks that enclose this line
 	suspect *Stmt   // the first block whose end was indented less than its head
 	gaveUp  bool
+	tally   tally
 }
 
 // Parse reads a source file. It recovers from errors, line by line.
@@ -46,7 +47,7 @@ const (
 func parse(source string) *parser {
 	text := Normalize(source)
 	p := parseIn(standard, text)
-	if len(p.Errors) == 0 {
+	if len(p.Errors) == 0 || p.gaveUp {
 		return p
 	}
 	// A func needs an end and a macro's use has none, so only one reading can be free of errors.
@@ -143,6 +144,12 @@ func (p *parser) fail(at Span, format string, args ...any) {
 	p.failed = true
 }
 
+// giveUp reports an error, and skips the rest of the file.
+func (p *parser) giveUp(at Span, format string, args ...any) {
+	p.fail(at, format, args...)
+	p.next, p.failed, p.gaveUp = len(p.tokens)-1, false, true
+}
+
 func (p *parser) failExpecting(wanted string) {
 	switch token := p.peek(); {
 	case token.Kind <= Newline:
@@ -219,8 +226,7 @@ func (p *parser) atOuterBlock() bool {
 // block parses, with inside, the lines that follow the head of s, and then its end.
 func (p *parser) block(s *Stmt, inside func()) {
 	if len(p.open) == MaxDepth {
-		p.fail(s.Word.Span, "blocks nest deeper than the limit of %d", MaxDepth)
-		p.next, p.failed, p.gaveUp = len(p.tokens)-1, false, true
+		p.giveUp(s.Word.Span, "blocks nest deeper than the limit of %d", MaxDepth)
 		return
 	}
 	if len(p.open) == 0 {

@@ -29,6 +29,9 @@ func (p *parser) exprs() []*Expr {
 			break
 		}
 		list = append(list, p.expr())
+		if len(list) > longestList {
+			p.fail(p.since(list[0].Span), "this line has more values than memory or an asset can hold")
+		}
 	}
 	return list
 }

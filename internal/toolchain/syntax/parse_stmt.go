@@ -39,6 +39,7 @@ func (p *parser) statement() *Stmt {
 		p.forgiveOpener()
 	}
 	p.finishLine(s, first)
+	p.refuseExcess(s)
 	if inside != nil {
 		inside(p, s)
 	}
