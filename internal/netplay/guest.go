@@ -3,7 +3,6 @@ package netplay
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"kocka/timeline"
@@ -31,8 +30,8 @@ type Guest struct {
 }
 
 // NewGuest asks for the game at the other end of link.
-func NewGuest(now time.Time, link Link, code string, options Options) *Guest {
-	link.Send(hello(strings.ToUpper(strings.TrimSpace(code))))
+func NewGuest(now time.Time, link Link, hello Hello, options Options) *Guest {
+	link.Send(hello.encode())
 	return &Guest{host: newPeer(now, link, "the host"), options: options, moved: now}
 }
 
@@ -134,6 +133,17 @@ func (g *Guest) Leave() {
 // Watching reports whether the game has come without a seat.
 func (g *Guest) Watching() bool { return g.watch != nil }
 
+// News returns the last that a watcher has heard of the players. A player's game is only ever ended by the host.
+func (g *Guest) News() News {
+	switch {
+	case g.watch != nil:
+		return g.watch.news
+	case g.Over():
+		return HostQuit
+	}
+	return SeatTaken
+}
+
 // Shown implements [Game].
 func (g *Guest) Shown() *vm.Machine {
 	switch {
@@ -153,6 +163,10 @@ func (g *Guest) Status() string {
 	switch {
 	case g.match != nil:
 		return g.match.status()
+	case g.News() == SeatKept:
+		return "watching, pad 2 is away"
+	case g.News() == SeatFree:
+		return "watching, pad 2 is free"
 	case g.watch != nil:
 		return "watching, " + g.Stats().PingText()
 	}

@@ -38,7 +38,7 @@ var badMessages = map[string]struct {
 	"cut short":           {[][]byte{encode(padMessage{})[:5]}, errMalformed},
 	"too long for a kind": {[][]byte{append(encode(pulseMessage{}), 0)}, errMalformed},
 	"oversized":           {[][]byte{make([]byte, MaxMessageSize+1)}, ErrOversized},
-	"a second hello":      {[][]byte{hello("CODE")}, errMalformed},
+	"a second hello":      {[][]byte{Hello{}.encode()}, errMalformed},
 	"a welcome":           {encodeAll(welcomeMessage{}), errUnexpected},
 	"a stray part":        {encodeAll(partMessage("x")), errUnexpected},
 	"a pad out of order":  {encodeAll(padMessage{Frame: 5}), errUnexpected},
@@ -138,7 +138,7 @@ func welcomeTo(t testing.TB, seated bool, r *timeline.Recording, state []byte) [
 func guestOf(t *testing.T, messages [][]byte) Game {
 	w := &world{T: t, script: make([]vm.Pads, 1), random: rand.New(rand.NewPCG(1, 1))}
 	near, far := w.pair()
-	w.members = []*member{{Game: NewGuest(w.now(), near, "", Options{Last: NoEnd}), seat: 1, period: 10 * frameTime}}
+	w.members = []*member{{Game: NewGuest(w.now(), near, Hello{}, Options{Last: NoEnd, Notify: func(string) {}}), seat: 1, period: 10 * frameTime}}
 	for _, message := range messages {
 		far.Send(message)
 	}
@@ -170,6 +170,7 @@ func TestAGuestDoesNotTrustItsHost(t *testing.T) {
 		"an impossible state":         {welcomeTo(t, true, good, stateIn(func(s *vm.State) { s.Depth = 999 })), "no console can be in"},
 		"a state inside a frame":      {welcomeTo(t, true, good, stateIn(func(s *vm.State) { s.Phase = vm.InFrame })), "not between two frames"},
 		"pads far ahead":              {append(welcomeTo(t, true, good, nil), padsUpTo(100)...), string(ErrFlood)},
+		"news of no kind":             {append(welcomeTo(t, false, good, nil), encode(newsMessage{numNews})), string(errMalformed)},
 		"frames without end":          {append(welcomeTo(t, false, good, nil), slices.Repeat(encodeAll(make(framesMessage, 4096)), 300)...), "too fast"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -197,31 +198,34 @@ func TestMessagesKeepTheirLayout(t *testing.T) {
 		"\x09" + eight:                             stopMessage{258},
 		"\x0a" + eight + eight:                     endMessage{258, 258},
 		"\x0b\x05\x00\x00\x00":                     mismatchMessage{5},
+		"\x0c\x02":                                 newsMessage{SeatFree},
 	} {
 		if back, err := decode([]byte(want)); string(encode(m)) != want || err != nil || string(encode(back)) != want {
 			t.Errorf("%T is %q, not %q, and comes back as %v, %v", m, encode(m), want, back, err)
 		}
 	}
-	if code, err := ReadHello([]byte("\x01\x01\x00CODE")); code != "CODE" || err != nil {
-		t.Errorf("a hello gives %q, %v", code, err)
+	if hello, err := ReadHello([]byte("\x01\x02\x00" + eight + "CODE")); hello != (Hello{258, "CODE"}) || err != nil {
+		t.Errorf("a hello gives %v, %v", hello, err)
 	}
-	_, err := ReadHello([]byte("\x01\x02\x00CODE"))
-	expectError(t, err, "the host speaks version 1 of the protocol, and you version 2")
+	_, err := ReadHello([]byte("\x01\x01\x00CODE"))
+	expectError(t, err, "the host speaks version 2 of the protocol, and you version 1")
 }
 
 // FuzzMessages sends a host and both kinds of guest any messages. Each must come to an end.
 func FuzzMessages(f *testing.F) {
 	separator := []byte{0xA5, 0x5A}
 	f.Add(bytes.Join(append(padsUpTo(8), encodeAll(stopMessage{8}, endMessage{8, 0}, mismatchMessage{1}, partMessage("x"))...), separator))
-	f.Add(bytes.Join(encodeAll(make(framesMessage, 40), checkMessage{30, 0}, pulseMessage{1, 1}, endMessage{40, 0}), separator))
+	f.Add(bytes.Join(encodeAll(make(framesMessage, 40), checkMessage{30, 0}, pulseMessage{1, 1}, newsMessage{GuestLost}, endMessage{40, 0}), separator))
 	seated, watching := welcomeTo(f, true, &timeline.Recording{Cartridge: duel}, nil), welcomeTo(f, false, &timeline.Recording{Cartridge: duel}, nil)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		messages := bytes.Split(data, separator)
+		_, _ = ReadHello(data)
+		CodeIn(string(data))
 		guestOf(t, messages)
 		guestOf(t, slices.Concat(seated, messages))
 		guestOf(t, slices.Concat(watching, messages))
 		w := newWorld(t, calm, make([]vm.Pads, 1), NoEnd)
-		guest := w.connect()
+		guest := w.connectWith(Ticket(len(data) % 2))
 		for _, message := range messages {
 			guest.Send(message)
 		}

@@ -2,14 +2,13 @@ package netplay
 
 import (
 	"encoding/binary"
-	"fmt"
 
 	"kocka/vm"
 	"kocka/vm/isa"
 )
 
 // Version is that of the protocol. It also changes with the console's behaviour.
-const Version = 1
+const Version = 2
 
 const (
 	partSize = 16 << 10
@@ -35,6 +34,7 @@ const (
 	kindStop
 	kindEnd
 	kindMismatch
+	kindNews
 )
 
 type message interface{ kind() kind }
@@ -67,6 +67,8 @@ type (
 	endMessage checkMessage
 	// mismatchMessage is followed by parts that hold the sender's recording.
 	mismatchMessage struct{ Size uint32 }
+	// newsMessage is for a watcher.
+	newsMessage struct{ News News }
 )
 
 func (keepaliveMessage) kind() kind { return kindKeepalive }
@@ -80,6 +82,7 @@ func (checkMessage) kind() kind     { return kindCheck }
 func (stopMessage) kind() kind      { return kindStop }
 func (endMessage) kind() kind       { return kindEnd }
 func (mismatchMessage) kind() kind  { return kindMismatch }
+func (newsMessage) kind() kind      { return kindNews }
 
 const (
 	errMalformed  = Breach("a malformed message")
@@ -123,6 +126,8 @@ func decode(data []byte) (message, error) {
 		return fields(body, endMessage{})
 	case kindMismatch:
 		return fields(body, mismatchMessage{})
+	case kindNews:
+		return fields(body, newsMessage{})
 	}
 	return nil, errMalformed
 }
@@ -140,19 +145,3 @@ func Keepalive() []byte { return encode(keepaliveMessage{}) }
 
 // Bye returns the message that turns a guest away.
 func Bye(reason string) []byte { return encode(byeMessage(reason)) }
-
-// A hello and a bye keep their layout in every version, so that any two can tell each other so.
-func hello(code string) []byte {
-	return append(binary.LittleEndian.AppendUint16([]byte{byte(kindHello)}, Version), code...)
-}
-
-// ReadHello returns the code in a guest's first message. Its error is for that guest.
-func ReadHello(data []byte) (code string, err error) {
-	if len(data) < 3 || kind(data[0]) != kindHello {
-		return "", errMalformed
-	}
-	if version := binary.LittleEndian.Uint16(data[1:]); version != Version {
-		return "", fmt.Errorf("the host speaks version %d of the protocol, and you version %d; open the host's link in a browser, or use the same Kocka-16", Version, version)
-	}
-	return string(data[3:]), nil
-}

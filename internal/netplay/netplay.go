@@ -27,6 +27,8 @@ const (
 	Silence = 4 * time.Second
 	// patience is how long a peer that is still connected may hold up the game.
 	patience = 30 * time.Second
+	// seatKeptFor is how long pad 2 waits for a lost player who has a [Ticket].
+	seatKeptFor = 30 * time.Second
 )
 
 // NoEnd is the [Options.Last] of a game that goes on until someone leaves.

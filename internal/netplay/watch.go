@@ -25,6 +25,7 @@ type watch struct {
 	checks  []checkMessage
 	// final is the host's last word.
 	final *checkMessage
+	news  News
 
 	over bool
 	err  error
@@ -35,7 +36,7 @@ func (w *watch) poll(now time.Time) {
 		return
 	}
 	if w.final == nil {
-		if err := w.host.poll(now, w.handle); err != nil {
+		if err := w.host.poll(now, func(m message) error { return w.handle(now, m) }); err != nil {
 			w.end(err)
 			return
 		}
@@ -43,12 +44,21 @@ func (w *watch) poll(now time.Time) {
 	w.compare()
 }
 
-func (w *watch) handle(received message) error {
+func (w *watch) handle(now time.Time, received message) error {
 	switch received := received.(type) {
 	case framesMessage:
 		w.backlog = append(w.backlog, received...)
 	case checkMessage:
 		w.checks = append(w.checks, received)
+	case newsMessage:
+		if received.News >= numNews {
+			return errMalformed
+		}
+		w.news = received.News
+		if w.news <= SeatFree {
+			w.options.Notify(w.news.String())
+		}
+		return w.host.countChatter(now)
 	case endMessage:
 		w.final = new(checkMessage(received))
 		w.host.link.Close()
@@ -90,10 +100,18 @@ func (w *watch) compare() {
 			w.end(mismatchAt(w.console, own))
 			return
 		}
-		w.end(nil)
+		w.end(w.failure())
 	} else if m.Frame >= w.options.Last {
 		w.leave()
 	}
+}
+
+// failure returns why the players could not go on, or nil if the game has ended well.
+func (w *watch) failure() error {
+	if w.news == GuestLost || w.news == PlayersDiffer {
+		return errors.New(w.news.String())
+	}
+	return nil
 }
 
 func (w *watch) leave() {

@@ -32,7 +32,7 @@ type world struct {
 	script  []vm.Pads
 
 	host    *Host
-	door    chan Link
+	door    chan Visitor
 	members []*member
 	notes   []string
 }
@@ -47,10 +47,11 @@ type member struct {
 	link *wire
 	// satOut counts the ticks that played no frame.
 	satOut int
+	notes  []string
 }
 
 func newWorld(t *testing.T, weather nettest.Weather, script []vm.Pads, last uint64) *world {
-	w := &world{T: t, weather: weather, random: rand.New(rand.NewPCG(1, 1)), script: script, door: make(chan Link, 32)}
+	w := &world{T: t, weather: weather, random: rand.New(rand.NewPCG(1, 1)), script: script, door: make(chan Visitor, 32)}
 	console, err := timeline.New(duel, duelBoot)
 	if err != nil {
 		t.Fatal(err)
@@ -73,15 +74,20 @@ func (w *world) pair() (near, far *wire) {
 }
 
 // connect returns the far end of a link that the host has admitted.
-func (w *world) connect() *wire {
+func (w *world) connect() *wire { return w.connectWith(0) }
+
+func (w *world) connectWith(ticket Ticket) *wire {
 	near, far := w.pair()
-	w.door <- far
+	w.door <- Visitor{far, ticket}
 	return near
 }
 
-func (w *world) join(last uint64) *member {
-	m := &member{seat: 1, period: frameTime, next: w.elapsed + w.weather.RoundTrip/3, link: w.connect()}
-	m.Game = NewGuest(w.now(), m.link, "code", Options{Last: last, Paced: true, Output: &m.output})
+func (w *world) join(last uint64) *member { return w.joinWith(0, last) }
+
+func (w *world) joinWith(ticket Ticket, last uint64) *member {
+	m := &member{seat: 1, period: frameTime, next: w.elapsed + w.weather.RoundTrip/3, link: w.connectWith(ticket)}
+	notify := func(message string) { m.notes = append(m.notes, message) }
+	m.Game = NewGuest(w.now(), m.link, Hello{}, Options{Last: last, Paced: true, Output: &m.output, Notify: notify})
 	m.link.far.inbox = nil // the server takes the hello
 	w.members = append(w.members, m)
 	return m

@@ -132,13 +132,21 @@ func (o *online) finish(left bool) error {
 	launch.Notify(fmt.Sprintf("%d frames, %s, %d rollbacks of up to %d frames", m.Frame, stats.PingText(), stats.Rollbacks, stats.Deepest))
 	if mismatch, ok := errors.AsType[*netplay.Mismatch](err); ok {
 		err = keepRecordings(mismatch, o.seat, o.watching)
-	} else if err == nil && !left && !m.Ended() && !o.watching && m.Frame < o.options.Last {
-		launch.Notify("the other player has ended the game")
+	} else if err == nil && !left && !m.Ended() && m.Frame < o.options.Last {
+		launch.Notify(o.whoEnded())
 		if o.run.Frames != nil {
 			err = fmt.Errorf("the game has had only %d of its %d frames", m.Frame, o.options.Last)
 		}
 	}
 	return cmp.Or(o.run.Finish(err), o.run.Outcome())
+}
+
+// whoEnded names who has ended a game that ended well, and not by this user's choice.
+func (o *online) whoEnded() string {
+	if guest, ok := o.game.(*netplay.Guest); ok && o.watching {
+		return guest.News().String()
+	}
+	return "the other player has ended the game"
 }
 
 // printChecksum prints the last state's checksum as a line of its own.

@@ -58,7 +58,7 @@ func Join(config launch.Config, name string, address socket.Address) error {
 	}
 	defer link.Wait()
 	defer link.Close()
-	guest := netplay.NewGuest(time.Now(), link, address.Code, o.options)
+	guest := netplay.NewGuest(time.Now(), link, netplay.Hello{Code: netplay.CodeIn(address.Code)}, o.options)
 	socket.PlayUntil(guest, nil, wake, func() bool { return guest.Shown() != nil || o.interrupted() })
 	if guest.Shown() == nil {
 		return cmp.Or(run.Process.Interrupted(), guest.Err())

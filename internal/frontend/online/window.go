@@ -36,7 +36,7 @@ func (o *online) Tick(player.Input) bool {
 
 // showEnding keeps the last picture up until the user closes the window.
 func (o *online) showEnding(ending launch.Exit) {
-	panel := overlay.Panel{Title: "The game is over", Text: "The other side has ended it.", Footer: "Close the window to quit."}
+	panel := overlay.Panel{Title: "The game is over", Text: netplay.Sentence(o.whoEnded()) + ".", Footer: "Close the window to quit."}
 	if o.run.Machine.Ended() {
 		panel.Text = "The cartridge has halted."
 	}

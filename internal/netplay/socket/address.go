@@ -21,6 +21,7 @@ type Address struct {
 
 // ParseAddress reads HOST, HOST:PORT, or the link that a host prints.
 func ParseAddress(text string) (Address, error) {
+	text = strings.TrimSpace(text)
 	bare := !strings.Contains(text, "://")
 	link := text
 	if bare {

@@ -33,12 +33,12 @@ const (
 type Server struct {
 	// Code is fresh for each server.
 	Code string
-	// Guests gives the links that have shown the code.
-	Guests <-chan netplay.Link
+	// Guests gives those who have shown the code.
+	Guests <-chan netplay.Visitor
 	// Wake is signalled when a guest or a message has come.
 	Wake <-chan struct{}
 
-	guests   chan netplay.Link
+	guests   chan netplay.Visitor
 	wake     chan struct{}
 	listener net.Listener
 	http     *http.Server
@@ -61,7 +61,7 @@ func Listen(address string, player http.Handler) (*Server, error) {
 	}
 	s := &Server{
 		Code: rand.Text()[:codeLength], listener: listener,
-		guests: make(chan netplay.Link, netplay.MaxWatchers), wake: make(chan struct{}, 1),
+		guests: make(chan netplay.Visitor, netplay.MaxWatchers), wake: make(chan struct{}, 1),
 	}
 	s.Guests, s.Wake = s.guests, s.wake
 	s.open, s.shut = context.WithCancel(context.Background())
@@ -136,29 +136,30 @@ func (s *Server) serveGuest(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(link.alive, helloTime)
 	defer cancel()
 	defer context.AfterFunc(s.open, cancel)()
-	if err := s.checkCode(ctx, conn); err != nil {
+	hello, err := s.checkCode(ctx, conn)
+	if err != nil {
 		_ = conn.Write(ctx, websocket.MessageBinary, netplay.Bye(err.Error()))
 		conn.Close(websocket.StatusPolicyViolation, "")
 		return
 	}
 	link.start(conn)
-	s.admit(link)
+	s.admit(link, hello.Ticket)
 }
 
-func (s *Server) checkCode(ctx context.Context, conn *websocket.Conn) error {
+func (s *Server) checkCode(ctx context.Context, conn *websocket.Conn) (hello netplay.Hello, err error) {
 	conn.SetReadLimit(maxHelloSize)
-	_, hello, err := conn.Read(ctx)
+	_, data, err := conn.Read(ctx)
 	if err != nil {
-		return netplay.Breach("no hello came")
+		return hello, netplay.Breach("no hello came")
 	}
-	code, err := netplay.ReadHello(hello)
-	if err == nil && subtle.ConstantTimeCompare([]byte(code), []byte(s.Code)) != 1 {
-		return errors.New("the code is wrong")
+	hello, err = netplay.ReadHello(data)
+	if err == nil && subtle.ConstantTimeCompare([]byte(hello.Code), []byte(s.Code)) != 1 {
+		return hello, errors.New("the code is wrong")
 	}
-	return err
+	return hello, err
 }
 
-func (s *Server) admit(link *Link) {
+func (s *Server) admit(link *Link, ticket netplay.Ticket) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.open.Err() != nil || len(s.guests) == cap(s.guests) {
@@ -167,7 +168,7 @@ func (s *Server) admit(link *Link) {
 		return
 	}
 	s.links = append(slices.DeleteFunc(s.links, func(old *Link) bool { return old.alive.Err() != nil }), link)
-	s.guests <- link
+	s.guests <- netplay.Visitor{Link: link, Ticket: ticket}
 	signal(s.wake)
 }
 

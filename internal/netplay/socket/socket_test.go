@@ -87,7 +87,7 @@ func drain(ctx context.Context, conn *websocket.Conn) (all []byte) {
 	return all
 }
 
-func hello(code string) []byte { return []byte("\x01\x01\x00" + code) }
+func hello(code string) []byte { return []byte("\x01\x02\x00ticket.." + code) }
 
 func TestNothingWithoutTheCode(t *testing.T) {
 	p := newParty(t)
@@ -99,7 +99,7 @@ func TestNothingWithoutTheCode(t *testing.T) {
 		{hello(""), "the code is wrong"},
 		{hello(code[:len(code)-1]), "the code is wrong"},
 		{hello(code + "A"), "the code is wrong"},
-		{[]byte("\x01\x07\x00" + code), "the host speaks version 1 of the protocol, and you version 7; open the host's link in a browser, or use the same Kocka-16"},
+		{[]byte("\x01\x07\x00" + code), "the host speaks version 2 of the protocol, and you version 7; open the host's link in a browser, or use the same Kocka-16"},
 		{netplay.Keepalive(), "a malformed message"},
 		{nil, "a malformed message"},
 		{hello(strings.Repeat(code, 1000)), ""},
