@@ -1,142 +1,64 @@
 package web
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
-	"sync"
 	"testing"
 	"time"
-
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/chromedp"
-
-	"kocka/test/harness"
-	"kocka/test/nettest"
 )
-
-// These tests drive a real kocka and a real Chromium, which they share.
-
-var (
-	scratch      string
-	closeBrowser = func() {}
-)
-
-func TestMain(m *testing.M) {
-	var err error
-	if scratch, err = os.MkdirTemp("", "kocka-web-"); err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(scratch)
-	m.Run()
-	closeBrowser()
-}
-
-// buildKocka builds what `make` does, but leaves the source folder as it is.
-var buildKocka = sync.OnceValues(func() (string, error) {
-	built, err := filepath.Abs("built")
-	overlay, _ := json.Marshal(map[string]map[string]string{"Replace": {
-		filepath.Join(built, "engine.wasm.gz"): filepath.Join(scratch, "engine.wasm.gz"),
-		filepath.Join(built, "wasm_exec.js"):   filepath.Join(scratch, "wasm_exec.js"),
-	}})
-	overlayFile, program := filepath.Join(scratch, "overlay.json"), filepath.Join(scratch, "kocka")
-	if err = errors.Join(err, os.WriteFile(overlayFile, overlay, 0o666)); err != nil {
-		return "", err
-	}
-	for _, command := range []*exec.Cmd{
-		exec.Command("../../../scripts/build-engine", scratch),
-		exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-overlay", overlayFile, "-o", program, "kocka/cmd/kocka"),
-	} {
-		if output, err := command.CombinedOutput(); err != nil {
-			return "", fmt.Errorf("%v: %w\n%s", command, err, output)
-		}
-	}
-	return program, nil
-})
-
-func kocka(t *testing.T) string {
-	harness.DependOnSources(t)
-	program, err := buildKocka()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return program
-}
-
-// export returns the path of the page that `kocka export` writes with these arguments.
-func export(t *testing.T, args ...string) string {
-	t.Helper()
-	p := nettest.Start(t, kocka(t), append([]string{"export", "-o", "game.html"}, args...)...)
-	p.Finish(0)
-	return filepath.Join(p.Dir, "game.html")
-}
 
 // plainHost stands for loopback. Like a friend's address, and unlike 127.0.0.1, it is not a secure context.
 const plainHost = "friend.test"
 
-var startBrowser = sync.OnceValues(func() (context.Context, error) {
-	path, err := exec.LookPath("chromium")
-	if err != nil {
-		return nil, err
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
-		chromedp.StartTimeout(time.Minute), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("mute-audio", true), chromedp.Flag("no-proxy-server", true),
-		chromedp.Flag("host-resolver-rules", "MAP "+plainHost+" 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
-	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
-	browser, _ := chromedp.NewContext(allocator)
-	closeBrowser = func() {
-		chromedp.Cancel(browser)
-		release()
-	}
-	return browser, chromedp.Do(browser)
-})
-
-// tab is a page with storage of its own. An error in its console fails the test.
-type tab struct {
-	*testing.T
-	ctx      context.Context
-	requests nettest.Text
+// driver works one tab of a browser, and fails its test at an error in the tab's console.
+type driver interface {
+	// navigate and reload return when the page has loaded.
+	navigate(url string) error
+	reload() error
+	// prepare runs a script before each page's own.
+	prepare(script string) error
+	// evaluate returns a script's result as JSON, and waits for it if it is a promise.
+	evaluate(script string) (json.RawMessage, error)
+	resize(width, height int) error
+	key(code string, down bool) error
+	// mouse moves the mouse, and then holds just these buttons, which are bits as in MouseEvent.buttons.
+	mouse(at point, buttons int) error
+	screenshot() (png []byte, err error)
+	// sibling opens another tab that shares this one's storage.
+	sibling() (driver, error)
+	toFront() error
 }
 
-func newTab(t *testing.T) *tab {
-	harness.Need(t, "chromium")
-	browser, err := startBrowser()
-	if err != nil {
-		t.Fatal(err)
-	}
-	b := &tab{T: t}
-	ctx, cancel := chromedp.NewContext(browser, chromedp.WithNewBrowserContext())
-	b.ctx = ctx
-	b.check(chromedp.Listen(ctx, func(event any) {
-		if sent, ok := event.(*network.EventRequestWillBeSent); ok && !strings.HasPrefix(sent.Request.URL, "data:") {
-			fmt.Fprintln(&b.requests, sent.Request.URL)
-		}
-	}))
-	var reading sync.WaitGroup
-	messages := chromedp.Console(ctx)
-	reading.Go(func() {
-		for message, err := range messages {
-			if err == nil && (message.IsException() || message.Type == chromedp.ConsoleError) {
-				t.Errorf("the browser's console says: %v", message)
-			}
-		}
-	})
-	t.Cleanup(func() {
-		cancel()
-		reading.Wait()
-	})
+// point is in CSS pixels from the window's corner.
+type point struct{ X, Y float64 }
+
+// tab is a page with storage of its own.
+type tab struct {
+	*testing.T
+	driver driver
+}
+
+// inBrowsers runs a test in a new tab of each browser.
+func inBrowsers(t *testing.T, test func(b *tab)) {
+	t.Run("chromium", func(t *testing.T) { test(newChromiumTab(t)) })
+	t.Run("firefox", func(t *testing.T) { test(newFirefoxTab(t)) })
+}
+
+func newTab(t *testing.T, d driver, err error) *tab {
+	b := &tab{t, d}
+	b.check(err)
 	// A message goes away by itself, which a test on a busy machine must not miss.
-	b.prepare(`said = ""; new MutationObserver(() => said += document.getElementById("message")?.textContent).observe(document, {childList: true, subtree: true})`)
+	b.prepare(`said = ""; element = (id) => document.getElementById(id);
+		new MutationObserver(() => said.endsWith(element("message")?.textContent) || (said += element("message")?.textContent)).observe(document, {childList: true, subtree: true})`)
 	return b
+}
+
+func (b *tab) sibling() *tab {
+	d, err := b.driver.sibling()
+	return newTab(b.T, d, err)
 }
 
 func (b *tab) check(err error) {
@@ -146,60 +68,55 @@ func (b *tab) check(err error) {
 	}
 }
 
-func (b *tab) do(actions ...chromedp.Action[chromedp.Void]) {
-	b.Helper()
-	b.check(chromedp.Do(b.ctx, actions...))
-}
-
-// prepare runs a script before each page's own.
-func (b *tab) prepare(script string) {
-	_, err := chromedp.Call(b.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
-	b.check(err)
-}
+func (b *tab) prepare(script string)    { b.check(b.driver.prepare(script)) }
+func (b *tab) navigate(url string)      { b.check(b.driver.navigate(url)) }
+func (b *tab) resize(width, height int) { b.check(b.driver.resize(width, height)) }
 
 // play opens an exported page, and waits for its console.
 func (b *tab) play(path string) {
 	b.Helper()
-	b.do(chromedp.Navigate("file://" + path))
+	b.navigate("file://" + path)
 	b.await("kocka.frame() !== null")
 }
 
-func evaluate[T any](b *tab, format string, args ...any) T {
+func evaluate[T any](b *tab, format string, args ...any) (result T) {
 	b.Helper()
-	result, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](fmt.Sprintf(format, args...), chromedp.EvalAwaitPromise))
+	text, err := b.driver.evaluate(fmt.Sprintf(format, args...))
 	b.check(err)
+	b.check(json.Unmarshal(text, &result))
 	return result
 }
 
 func (b *tab) run(format string, args ...any) {
 	b.Helper()
-	evaluate[chromedp.Void](b, format, args...)
+	evaluate[bool](b, format+"; true", args...)
 }
 
-// await waits until an expression is true.
+// await waits until an expression is true. It may fail meanwhile, as it does while a page loads.
 func (b *tab) await(format string, args ...any) {
 	b.Helper()
-	for deadline := time.Now().Add(time.Minute); !evaluate[bool](b, "Boolean("+format+")", args...); time.Sleep(15 * time.Millisecond) {
+	expression := fmt.Sprintf(format, args...)
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
+		result, err := b.driver.evaluate("Boolean(" + expression + ")")
+		if string(result) == "true" {
+			return
+		}
 		if time.Now().After(deadline) {
-			b.Fatalf("%s stays false; the page says %q", fmt.Sprintf(format, args...), evaluate[string](b, "document.body.innerText"))
+			b.Fatalf("%s stays false (%v); the page says %q", expression, err, b.text())
 		}
 	}
 }
+
+// text returns all the words that the page shows.
+func (b *tab) text() string { return evaluate[string](b, "document.body.innerText") }
 
 func (b *tab) awaitText(text string) {
 	b.Helper()
 	b.await("(document.body.innerText + said).includes(%q)", text)
 }
 
-func (b *tab) key(kind input.DispatchKeyEventType, code string) {
-	b.Helper()
-	// Every key types "?", as only its position may count.
-	_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: kind, Code: code, Key: "?"})
-	b.check(err)
-}
-
-func (b *tab) down(code string) { b.key(input.DispatchKeyEventTypeKeyDown, code) }
-func (b *tab) up(code string)   { b.key(input.DispatchKeyEventTypeKeyUp, code) }
+func (b *tab) down(code string) { b.check(b.driver.key(code, true)) }
+func (b *tab) up(code string)   { b.check(b.driver.key(code, false)) }
 
 func (b *tab) tap(codes ...string) {
 	for _, code := range codes {
@@ -208,10 +125,47 @@ func (b *tab) tap(codes ...string) {
 	}
 }
 
+// box is where an element lies, in CSS pixels.
+type box struct{ Left, Top, Right, Bottom float64 }
+
+func (b *tab) boxOf(selector string) box {
+	b.Helper()
+	return evaluate[box](b, "document.querySelector(%q).getBoundingClientRect().toJSON()", selector)
+}
+
+func (b box) centre() point { return point{(b.Left + b.Right) / 2, (b.Top + b.Bottom) / 2} }
+
+func (b box) overlaps(other box) bool {
+	return min(b.Right, other.Right)-max(b.Left, other.Left) > 1 && min(b.Bottom, other.Bottom)-max(b.Top, other.Top) > 1
+}
+
+func (b *tab) click(selector string) {
+	b.Helper()
+	b.await("document.querySelector(%q).checkVisibility()", selector)
+	b.run(`document.querySelector(%q).scrollIntoView({block: "nearest"})`, selector)
+	at := b.boxOf(selector).centre()
+	b.check(errors.Join(b.driver.mouse(at, 1), b.driver.mouse(at, 0)))
+}
+
 // photograph writes a screenshot into the folder that SCREENSHOTS names, if it is set.
 func (b *tab) photograph(name string) {
 	if folder := os.Getenv("SCREENSHOTS"); folder != "" {
-		picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+		if _, ok := b.driver.(*firefoxTab); ok {
+			name += "-firefox"
+		}
+		picture, err := b.driver.screenshot()
 		b.check(errors.Join(err, os.WriteFile(filepath.Join(folder, name+".png"), picture, 0o666)))
 	}
+}
+
+// specialKeys has, for the keys that are no letters, KeyboardEvent.key, the key's number on Windows, and WebDriver's character.
+var specialKeys = map[string]struct {
+	key       string
+	number    int64
+	webDriver string
+}{
+	"Enter": {"Enter", 13, "\ue006"}, "Escape": {"Escape", 27, "\ue00c"}, "Space": {" ", 32, " "}, "Backspace": {"Backspace", 8, "\ue003"},
+	"ArrowLeft": {"ArrowLeft", 37, "\ue012"}, "ArrowUp": {"ArrowUp", 38, "\ue013"},
+	"ArrowRight": {"ArrowRight", 39, "\ue014"}, "ArrowDown": {"ArrowDown", 40, "\ue015"},
+	"F1": {"F1", 112, "\ue031"}, "F4": {"F4", 115, "\ue034"},
 }

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"kocka/test/harness"
 	"kocka/test/nettest"
 	"kocka/timeline"
@@ -19,14 +17,19 @@ import (
 	"kocka/vm/isa"
 )
 
-// visit opens a host's link under a name that is not a secure context, and waits until it can join.
+// linkTo returns a host's link under a name that is not a secure context.
+func linkTo(address, code string) string {
+	return fmt.Sprintf("http://%s/#%s", strings.Replace(address, "127.0.0.1", plainHost, 1), code)
+}
+
+// visit opens a host's link, and waits until it can join.
 func (b *tab) visit(address, code string) {
 	b.Helper()
-	b.do(chromedp.Navigate(fmt.Sprintf("http://%s/#%s", strings.Replace(address, "127.0.0.1", plainHost, 1), code)))
+	b.navigate(linkTo(address, code))
 	b.awaitText("Online game")
 }
 
-func (b *tab) pressJoin() { b.do(chromedp.Click(chromedp.CSS("#panel-button"))) }
+func (b *tab) pressJoin() { b.click("#panel-button") }
 
 // With KOCKA_PROVE=1 the game lasts a minute of console time.
 func TestVersusAgainstChromium(t *testing.T) {
@@ -39,23 +42,27 @@ func TestVersusAgainstChromium(t *testing.T) {
 	script, _ := nettest.Versus(frames)
 	_, recording := nettest.Files(t, script)
 	host, address, code := nettest.Host(t, kocka(t), append([]string{"--frames", strconv.Itoa(frames), "--replay", recording, "--record", "game.krec"}, nettest.VersusArgs...)...)
-	b := newTab(t)
-	b.do(chromedp.EmulateViewport(1000, 620))
+	b := newChromiumTab(t)
+	b.resize(1280, 720)
 	b.visit(nettest.NewRelay(t, address, weather).Address, code)
 	b.photograph("lobby")
 	b.pressJoin()
 	b.awaitText("You play pad 2")
 	b.await(`/^ping \d+ ms$/.test(element("status").innerText)`)
 	at := func(name string) isa.Addr { return nettest.AddressOf(nettest.Tetris(), name) }
-	for keys := 0; !evaluate[bool](b, `!element("panel").hidden`); keys++ {
+	for keys := 0; evaluate[bool](b, `element("panel").hidden`); keys++ {
 		key := []string{"ArrowLeft", "KeyX", "Space", "ArrowRight", "ArrowRight", "Space"}[keys%6]
 		if evaluate[bool](b, "kocka.word(%d) + kocka.word(%d) > 0", at("p1.over"), at("p2.over")) {
-			key = []string{"Enter", "ArrowDown", "ArrowDown", "ArrowDown"}[keys%4] // the next round
+			key = []string{"KeyP", "ArrowDown", "ArrowDown", "ArrowDown"}[keys%4] // the next round
 		}
 		b.tap(key)
 		b.await(`kocka.frame() >= %d || !element("panel").hidden`, evaluate[int](b, "kocka.frame()")+8)
 	}
 	b.awaitText("The host has ended the game")
+	b.photograph("ended")
+	if strings.Contains(b.text(), evaluate[string](b, "kocka.checksum()")) {
+		t.Error("a guest is shown a checksum")
+	}
 	if inBrowser, native := evaluate[string](b, "kocka.checksum()"), host.Finish(0); inBrowser != native {
 		t.Errorf("the browser ends in %s, and the host in %s", inBrowser, native)
 	}
@@ -89,13 +96,18 @@ func TestABrowserNeedsTheCodeAndTrustsNoText(t *testing.T) {
 		t.Error("the page that anyone may fetch holds something of the game")
 	}
 
-	b := newTab(t)
-	b.do(phone(390, 664))
+	b := newPhone(t)
 	b.visit(address, "WRONG")
 	b.pressJoin()
 	b.awaitText("the code is wrong")
 	b.photograph("wrong-code")
-	b.run(`element("code").value = %q`, strings.ToLower(code))
+
+	// A new link in the same tab brings its code.
+	b.run(`location.hash = "NEW"`)
+	b.await(`element("code").value === "NEW"`)
+
+	// So does a whole link in the field.
+	b.run(`element("code").select(); document.execCommand("insertText", false, %q)`, linkTo(address, strings.ToLower(code)))
 	b.pressJoin()
 	b.awaitText("You play pad 2")
 	b.expectMarkupAsText()
@@ -103,8 +115,8 @@ func TestABrowserNeedsTheCodeAndTrustsNoText(t *testing.T) {
 	// A hidden page gets no refreshes, and must play on without them.
 	b.run(`requestAnimationFrame = () => {}`)
 	b.tap("KeyX")
-	b.await("kocka.word(%d) === 1 && kocka.frame() > %d", isa.Save, evaluate[int](b, "kocka.frame()")+30)
-	if stored := evaluate[int](b, "localStorage.length"); stored != 0 {
+	b.await("kocka.word(%d) === 1 && kocka.frame() > %d", isa.Save, evaluate[int](b.tab, "kocka.frame()")+30)
+	if stored := evaluate[int](b.tab, "localStorage.length"); stored != 0 {
 		t.Errorf("a guest has stored %d things", stored)
 	}
 	host.Process.Kill()
@@ -114,7 +126,7 @@ func TestABrowserNeedsTheCodeAndTrustsNoText(t *testing.T) {
 func TestABrowserWatchesFromTheMiddle(t *testing.T) {
 	cartridge, recording := nettest.Files(t, nettest.PlayAlone(duel, vm.Boot{}, nettest.Mash(1, 100_000), nil))
 	host, address, code := nettest.Host(t, kocka(t), cartridge, "--replay", recording)
-	b := newTab(t)
+	b := newChromiumTab(t)
 	b.visit(address, code)
 	guest := nettest.Start(t, kocka(t), "join", nettest.NewRelay(t, address, nettest.Weather{RoundTrip: nettest.Bad.RoundTrip}).Address, "--code", code, "--headless", "--replay", recording)
 	guest.Await(&guest.Out, `\d+ `)
@@ -126,4 +138,39 @@ func TestABrowserWatchesFromTheMiddle(t *testing.T) {
 	if inBrowser, native := evaluate[string](b, "kocka.checksum()"), guest.Finish(0); inBrowser != native {
 		t.Errorf("the browser ends in %s, and the guest in %s", inBrowser, native)
 	}
+}
+
+func TestAGuestReloadsBehindABadNetwork(t *testing.T) {
+	inBrowsers(t, func(b *tab) {
+		host, address, code := nettest.Host(b.T, kocka(b.T), fileOf(b.T, duel))
+		weather := nettest.Bad
+		weather.StallEvery = 5 * weather.Stall
+		link := linkTo(nettest.NewRelay(b.T, address, weather).Address, code)
+		b.navigate(link)
+		b.awaitText("Online game")
+		b.tap("Enter")
+		b.awaitText("You play pad 2")
+		b.pressA(1)
+		host.Await(&host.Out, `\n\d+ `)
+
+		// Whoever comes while the guest is away only watches.
+		b.navigate("about:blank")
+		host.Await(&host.Err, "pad 2 is kept")
+		watcher := nettest.Start(b.T, kocka(b.T), "join", address, "--code", link, "--headless")
+		watcher.Await(&watcher.Err, "you are watching")
+		b.navigate(link)
+		b.awaitText("You play pad 2")
+		b.pressA(2)
+		host.Await(&host.Out, `\n\d+ \d+ `)
+
+		b.check(b.driver.reload())
+		b.awaitText("You play pad 2")
+		b.pressA(3)
+		host.Process.Signal(os.Interrupt)
+		b.awaitText("The host has ended the game")
+		if inBrowser, native := evaluate[string](b, "kocka.checksum()"), watcher.Finish(0); inBrowser != native {
+			b.Errorf("the browser ends in %s, and the watcher in %s", inBrowser, native)
+		}
+		watcher.Await(&watcher.Err, "(?s)pad 2 is away.*a guest plays pad 2.*the host has ended the game")
+	})
 }

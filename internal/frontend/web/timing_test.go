@@ -2,23 +2,25 @@ package web
 
 import (
 	"math"
-	"os"
+	"os/exec"
 	"testing"
+
+	"kocka/test/harness"
 )
 
-// timingTab has the page's classes, and the simulations in testdata/timing.js that try them.
-func timingTab(t *testing.T) *tab {
-	simulations, err := os.ReadFile("testdata/timing.js")
+// simulations returns testdata/timing.ts with the page's classes that it tries.
+func simulations(t *testing.T) string {
+	harness.DependOnSources(t)
+	script, err := exec.Command("go", "tool", "esbuild", "--bundle", "testdata/timing.ts").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := newTab(t)
-	b.run("%s", join("clock", "speaker")+string(simulations))
-	return b
+	return string(script)
 }
 
 func TestSixtyFramesASecondOnAnyDisplay(t *testing.T) {
-	b := timingTab(t)
+	b := newChromiumTab(t)
+	b.run("%s", simulations(t))
 	for _, hertz := range []float64{30, 50, 59.94, 60, 60.05, 75, 120, 144, 240} {
 		got := evaluate[struct{ Frames, Uneven float64 }](b, "simulateDisplay(%v, 600)", hertz)
 		if math.Abs(got.Frames-600*60) > 2 {
@@ -31,30 +33,34 @@ func TestSixtyFramesASecondOnAnyDisplay(t *testing.T) {
 }
 
 func TestSoundHasNoCrackle(t *testing.T) {
-	b := timingTab(t)
-	for _, test := range []struct {
-		name                  string
-		speed, stall, seconds float64
-	}{{"a fast picture", 1.004, 0, 11}, {"a slow picture", 0.996, 0, 11}, {"a stall", 1, 0.3, 3}} {
-		got := evaluate[struct{ Jump, Silence, Latency float64 }](b, "simulateSound(%v, %v, %v)", test.speed, test.stall, test.seconds)
-		// The tone's own steepest step is 0.0144, and a fade may add 0.0052.
-		if got.Jump > 0.021 || got.Silence > test.stall+0.001 || got.Latency > 0.085 || (test.stall > 0) != (got.Silence > 0.1) {
-			t.Errorf("%s: %+v", test.name, got)
+	script := simulations(t)
+	inBrowsers(t, func(b *tab) {
+		b.run("%s", script)
+		for _, test := range []struct {
+			name                  string
+			speed, stall, seconds float64
+		}{{"a fast picture", 1.004, 0, 11}, {"a slow picture", 0.996, 0, 11}, {"a stall", 1, 0.3, 3}} {
+			got := evaluate[struct{ Jump, Silence, Latency float64 }](b, "simulateSound(%v, %v, %v)", test.speed, test.stall, test.seconds)
+			// The tone's own steepest step is 0.0144, and a fade may add 0.0052.
+			if got.Jump > 0.021 || got.Silence > test.stall+0.001 || got.Latency > 0.085 || (test.stall > 0) != (got.Silence > 0.1) {
+				b.Errorf("%s: %+v", test.name, got)
+			}
 		}
-	}
+	})
 }
 
 func TestTheGameIsHeard(t *testing.T) {
-	b := newTab(t)
-	b.prepare(`loudest = 0; const start = AudioBufferSourceNode.prototype.start;
+	b := newChromiumTab(t)
+	b.prepare(`navigator.audioSession = {type: "auto"}; loudest = 0; const start = AudioBufferSourceNode.prototype.start;
 		AudioBufferSourceNode.prototype.start = function (when) { loudest = Math.max(loudest, ...this.buffer.getChannelData(1)); start.call(this, when); };`)
 	b.play(export(t, "tetris", "--arg", "marathon"))
 	b.tap("Space")
 	b.await("loudest > 0.01 && loudest <= 1")
+	b.await(`navigator.audioSession.type === "playback"`) // or an iPhone's silent switch mutes it
 }
 
 func TestTheGameGoesOnWithoutSound(t *testing.T) {
-	b := newTab(t)
+	b := newChromiumTab(t)
 	b.prepare(`AudioContext = function () { throw new Error("no device"); }`)
 	b.play(export(t, fileOf(t, duel)))
 	b.tap("KeyX")

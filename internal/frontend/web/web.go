@@ -1,5 +1,5 @@
 // Package web makes the web player: one page that holds the console as
-// WebAssembly (see engine), its scripts (see page), and perhaps a cartridge.
+// WebAssembly (see engine), its script (see page), and perhaps a cartridge.
 package web
 
 import (
@@ -19,7 +19,7 @@ import (
 //go:embed all:built
 var built embed.FS
 
-//go:embed page
+//go:embed page/*.html page/*.css
 var sources embed.FS
 
 // ErrNotBuilt comes from a program that was built without `make web`.
@@ -40,23 +40,21 @@ type config struct {
 
 // render fills the page in. The title is the only text of a cartridge in it, and the template escapes it.
 func render(engine fs.FS, title string, c config) ([]byte, error) {
-	glue, err := fs.ReadFile(engine, "built/wasm_exec.js")
-	if err == nil {
-		c.Engine, err = fs.ReadFile(engine, "built/engine.wasm.gz")
-	}
-	if err != nil {
+	glue, noGlue := fs.ReadFile(engine, "built/wasm_exec.js")
+	bundle, noBundle := fs.ReadFile(engine, "built/page.js")
+	wasm, noWasm := fs.ReadFile(engine, "built/engine.wasm.gz")
+	if errors.Join(noGlue, noBundle, noWasm) != nil {
 		return nil, ErrNotBuilt
 	}
-	c.Controls = defaultBindings()
-	// Scripts only declare, except for main.js, which comes last and starts the page.
-	script := string(glue) + join("clock", "display", "gamepads", "help", "keyboard", "online", "saves", "speaker", "storage", "touch", "view", "player", "main")
+	c.Engine, c.Controls = wasm, defaultBindings()
+	script := string(glue) + "\n" + string(bundle)
 	style := source("page.css") + source("touch.css")
 	policy := fmt.Sprintf("default-src 'none'; script-src %s 'wasm-unsafe-eval'; style-src %s; img-src data:; base-uri 'none'; form-action 'none'", hash(script), hash(style))
 	if c.Game == nil {
 		policy += "; connect-src 'self'"
 	}
 	var page bytes.Buffer
-	err = template.Must(template.ParseFS(sources, "page/page.html")).Execute(&page, struct {
+	err := template.Must(template.ParseFS(sources, "page/page.html")).Execute(&page, struct {
 		Title, Policy string
 		Icon          template.URL
 		Style         template.CSS
@@ -70,13 +68,6 @@ func source(name string) string {
 	text, _ := sources.ReadFile("page/" + name) // the browser tests would miss one
 	// A browser hashes the text after it has dropped the CRs that a checkout on Windows may add.
 	return string(bytes.ReplaceAll(text, []byte("\r"), nil))
-}
-
-func join(scripts ...string) (text string) {
-	for _, name := range scripts {
-		text += "\n" + source(name+".js")
-	}
-	return text
 }
 
 // hash returns the form in which a content security policy allows an inline text.

@@ -56,7 +56,7 @@ func (p *party) join(code string) *netplay.Guest {
 		p.Fatal(err)
 	}
 	defer link.Close()
-	guest := netplay.NewGuest(time.Now(), link, code, netplay.Options{Last: 100})
+	guest := netplay.NewGuest(time.Now(), link, netplay.Hello{Code: code}, netplay.Options{Last: 100})
 	PlayUntil(guest, func(uint64) isa.Buttons { return isa.BtnB }, wake, func() bool { return false })
 	return guest
 }

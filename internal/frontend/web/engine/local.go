@@ -4,7 +4,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"syscall/js"
 	"time"
 
@@ -23,8 +22,6 @@ const workTime = 100 * time.Millisecond
 type local struct {
 	*engine
 	console *runner.Game
-	// checksum is that of the recording's last state.
-	checksum uint64
 }
 
 // open(recording, seed, save) powers on. A seed or a save file that is not null replaces the recording's.
@@ -61,7 +58,7 @@ func (e *engine) powerOn(recording, seed, file js.Value) error {
 		return err
 	}
 	console.Keep, console.Output = timeline.KeepNone, &e.output
-	e.game = &local{e, console, r.Checksum}
+	e.game = &local{e, console}
 	return nil
 }
 
@@ -73,19 +70,43 @@ func checkSave(args []js.Value) any {
 	return nil
 }
 
+// restart() switches the console off and on. Like setPaused, it does nothing to an online game.
+func (e *engine) restart([]js.Value) any {
+	if l, ok := e.game.(*local); ok {
+		e.output = output{}
+		e.dropPresses()
+		l.console.Restart()
+		l.console.Keep = timeline.KeepNone
+	}
+	return nil
+}
+
+// setPaused(paused) pauses the game, or lets it go on.
+func (e *engine) setPaused(args []js.Value) any {
+	if l, ok := e.game.(*local); ok {
+		l.console.Paused = args[0].Bool()
+	}
+	return nil
+}
+
+func (e *engine) isPaused() bool {
+	l, ok := e.game.(*local)
+	return ok && l.console.Paused
+}
+
 func (l *local) shown() *vm.Machine { return l.console.Machine }
 
 func (l *local) step(whole bool) bool {
 	g, began := l.console, time.Now()
+	replaying := g.Replaying()
 	played := g.Advance(l.takePads, func() bool { return !whole && time.Since(began) > workTime })
 	switch {
 	case g.Over():
 		l.page.end("The replay differs from the recording", g.Close().Error(), true)
 	case g.Machine.Ended():
 		l.endOf(g.Machine)
-	case g.Paused:
-		g.Paused = false // the page takes no steps until the user goes on
-		l.page.Call("pause", "The recording has ended", fmt.Sprintf("Its last state is %016x, as recorded.", l.checksum))
+	case replaying && !g.Replaying():
+		l.page.Call("replayEnded")
 	}
 	return played && !g.Machine.Ended()
 }

@@ -1,8 +1,8 @@
 //go:build js
 
-// Engine is the console inside the web player, built as WebAssembly. The page
-// gives it an object, kockaPage, whose methods take what the console has to
-// tell; it answers with its own, by kockaPage.ready.
+// Engine is the console inside the web player, built as WebAssembly. It hands
+// its methods to the page's kockaReady, and gets back an object whose methods
+// take what the console has to tell. page/engine.ts has the types of both.
 package main
 
 import (
@@ -37,11 +37,13 @@ type engine struct {
 }
 
 func main() {
-	e := &engine{page: page{js.Global().Get("kockaPage")}}
+	e := new(engine)
 	methods := js.Global().Get("Object").New()
 	for name, method := range map[string]func(args []js.Value) any{
-		"open": e.open, "join": e.join, "checkSave": checkSave,
-		"setPads": e.setPads, "dropPresses": e.dropPresses,
+		"open": e.open, "checkSave": checkSave, "restart": e.restart, "setPaused": e.setPaused,
+		"paused": func([]js.Value) any { return e.isPaused() },
+		"join":   e.join, "codeIn": codeIn,
+		"setPads": e.setPads, "keyLabels": keyLabels, "padLabel": padLabel, "buttonNames": e.buttonNames,
 		"step": e.step, "draw": e.draw, "sound": e.sound,
 		"frame":    e.inspect(func(m *vm.Machine, _ []js.Value) any { return m.Frame }),
 		"checksum": e.inspect(func(m *vm.Machine, _ []js.Value) any { return fmt.Sprintf("%016x", m.Checksum()) }),
@@ -49,26 +51,10 @@ func main() {
 	} {
 		methods.Set(name, js.FuncOf(func(_ js.Value, args []js.Value) any { return method(args) }))
 	}
-	e.page.Call("ready", methods)
+	e.page = page{js.Global().Call("kockaReady", methods)}
+	e.page.Call("start")
 	select {}
 }
-
-// setPads(pad1, pad2) takes the buttons that are down now.
-func (e *engine) setPads(args []js.Value) any {
-	for player := range e.latches {
-		e.latches[player].Set(isa.Buttons(args[player].Int()))
-	}
-	return nil
-}
-
-func (e *engine) dropPresses([]js.Value) any {
-	for player := range e.latches {
-		e.latches[player].Drop()
-	}
-	return nil
-}
-
-func (e *engine) takePads() vm.Pads { return vm.Pads{e.latches[0].Take(), e.latches[1].Take()} }
 
 // step(whole) reports whether it played a frame.
 func (e *engine) step(args []js.Value) any {

@@ -4,8 +4,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"strings"
 	"syscall/js"
 	"time"
 
@@ -20,15 +18,22 @@ type online struct {
 	*engine
 	guest        *netplay.Guest
 	status       string
+	news         netplay.News
 	loaded, over bool
 }
 
-// join(socket, code) plays over a WebSocket that is open.
+// join(socket, code, ticket) plays over a WebSocket that is open.
 func (e *engine) join(args []js.Value) any {
-	options := netplay.Options{Last: netplay.NoEnd, Paced: true, Output: &e.output}
-	e.game = &online{engine: e, guest: netplay.NewGuest(time.Now(), newLink(args[0]), args[1].String(), options)}
+	options := netplay.Options{Last: netplay.NoEnd, Paced: true, Output: &e.output, Notify: e.tell}
+	hello := netplay.Hello{Code: args[1].String(), Ticket: netplay.Ticket(args[2].Float())}
+	e.game = &online{engine: e, guest: netplay.NewGuest(time.Now(), newLink(args[0]), hello, options)}
 	return nil
 }
+
+// codeIn(text) returns the code in whatever the user has pasted.
+func codeIn(args []js.Value) any { return netplay.CodeIn(args[0].String()) }
+
+func (e *engine) tell(message string) { e.page.Call("say", netplay.Sentence(message)) }
 
 func (o *online) shown() *vm.Machine { return o.guest.Shown() }
 
@@ -39,6 +44,7 @@ func (o *online) step(bool) bool {
 	o.guest.Poll(time.Now())
 	if !o.loaded && o.shown() != nil {
 		o.loaded = true
+		o.dropPresses()
 		o.page.Call("joined", plain.Line(o.shown().Cartridge().Title), o.guest.Watching())
 	}
 	played := o.guest.Step(func(uint64) isa.Buttons {
@@ -48,6 +54,10 @@ func (o *online) step(bool) bool {
 	if status := o.guest.Status(); status != o.status {
 		o.status = status
 		o.page.Call("status", status)
+	}
+	if news := o.guest.News(); news != o.news {
+		o.news = news
+		o.page.Call("seatFree", news == netplay.SeatFree)
 	}
 	o.over = o.guest.Over()
 	if o.over {
@@ -65,12 +75,11 @@ func (o *online) end() {
 	case m.Ended():
 		o.endOf(m)
 	default:
-		o.page.end("The host has ended the game", fmt.Sprintf("Its last state is %016x.", m.Checksum()), false)
+		o.page.end(netplay.Sentence(o.guest.News().String()), "", false)
 	}
 }
 
-// sentence takes an error of netplay, which starts with a letter of its own.
-func sentence(err error) string { return strings.ToUpper(err.Error()[:1]) + err.Error()[1:] + "." }
+func sentence(err error) string { return netplay.Sentence(err.Error()) + "." }
 
 // link is a [netplay.Link] over the browser's own WebSocket.
 type link struct {

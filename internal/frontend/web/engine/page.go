@@ -43,6 +43,14 @@ func arrayFrom(data []byte) js.Value {
 	return array
 }
 
+func listFrom(texts []string) js.Value {
+	list := js.Global().Get("Array").New()
+	for _, text := range texts {
+		list.Call("push", text)
+	}
+	return list
+}
+
 // output keeps the end of what a cartridge prints, so that none can fill the browser's memory.
 type output struct {
 	last []byte

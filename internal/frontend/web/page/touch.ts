@@ -1,6 +1,27 @@
+interface Place {
+  clientX: number;
+  clientY: number;
+}
+
+interface Finger {
+  /** Returns the names of the buttons that the finger presses from a place. */
+  read(at: Place): string[];
+  down: string[];
+}
+
+const ARROWS: Partial<Record<string, string>> = { UP: "↑", DOWN: "↓", LEFT: "←", RIGHT: "→" };
+
+function buttonsIn(group: ParentNode): HTMLElement[] {
+  return [...group.querySelectorAll<HTMLElement>("[data-button]")];
+}
+
+function nameOf(button: HTMLElement): string {
+  return button.dataset.button ?? "";
+}
+
 // TouchPad is the pad on a touch screen. Each finger stays with the group of
 // controls where it came down, and may slide within it.
-class TouchPad {
+export class TouchPad {
   // Of the cross's width.
   static DEAD_ZONE = 0.08;
   // A direction counts within 60 degrees, so a diagonal is half as wide as a straight one.
@@ -10,49 +31,55 @@ class TouchPad {
 
   buttons = 0;
 
-  #names;
-  #changed;
-  #fingers = new Map();
+  #names: string[];
+  #changed: () => void;
+  #fingers = new Map<number, Finger>();
 
-  constructor(names, changed) {
+  constructor(names: string[], changed: () => void) {
     this.#names = names;
     this.#changed = changed;
     this.show(matchMedia("(pointer: coarse)").matches);
     addEventListener("pointerdown", (event) => event.pointerType === "touch" && this.show(true));
-    for (const group of document.querySelectorAll(".controls")) {
+    for (const group of document.querySelectorAll<HTMLElement>(".controls")) {
       group.onpointerdown = (event) => this.#land(group, event);
       group.onpointermove = (event) => this.#move(event);
-      group.onpointerup = group.onpointercancel = (event) => this.#lift(event);
+      group.onpointerup = (event) => this.#lift(event);
+      group.onpointercancel = (event) => this.#lift(event);
       // Or a long press opens a menu, and two quick ones zoom.
       group.oncontextmenu = (event) => event.preventDefault();
       group.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
     }
   }
 
-  get shown() {
+  get shown(): boolean {
     return document.body.classList.contains("touch");
   }
 
-  show(shown) {
+  show(shown: boolean): void {
     document.body.classList.toggle("touch", shown);
   }
 
-  releaseAll() {
+  /** Returns what stands on a button. */
+  labelOf(bit: number): string {
+    return ARROWS[this.#names[bit]] ?? this.#names[bit];
+  }
+
+  releaseAll(): void {
     this.#fingers.clear();
     this.#update();
   }
 
-  #land(group, event) {
+  #land(group: HTMLElement, event: PointerEvent): void {
     group.setPointerCapture(event.pointerId);
     const dpad = group.querySelector("#dpad");
-    const targets = [...group.querySelectorAll("[data-button]")].filter((target) => !dpad?.contains(target));
+    const targets = buttonsIn(group).filter((target) => !dpad?.contains(target));
     const onDpad = dpad && TouchPad.#distance(dpad, event) < Math.min(...targets.map((target) => TouchPad.#distance(target, event)));
-    const read = onDpad ? (at) => TouchPad.#directions(dpad, at) : (at) => TouchPad.#nearest(targets, at);
+    const read = (at: Place) => (onDpad ? TouchPad.#directions(dpad, at) : TouchPad.#nearest(targets, at));
     this.#fingers.set(event.pointerId, { read, down: read(event) });
     this.#update();
   }
 
-  #move(event) {
+  #move(event: PointerEvent): void {
     const finger = this.#fingers.get(event.pointerId);
     if (finger) {
       finger.down = finger.read(event);
@@ -60,17 +87,17 @@ class TouchPad {
     }
   }
 
-  #lift(event) {
+  #lift(event: PointerEvent): void {
     this.#fingers.delete(event.pointerId);
     this.#update();
   }
 
-  #update() {
+  #update(): void {
     const down = new Set([...this.#fingers.values()].flatMap((finger) => finger.down));
-    for (const target of document.querySelectorAll("[data-button]")) {
-      target.classList.toggle("down", down.has(target.dataset.button));
+    for (const target of buttonsIn(document)) {
+      target.classList.toggle("down", down.has(nameOf(target)));
     }
-    const buttons = this.#names.reduce((mask, name, bit) => mask | (down.has(name) << bit), 0);
+    const buttons = this.#names.reduce((mask, name, bit) => mask | (Number(down.has(name)) << bit), 0);
     if (buttons & ~this.buttons && navigator.userActivation?.hasBeenActive) {
       navigator.vibrate?.(8);
     }
@@ -78,7 +105,7 @@ class TouchPad {
     this.#changed();
   }
 
-  static #directions(dpad, { clientX, clientY }) {
+  static #directions(dpad: Element, { clientX, clientY }: Place): string[] {
     const box = dpad.getBoundingClientRect();
     const x = (clientX - box.left) / box.width - 0.5;
     const y = (clientY - box.top) / box.height - 0.5;
@@ -87,13 +114,13 @@ class TouchPad {
     return along.filter(([, part]) => length > TouchPad.DEAD_ZONE && part / length > TouchPad.DIRECTION_COSINE).map(([name]) => name);
   }
 
-  static #nearest(targets, at) {
+  static #nearest(targets: HTMLElement[], at: Place): string[] {
     const [best] = [...targets].sort((a, b) => TouchPad.#distance(a, at) - TouchPad.#distance(b, at));
-    return TouchPad.#distance(best, at) <= TouchPad.REACH ? [best.dataset.button] : [];
+    return TouchPad.#distance(best, at) <= TouchPad.REACH ? [nameOf(best)] : [];
   }
 
   // distance takes a target as a box with round ends, and is negative inside it.
-  static #distance(target, { clientX, clientY }) {
+  static #distance(target: Element, { clientX, clientY }: Place): number {
     const box = target.getBoundingClientRect();
     const radius = box.height / 2;
     const x = Math.max(0, box.left + radius - clientX, clientX - (box.right - radius));

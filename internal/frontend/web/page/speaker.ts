@@ -1,28 +1,35 @@
-const SAMPLE_RATE = 48000;
-const FRAME_SAMPLES = SAMPLE_RATE / 60;
+import { FrameClock } from "./clock";
+import type { Engine } from "./engine";
+import { follow, storage } from "./storage";
+import { element, say } from "./view";
+
+const STORED = "kocka/sound";
+
+export const SAMPLE_RATE = 48000;
+export const FRAME_SAMPLES = SAMPLE_RATE / 60;
 
 // SoundQueue plays frames of sound end to end, each as a buffer that starts on
 // an exact sample. An AudioWorklet would not do: a host's page on plain http has none.
-class SoundQueue {
+export class SoundQueue {
   // Each frame is followed by a fade to silence, which the next one cancels. So no gap can click.
   static FADE = 96;
   // A frame is stretched by at most this many samples, half a per cent, to follow the sound card's clock.
   static MOST_STRETCH = 4;
   static LATENCY = 0.045;
 
-  #context;
+  #context: BaseAudioContext & { baseLatency?: number };
   // The sample at which the queued sound ends, and its last value in each channel.
   #end = 0;
   #last = [0, 0];
   // How many samples more than the aim are queued, averaged over the frames.
   #excess = 0;
 
-  constructor(context) {
+  constructor(context: BaseAudioContext) {
     this.#context = context;
   }
 
   // add takes a frame's samples, left and right by turns, and the context's time.
-  add(samples, time) {
+  add(samples: Int16Array, time: number): void {
     const now = Math.ceil(time * SAMPLE_RATE);
     const block = Math.round((this.#context.baseLatency ?? 0) * SAMPLE_RATE);
     const aim = SoundQueue.LATENCY * SAMPLE_RATE + block;
@@ -46,10 +53,10 @@ class SoundQueue {
   }
 
   // fill resamples one channel, which follows a frame that ended at the level before, and returns its own last level.
-  static #fill(out, samples, channel, before) {
+  static #fill(out: Float32Array, samples: Int16Array, channel: number, before: number): number {
     const length = out.length - SoundQueue.FADE;
-    const level = (i) => (i < 0 ? before : samples[2 * i + channel]);
-    const fade = (i) => Math.max(0, 1 - (i + 1) / SoundQueue.FADE);
+    const level = (i: number) => (i < 0 ? before : samples[2 * i + channel]);
+    const fade = (i: number) => Math.max(0, 1 - (i + 1) / SoundQueue.FADE);
     const last = level(FRAME_SAMPLES - 1);
     for (let i = 0; i < length; i++) {
       const at = ((i + 1) * FRAME_SAMPLES) / length - 1;
@@ -63,48 +70,63 @@ class SoundQueue {
   }
 }
 
-// Speaker plays the console's sound, from the first key or tap on: a browser allows none before.
-class Speaker {
-  muted = false;
-
-  #say;
-  #context = null;
-  #queue = null;
+/** Speaker plays the console's sound, from the first key or tap on: a browser allows none before. */
+export class Speaker {
+  #muted = false;
+  #context: AudioContext | null = null;
+  #queue: SoundQueue | null = null;
   #silenced = false;
   #samples = new Int16Array(2 * FRAME_SAMPLES);
   #bytes = new Uint8Array(this.#samples.buffer);
 
-  constructor(say) {
-    this.#say = say;
+  constructor() {
+    follow(STORED, ({ muted }) => this.#setMuted(muted === true));
     for (const gesture of ["keydown", "pointerup", "touchend", "click"]) {
       addEventListener(gesture, () => this.#wake(), { capture: true });
     }
   }
 
-  play(engine) {
-    if (!this.muted && this.#context?.state === "running") {
-      engine.sound(this.#bytes);
-      this.#queue.add(this.#samples, this.#context.currentTime);
+  toggleMute(): void {
+    this.#setMuted(!this.#muted);
+    storage.update(STORED, { muted: this.#muted });
+  }
+
+  #setMuted(muted: boolean): void {
+    this.#muted = muted;
+    element("mute").setAttribute("aria-pressed", String(muted));
+    // On iOS, only "playback" is heard with the silent switch on. It stops other music, which a muted game must not.
+    const { audioSession } = navigator as { audioSession?: { type: string } };
+    if (audioSession) {
+      audioSession.type = muted ? "ambient" : "playback";
     }
   }
 
-  #wake() {
+  play(engine: Engine): void {
+    if (!this.#muted && this.#context?.state === "running") {
+      engine.sound(this.#bytes);
+      this.#queue?.add(this.#samples, this.#context.currentTime);
+    }
+  }
+
+  #wake(): void {
     try {
       this.#context ??= new AudioContext({ sampleRate: SAMPLE_RATE, latencyHint: "interactive" });
     } catch {
       this.#fail();
       return;
     }
-    this.#queue ??= new SoundQueue(this.#context);
-    this.#context.onerror = () => this.#fail();
+    if (!this.#queue) {
+      this.#queue = new SoundQueue(this.#context);
+      this.#context.addEventListener("error", () => this.#fail());
+    }
     if (this.#context.state !== "running") {
       this.#context.resume().catch(() => this.#fail());
     }
   }
 
-  #fail() {
+  #fail(): void {
     if (!this.#silenced) {
-      this.#say("There is no sound device, so the game is silent");
+      say("There is no sound device, so the game is silent");
     }
     this.#silenced = true;
   }

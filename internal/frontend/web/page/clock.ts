@@ -1,15 +1,15 @@
-const FRAME_TIME = 1000 / 60;
+export const FRAME_TIME = 1000 / 60;
 
-// FrameClock turns the refreshes of any display into 60 frames a second.
-class FrameClock {
+/** FrameClock turns the refreshes of any display into 60 frames a second. */
+export class FrameClock {
   // Time beyond this many frames is let go, not caught up.
   static MOST_DUE = 6;
 
-  #last = null;
+  #last: number | null = null;
   #owed = 0;
 
-  // due takes the time in milliseconds, and returns how many frames to play now.
-  due(now) {
+  /** Takes the time in milliseconds, and returns how many frames to play now. */
+  due(now: number): number {
     const passed = Math.max(0, now - (this.#last ?? now)) / FRAME_TIME;
     this.#last = Math.max(now, this.#last ?? now);
     this.#owed = Math.min(this.#owed + passed, FrameClock.MOST_DUE);

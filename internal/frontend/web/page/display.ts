@@ -1,7 +1,10 @@
-// Display keeps the canvas as large and as sharp as its room allows.
-class Display {
-  #canvas = element("screen");
-  #context = this.#canvas.getContext("2d", { alpha: false });
+import type { Engine } from "./engine";
+import { element } from "./view";
+
+/** Display keeps the canvas as large and as sharp as its room allows. */
+export class Display {
+  #canvas = element<HTMLCanvasElement>("screen");
+  #context = this.#canvas.getContext("2d", { alpha: false }) as CanvasRenderingContext2D;
   #image = this.#context.createImageData(this.#canvas.width, this.#canvas.height);
 
   constructor() {
@@ -10,26 +13,21 @@ class Display {
     this.#fit();
   }
 
-  draw(engine) {
+  draw(engine: Engine): void {
     engine.draw(this.#image.data);
     this.#context.putImageData(this.#image, 0, 0);
   }
 
-  #fit() {
+  #fit(): void {
     const { width, height } = this.#canvas;
     const density = devicePixelRatio;
     const touch = document.body.classList.contains("touch");
-    const fitting = (across, down) => Math.min(across / width, down / height) * density + 1e-3;
-
-    const underBar = fitting(innerWidth, innerHeight - element("bar").offsetHeight);
-    const gains = Math.floor(fitting(innerWidth, innerHeight)) > Math.floor(underBar);
-    document.body.classList.toggle("roomy", !touch && gains);
 
     // A console pixel is a whole number of device pixels, except on a phone, where room is short and the odd one cannot be seen.
     const room = element("stage").getBoundingClientRect();
-    const most = fitting(room.width, room.height);
+    const most = Math.min(room.width / width, room.height / height) * density + 1e-3;
     const scale = most < 1 || (touch && density >= 2) ? most : Math.floor(most);
-    const margin = (space, size) => `${Math.max(0, Math.floor((space * density - size * scale) / 2)) / density}px`;
+    const margin = (space: number, size: number) => `${Math.max(0, Math.floor((space * density - size * scale) / 2)) / density}px`;
     Object.assign(this.#canvas.style, {
       width: `${(width * scale) / density}px`,
       height: `${(height * scale) / density}px`,

@@ -1,0 +1,69 @@
+/** What web.go tells the page. */
+export interface Config {
+  /** The engine's WebAssembly, gzipped and in base64. */
+  engine: string;
+  /** A recording in base64, or null in the page that joins an online game. */
+  game: string | null;
+  randomSeed: boolean;
+  saveName: string;
+  controls: Controls;
+}
+
+/** The default controls. Buttons are indexed by their bit. */
+export interface Controls {
+  buttons: string[];
+  /** For each player and button, values of KeyboardEvent.code. */
+  keyboard: string[][][];
+  gamepad: number[][];
+  hotkeys: Partial<Record<string, Action>>;
+}
+
+export type Action = "help" | "pause" | "mute" | "full_screen";
+
+/** The console's methods, which the folder engine documents. */
+export interface Engine {
+  open(recording: Uint8Array, seed: number | null, save: Uint8Array | null): void;
+  checkSave(file: Uint8Array): { problem: string; newer: boolean } | null;
+  restart(): void;
+  setPaused(paused: boolean): void;
+  paused(): boolean;
+
+  join(socket: WebSocket, code: string, ticket: number): void;
+  codeIn(text: string): string;
+
+  setPads(one: number, two: number): void;
+  keyLabels(codes: string[], typed: string[]): string[];
+  padLabel(input: number, padName: string): string;
+  /** What each button does in this game, by its bit. All are empty if the cartridge names none. */
+  buttonNames(): string[];
+
+  step(whole: boolean): boolean;
+  draw(pixels: Uint8ClampedArray): void;
+  sound(bytes: Uint8Array): void;
+
+  frame(): number | null;
+  checksum(): string | null;
+  word(address: number): number | null;
+}
+
+/** Stores the latest save, and reports whether that worked. */
+export type WriteSave = (storage: {
+  read(): Uint8Array | null;
+  write(file: Uint8Array): boolean;
+  /** Returns the name that it has used, or null if it has failed. An empty name asks for a new one. */
+  writeAside(name: string, file: Uint8Array): string | null;
+  say(message: string): void;
+}) => boolean;
+
+/** What the engine calls. */
+export interface Listener {
+  start(): void;
+  joined(title: string, watching: boolean): void;
+  seatFree(free: boolean): void;
+  status(text: string): void;
+  say(text: string): void;
+  print(text: string): void;
+  save(write: WriteSave): void;
+  replayEnded(): void;
+  end(title: string, text: string, alarm: boolean): void;
+}
