@@ -19,7 +19,7 @@ bin/kocka: tools web
 	@test -e $@ || echo "Building. The first time takes a minute or two, as it compiles the SDL bindings."
 	go build -ldflags '$(LDFLAGS)' -o $@ ./cmd/kocka
 
-# The web player's engine, which `go build` then embeds.
+# The web player's engine and script, which `go build` then embeds.
 web: tools
 	scripts/build-engine internal/frontend/web/built
 
@@ -33,12 +33,14 @@ test:
 	@scripts/need build test
 	go test ./...
 
-lint: tools
+lint:
+	@scripts/need build lint
 	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); test -z "$$unformatted" || { echo "gofmt: $$unformatted"; exit 1; }
 	go vet ./...
 	CGO_ENABLED=0 go vet ./...
 	GOOS=js GOARCH=wasm go vet ./internal/frontend/web/engine
 	go tool staticcheck ./...
+	cd internal/frontend/web && npm ci --no-audit --no-fund --ignore-scripts && npm run lint
 
 # The long campaigns and proofs, whole. `make test` runs samples of them.
 prove:
