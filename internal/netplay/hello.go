@@ -3,8 +3,6 @@ package netplay
 import (
 	"encoding/binary"
 	"fmt"
-	"net/url"
-	"regexp"
 	"strings"
 )
 
@@ -46,22 +44,24 @@ func ReadHello(data []byte) (Hello, error) {
 	return Hello{Ticket(binary.LittleEndian.Uint64(data[ticketAt:])), string(data[codeAt:])}, nil
 }
 
-// codePatterns find a code in a link, in a command to join, and by itself.
-var codePatterns = []*regexp.Regexp{
-	regexp.MustCompile(`#\s*(\w{1,64})`),
-	regexp.MustCompile(`--code\W+(\w{1,64})`),
-	regexp.MustCompile(`(\w{1,64})\W*$`),
-}
+// escapes undoes what a program may do to a link that it passes on.
+var escapes = strings.NewReplacer("%23", "#", "%20", " ")
 
-// CodeIn returns the code in what a user has typed or pasted, which may be any part of an invitation.
+// CodeIn returns the code in what a user has typed or pasted: the word after a
+// link's # or a command's --code, or else the last word.
 func CodeIn(text string) string {
-	if unescaped, err := url.PathUnescape(text); err == nil {
-		text = unescaped
+	const longest = 64
+	text = escapes.Replace(strings.ToUpper(text))
+	isGap := func(char rune) bool { return (char < 'A' || char > 'Z') && (char < '0' || char > '9') }
+	code := ""
+	for word := range strings.FieldsFuncSeq(text, isGap) {
+		code = word
 	}
-	for _, pattern := range codePatterns {
-		if match := pattern.FindStringSubmatch(text); match != nil {
-			return strings.ToUpper(match[1])
+	for _, marker := range []string{"--CODE", "#"} {
+		_, rest, _ := strings.Cut(text, marker)
+		if words := strings.FieldsFunc(rest, isGap); len(words) > 0 {
+			code = words[0]
 		}
 	}
-	return ""
+	return code[:min(len(code), longest)]
 }

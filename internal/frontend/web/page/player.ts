@@ -278,8 +278,8 @@ export class Player implements Listener {
   #meaningOf(code: string): (() => void) | null {
     const action = this.#config.controls.hotkeys[code];
     const isEnter = code === "Enter" || code === "NumpadEnter";
-    if (this.#help.isOpen && action !== "help" && action !== "mute") {
-      return null;
+    if (this.#help.isOpen) {
+      return action ? () => this.#act(action === "pause" ? "help" : action) : null;
     }
     if (action) {
       return () => this.#act(action);
@@ -330,6 +330,7 @@ export class Player implements Listener {
   #toggleHelp(): void {
     if (this.#help.isOpen) {
       this.#help.close();
+      this.#helpClosed(); // the dialog's own event comes later than the next key may
     } else {
       this.#inputs.releaseAll();
       this.#engine.setPaused(true);
