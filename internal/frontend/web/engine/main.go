@@ -70,14 +70,15 @@ func (e *engine) machine() *vm.Machine {
 	return e.game.shown()
 }
 
-// draw(pixels) fills an ImageData's bytes.
+// draw(pixels) fills an ImageData's bytes, and reports whether there is a console to draw.
 func (e *engine) draw(args []js.Value) any {
-	if m := e.machine(); m != nil {
+	m := e.machine()
+	if m != nil {
 		m.Draw(&e.picture)
 		e.picture.PutRGBA(e.buffer[:])
 		js.CopyBytesToJS(args[0], e.buffer[:])
 	}
-	return nil
+	return m != nil
 }
 
 // sound(bytes) fills the bytes of an Int16Array with the frame that step has played.

@@ -14,8 +14,9 @@ export class Display {
   }
 
   draw(engine: Engine): void {
-    engine.draw(this.#image.data);
-    this.#context.putImageData(this.#image, 0, 0);
+    if (engine.draw(this.#image.data)) {
+      this.#context.putImageData(this.#image, 0, 0);
+    }
   }
 
   #fit(): void {

@@ -38,7 +38,7 @@ export interface Engine {
   buttonNames(): string[];
 
   step(whole: boolean): boolean;
-  draw(pixels: Uint8ClampedArray): void;
+  draw(pixels: Uint8ClampedArray): boolean;
   sound(bytes: Uint8Array): void;
 
   frame(): number | null;

@@ -44,7 +44,6 @@ export class Lobby {
   }
 
   offer(panel: Panel): void {
-    tabStorage.update(STORED_VISIT, { playing: "" });
     showPanel({ ...panel, code: this.#code, act: (typed) => this.join(this.#engine.codeIn(typed)) });
   }
 
