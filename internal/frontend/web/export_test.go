@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -102,9 +103,10 @@ const markup = `</title></script><img src=x onerror="document.title='owned'"><!-
 
 // marked returns a cartridge with markup in all its texts.
 func marked() *cart.Cartridge {
-	c := nettest.Duel()
-	c.Title, c.Debug.Files[0].Name = markup, markup
-	return c
+	c, debug := *duel, *duel.Debug
+	debug.Files = slices.Clone(debug.Files)
+	c.Title, c.Debug, debug.Files[0].Name = markup, &debug, markup
+	return &c
 }
 
 func (b *tab) expectMarkupAsText() {

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"kocka/internal/runner/savefile"
-	"kocka/test/nettest"
 	"kocka/vm/isa"
 )
 
@@ -28,9 +27,9 @@ func TestSaves(t *testing.T) {
 	b.pressA(3)
 
 	// Another cartridge has its own.
-	other := nettest.Duel()
+	other := *duel
 	other.ID = "other"
-	b.play(export(t, fileOf(t, other)))
+	b.play(export(t, fileOf(t, &other)))
 	b.pressA(1)
 
 	// It is the file that the native console keeps.
