@@ -10,12 +10,14 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
 
-	"kocka/asm"
 	"kocka/internal/files"
 	"kocka/internal/frontend/lsp"
 	"kocka/internal/runner/launch"
 	"kocka/internal/text/plain"
+	"kocka/internal/toolchain/project"
+	"kocka/internal/toolchain/source"
 )
 
 var fmtCommand = &cli.Command{
@@ -35,20 +37,20 @@ func format(ctx *cli.Context) error {
 		if ctx.Bool("w") {
 			return launch.Usagef("-w needs a file to rewrite")
 		}
-		source, err := io.ReadAll(io.LimitReader(os.Stdin, asm.MaxSourceSize+1))
+		text, err := io.ReadAll(io.LimitReader(os.Stdin, source.MaxFileSize+1))
 		if err != nil {
 			return err
 		}
-		return formatSource(ctx, "<standard input>", source)
+		return formatSource(ctx, "<standard input>", text)
 	}
 	status := 0
 	for _, argument := range ctx.Args().Slice() {
 		paths, err := sourcesAt(argument)
 		status |= launch.Report(err).Status
 		for _, path := range paths {
-			source, err := files.Read(path, asm.MaxSourceSize)
+			text, err := files.Read(path, source.MaxFileSize)
 			if err == nil {
-				err = formatSource(ctx, path, source)
+				err = formatSource(ctx, path, text)
 			}
 			status |= launch.Report(err).Status
 		}
@@ -65,7 +67,7 @@ func sourcesAt(path string) (paths []string, err error) {
 		return []string{path}, nil
 	}
 	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && strings.EqualFold(filepath.Ext(name), ".kasm") {
+		if err == nil && entry.Type().IsRegular() && project.IsSource(name) {
 			paths = append(paths, filepath.Join(path, name))
 		}
 		return err
@@ -73,12 +75,12 @@ func sourcesAt(path string) (paths []string, err error) {
 	return paths, err
 }
 
-func formatSource(ctx *cli.Context, path string, source []byte) (err error) {
-	formatted, diagnostics := asm.Format(path, source)
+func formatSource(ctx *cli.Context, path string, text []byte) (err error) {
+	formatted, diagnostics := project.Format(path, text)
 	if diagnostics != nil {
 		return launch.Exit{Status: launch.StatusFailed, Message: strings.TrimSuffix(diagnostics.String(), "\n")}
 	}
-	differs := !bytes.Equal(source, formatted)
+	differs := !bytes.Equal(text, formatted)
 	if differs && ctx.Bool("l") {
 		fmt.Fprintln(ctx.App.Writer, plain.Line(path))
 	}
@@ -86,6 +88,9 @@ func formatSource(ctx *cli.Context, path string, source []byte) (err error) {
 		return files.Write(path, formatted)
 	}
 	if !ctx.Bool("l") && !ctx.Bool("w") {
+		if term.IsTerminal(int(os.Stdout.Fd())) {
+			formatted = []byte(plain.Text(string(formatted)))
+		}
 		_, err = ctx.App.Writer.Write(formatted)
 	}
 	return err

@@ -25,6 +25,8 @@ const (
 	MaxIncludeDepth = 32
 	// maxEmbeddedSize is room, beyond MaxSize, for all of a cartridge's assets in base64.
 	maxEmbeddedSize = 12 << 20
+	// MaxFileSize is the most that is worth reading of one source file.
+	MaxFileSize = MaxSize + maxEmbeddedSize
 )
 
 // Why a file cannot be read.
@@ -151,12 +153,17 @@ func EmbeddedSize(source []byte) (size int) {
 	return size
 }
 
+// Fits reports whether a file by itself is within the limits on size.
+func Fits(source []byte) bool {
+	return len(source) <= MaxFileSize && len(source)-EmbeddedSize(source) <= MaxSize
+}
+
 // load reads a source file once.
 func (s *Set) load(name diag.Path) error {
 	if earlier, tried := s.texts[name]; tried {
 		return earlier.err
 	}
-	data, err := s.Read(name, MaxSize+maxEmbeddedSize-s.size-s.embeddedSize)
+	data, err := s.Read(name, MaxFileSize-s.size-s.embeddedSize)
 	embedded := EmbeddedSize(data)
 	s.size += len(data) - embedded
 	s.embeddedSize += embedded
@@ -210,7 +217,7 @@ func (s *Set) Include(written string, at diag.Place) *diag.File {
 		depth++
 	}
 	switch name, tried, err := s.find(at.File.Path, written); {
-	case !s.report.IsNew(at):
+	case s.report.Stopped, err != nil && !s.report.IsNew(at):
 	case errors.Is(err, ErrSourceSize):
 		s.report.Stopf(at, "cannot include %.200q: %v", written, err)
 	case err != nil:

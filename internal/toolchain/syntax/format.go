@@ -15,6 +15,8 @@ type role uint8
 const (
 	plainLine role = iota
 	closingLine
+	caseLine
+	formulaLine // an assignment or a call
 	labelLine
 	instructionLine
 	fieldLine
@@ -32,19 +34,22 @@ type start struct {
 	word string
 	// values is where its operands begin in the source.
 	values int32
+	// mayCall is set if they touch its first word.
+	mayCall bool
 }
 
 type formatter struct {
 	*parser
 	starts map[int32]start // by offset
 	// hiding holds, in lower case, the names that could hide a mnemonic.
-	hiding                         map[string]bool
-	hasInclude, hasMain, usesLower bool
+	hiding                          map[string]bool
+	hasInclude, hasMain, isIncluded bool
 }
 
 // Format returns a source in the one style, or its file if that has errors.
-func Format(source string) (formatted string, bad *File) {
-	f := formatter{parser: parse(source), starts: map[int32]start{}, hiding: map[string]bool{}}
+// isIncluded says that another file is known to include it.
+func Format(source string, isIncluded bool) (formatted string, bad *File) {
+	f := formatter{parser: parse(source), isIncluded: isIncluded, starts: map[int32]start{}, hiding: map[string]bool{}}
 	if len(f.Errors) > 0 {
 		return "", f.File
 	}
@@ -103,10 +108,20 @@ func (f *formatter) statement(s *Stmt, depth int, same func([]*Stmt, int)) {
 		begin.values = s.Decls[0].Name.Start
 	}
 	switch s.Kind {
+	case Assignment:
+		begin.role = formulaLine
+	case Call:
+		begin.role, begin.values = formulaLine, 0
+	case Proc:
+		if len(s.Decls) == 0 && len(s.Results) > 0 {
+			begin.values = s.Results[0].Start
+		}
 	case Label:
 		begin = start{depth: max(depth-1, 0), role: labelLine}
 	case Op:
 		begin.role, begin.word = f.operation(s)
+		// In a macro, f(x) may be the call of a func.
+		begin.mayCall = begin.role == plainLine && begin.word == "" && begin.values == s.Word.End
 	case Const, Var, Save:
 		if len(s.Decls) == 1 && f.Line(s.Start) == f.Line(s.Span.End) {
 			begin = start{depth: depth, role: varLine}
@@ -131,6 +146,7 @@ func (f *formatter) statement(s *Stmt, depth int, same func([]*Stmt, int)) {
 			f.hiding[strings.ToLower(param.Name.Text)] = true
 		}
 	case Struct:
+		f.hiding[strings.ToLower(s.Name.Text)] = true
 		for _, field := range s.Decls {
 			f.starts[field.Name.Start] = start{depth: depth + 1, role: fieldLine}
 		}
@@ -138,6 +154,9 @@ func (f *formatter) statement(s *Stmt, depth int, same func([]*Stmt, int)) {
 	inside(s.Body, depth+1)
 	for _, arm := range s.Arms {
 		f.starts[arm.Start] = start{depth: depth, role: closingLine}
+		if arm.Values != nil {
+			f.starts[arm.Start] = start{depth: depth, role: caseLine, values: arm.Values[0].Start}
+		}
 		inside(arm.Body, depth+1)
 	}
 	if s.End != (Span{}) {
@@ -152,7 +171,6 @@ func (f *formatter) operation(s *Stmt) (role, string) {
 	case len(s.Args) > 0 && s.Args[0].Kind == ExprList, words.Find(word, words.Types) != nil:
 		return rowLine, ""
 	case isa.Lookup(word) != nil:
-		f.usesLower = f.usesLower || word == s.Word.Text
 		return instructionLine, word
 	case words.Find(word, words.Statements) != nil && keywords[word] == Op:
 		return plainLine, word
@@ -160,10 +178,10 @@ func (f *formatter) operation(s *Stmt) (role, string) {
 	return plainLine, ""
 }
 
-// mayLower reports whether a mnemonic in capitals is surely not a macro. In a
-// file that mixes the cases, it could be one from another file.
+// mayLower reports whether a mnemonic in capitals is surely not a macro. Any
+// other file of the program could make it one.
 func (f *formatter) mayLower(word string) bool {
-	return word != "" && !f.hiding[word] && (f.hasMain && !f.hasInclude || !f.usesLower)
+	return word != "" && !f.hiding[word] && f.hasMain && !f.hasInclude && !f.isIncluded
 }
 
 // lines cuts the tokens and comments into the lines to print.
@@ -191,6 +209,8 @@ func (f *formatter) lines() (lines []*line) {
 		text, head := f.Source(token.Span), current
 		if first, isStart := f.starts[token.Start]; isStart && (i == 0 || f.tokens[i-1].Kind == Newline || current.role == labelLine) {
 			current = &line{start: first}
+			// A macro's lines may have been read as instructions first.
+			token.keyword = token.keyword && first.role != formulaLine
 			if f.mayLower(first.word) {
 				text = first.word
 			}
@@ -207,14 +227,26 @@ func (f *formatter) lines() (lines []*line) {
 		} else if token.Kind == RParen {
 			parens--
 		}
-		spaced := i > 0 && needsSpace(f.tokens[i-1].Kind, token)
+		spaced := i > 0 && (needsSpace(f.tokens[i-1].Kind, token) && !current.isCall(token) || f.wouldMerge(f.tokens[i-1], token))
 		if lineStart := f.LineSpan(lastLine).Start; measured < lineStart {
 			measured, column = lineStart, 0
 		}
 		measured, column = token.Start, column+width(f.Text[measured:token.Start])
+		if current.isComment() {
+			current.column = column
+		}
 		current.add(text, token, column, spaced, parens == 0)
 	}
 	return lines
+}
+
+// wouldMerge reports whether two signs would be read as another without a space, as & and ^ would.
+func (f *formatter) wouldMerge(before, next Token) bool {
+	if before.Kind <= String || next.Kind <= String {
+		return false
+	}
+	_, length := nextToken(f.Source(before.Span) + f.Source(next.Span))
+	return length > len(f.Source(before.Span)) || before.Kind == Minus && next.Kind == Minus && before.End < next.Start
 }
 
 func needsSpace(before TokenKind, token Token) bool {

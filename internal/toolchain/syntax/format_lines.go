@@ -35,16 +35,27 @@ type line struct {
 	// under is the column of the call's arguments that this line continues, or 0.
 	under int
 
-	blankBefore   bool
-	comment       string
-	commentColumn int // in the source
+	blankBefore bool
+	comment     string
+	// column and commentColumn are where its code and its comment start in the source.
+	column, commentColumn int
 }
 
-func width(text string) int { return uniseg.StringWidth(text) }
+func width(text string) int {
+	// Plain ASCII is nearly all there is, and megabytes of it are slow to cut into graphemes.
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return len(text)
+	}
+	return uniseg.StringWidth(text)
+}
 
 func pad(text string, to int) string { return text + strings.Repeat(" ", max(to-width(text), 0)) }
 
 func (l *line) isComment() bool { return l.head == "" && l.cells == nil }
+
+func (l *line) isCall(next Token) bool {
+	return l.mayCall && next.Start == l.values && next.Kind == LParen
+}
 
 func (l *line) continuation(before, next TokenKind) *line {
 	c := &line{start: l.start, first: l, hang: l.hang, open: l.openAtEnd}
@@ -184,14 +195,19 @@ func trailingColumns(lines []*line, code []string) []int {
 // commentIndents indents each comment on a line of its own like the code that follows it.
 func commentIndents(lines []*line) []int {
 	indents, indent := make([]int, len(lines)), 0
+	var below *line // the next line of code
 	for i := len(lines) - 1; i >= 0; i-- {
 		switch l := lines[i]; {
-		case l.role == closingLine:
-			indent = l.indent() + indentWidth
+		case l.role == closingLine, l.role == caseLine && l.first == nil:
+			below, indent = l, l.indent()+indentWidth
 		case !l.isComment():
-			indent = l.indent()
+			below, indent = l, l.indent()
 		}
 		indents[i] = indent
+		// One that the author has lined up with a case is about that case.
+		if below != nil && below.role == caseLine && lines[i].commentColumn <= below.column {
+			indents[i] = below.indent()
+		}
 	}
 	return indents
 }
