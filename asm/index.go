@@ -58,6 +58,7 @@ func Analyze(fsys fs.FS, main string, options Options) *Index {
 	program, checked, image := build(fsys, main, options, report)
 	x := &Index{Program: program, index: index.New(checked, image, report), public: map[*index.Name]*Name{}}
 	x.publishAll(x.index.Names)
+	x.Inputs = checked.Files.Inputs // also those that only a false when includes
 	return x
 }
 

@@ -10,13 +10,19 @@ function kockaPath() {
   return vscode.workspace.getConfiguration('kocka').get('path');
 }
 
+// The language server and the debugger build with the same settings.
+function buildSettings() {
+  const settings = vscode.workspace.getConfiguration('kocka');
+  return { root: settings.get('root'), defines: settings.get('defines') };
+}
+
 async function startLanguageServer() {
   await deactivate();
   client = new LanguageClient(
     'kocka',
     'Kocka-16',
     { command: kockaPath(), args: ['lsp'] },
-    { documentSelector: [{ language: 'kasm', scheme: 'file' }] },
+    { documentSelector: [{ language: 'kasm', scheme: 'file' }], initializationOptions: buildSettings() },
   );
   try {
     await client.start();
@@ -28,7 +34,7 @@ async function startLanguageServer() {
 // The main file of a source is the nearest main.kasm beside or above it, or else the source itself.
 function mainFileOf(source, workspace) {
   const isInside = (folder) => workspace && !path.relative(workspace, folder).startsWith('..');
-  if (/^\s*(proc\s+main\b|main:)/m.test(source.getText())) {
+  if (/^\s*((proc|func)\s+main\b|main:)/m.test(source.getText())) {
     return source.fileName;
   }
   for (let folder = path.dirname(source.fileName); ; folder = path.dirname(folder)) {
@@ -46,7 +52,7 @@ function mainFileOf(source, workspace) {
 function resolveDebugConfiguration(folder, configuration) {
   const workspace = folder?.uri.fsPath;
   const source = vscode.window.activeTextEditor?.document;
-  const resolved = { type: 'kocka', request: 'launch', name: 'Debug the cartridge', cwd: workspace, ...configuration };
+  const resolved = { type: 'kocka', request: 'launch', name: 'Debug the cartridge', cwd: workspace, ...buildSettings(), ...configuration };
   if (!resolved.program && !resolved.replay && source?.languageId === 'kasm') {
     resolved.program = mainFileOf(source, workspace);
   }
@@ -77,7 +83,7 @@ function activate(context) {
     vscode.commands.registerCommand('kocka.who', who),
     vscode.commands.registerCommand('kocka.reverseStep', () => runInDebugger('reverse-step')),
     vscode.commands.registerCommand('kocka.reverseFinish', () => runInDebugger('reverse-finish')),
-    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('kocka.path') && startLanguageServer()),
+    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('kocka') && startLanguageServer()),
   );
   startLanguageServer();
 }

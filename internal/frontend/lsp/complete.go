@@ -12,6 +12,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"kocka/asm"
+	"kocka/internal/toolchain/project"
 	"kocka/internal/toolchain/words"
 	"kocka/roms"
 )
@@ -142,7 +143,7 @@ func (o *offers) files(includer, folder string) {
 		}
 		if entry.IsDir() && i < own && !strings.HasPrefix(entry.Name(), ".") {
 			o.add(protocol.CompletionItem{Label: entry.Name() + "/", Kind: protocol.CompletionItemKindFolder})
-		} else if filepath.Ext(entry.Name()) == ".kasm" {
+		} else if project.IsSource(entry.Name()) {
 			o.add(item)
 		}
 	}

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -8,6 +9,8 @@ import (
 	"go.lsp.dev/protocol"
 
 	"kocka/asm"
+	"kocka/internal/toolchain/diag"
+	"kocka/internal/toolchain/syntax"
 )
 
 // refresh builds the project of each open file again, and shows its diagnostics.
@@ -24,7 +27,12 @@ func (s *server) refresh(ctx context.Context) error {
 		}
 		if p := s.projectOf(path); !seen[p] {
 			seen[p] = true
-			s.addDiagnostics(p, byPath)
+			built := cmp.Or(p.confined, p)
+			s.addDiagnostics(built, built.Diagnostics, byPath)
+		}
+		// The build has not read a file that only a false when includes.
+		if p := s.projectOf(path); path != p.main {
+			s.addDiagnostics(p, syntaxErrors(p.nameOf(path), s.text(path)), byPath)
 		}
 	}
 	clear(s.published)
@@ -43,8 +51,16 @@ func (s *server) refresh(ctx context.Context) error {
 	return nil
 }
 
-func (s *server) addDiagnostics(p *program, byPath map[string][]protocol.Diagnostic) {
-	for _, d := range p.Diagnostics {
+func syntaxErrors(name, text string) (list asm.Diagnostics) {
+	file := &diag.File{Path: diag.Path{Name: name}, File: syntax.Parse(text)}
+	for _, err := range file.Errors {
+		list = append(list, asm.Diagnostic{Location: asm.Location(diag.Place{File: file, Span: err.Span}.Location()), Message: err.Message})
+	}
+	return list
+}
+
+func (s *server) addDiagnostics(p *program, diagnostics asm.Diagnostics, byPath map[string][]protocol.Diagnostic) {
+	for _, d := range diagnostics {
 		// An error inside a library's macro shows where the macro is used.
 		at, notes := d.Location, d.Notes
 		if own := slices.IndexFunc(notes, func(n asm.Note) bool { return !n.Library }); at.Library && own >= 0 {

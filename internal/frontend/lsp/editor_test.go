@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -37,22 +37,26 @@ type (
 
 type editor struct {
 	*testing.T
-	conn   jsonrpc2.Conn
-	folder string
-	texts  map[string]string // as the editor has them
-	served chan error
+	conn       jsonrpc2.Conn
+	folder     string
+	texts      map[string]string // as the editor has them
+	served     chan error
+	registered chan string
 
 	mutex       sync.Mutex // guards diagnostics
 	diagnostics map[string][]diagnostic
 }
 
 // startEditor writes files from pairs of a name and a text, and starts a server on them.
-func startEditor(t *testing.T, pairs ...string) *editor {
+func startEditor(t *testing.T, pairs ...string) *editor { return startEditorWith(t, nil, pairs...) }
+
+// startEditorWith also gives the server initialization options.
+func startEditorWith(t *testing.T, options object, pairs ...string) *editor {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	near, far := net.Pipe()
+	near, far := pipes(t)
 	e := &editor{
 		T: t, conn: jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(near)), folder: filepath.Join(t.TempDir(), "môj projekt"),
-		texts: map[string]string{}, served: make(chan error, 1), diagnostics: map[string][]diagnostic{},
+		texts: map[string]string{}, served: make(chan error, 1), registered: make(chan string, 1), diagnostics: map[string][]diagnostic{},
 	}
 	for i := 0; i < len(pairs); i += 2 {
 		path := filepath.Join(e.folder, pairs[i])
@@ -64,12 +68,32 @@ func startEditor(t *testing.T, pairs ...string) *editor {
 	go func() { e.served <- lsp.Serve(t.Context(), far, "test") }()
 	e.conn.Go(t.Context(), e.hear)
 	t.Cleanup(func() { e.conn.Close() })
-	e.ask("initialize", object{"processId": nil, "rootUri": uri.File(e.folder), "capabilities": object{}}, nil)
+	capabilities := object{"workspace": object{"didChangeWatchedFiles": object{"dynamicRegistration": true}}}
+	e.ask("initialize", object{"processId": nil, "rootUri": uri.File(e.folder), "capabilities": capabilities, "initializationOptions": options}, nil)
 	e.tell("initialized", object{})
 	return e
 }
 
+// pipes connects two ends as standard input and output would. Both may write at once, which net.Pipe does not allow.
+func pipes(t *testing.T) (near, far io.ReadWriteCloser) {
+	type end struct {
+		io.ReadCloser
+		io.Writer
+	}
+	nearIn, farOut, nearErr := os.Pipe()
+	farIn, nearOut, farErr := os.Pipe()
+	if err := errors.Join(nearErr, farErr); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = errors.Join(nearOut.Close(), farOut.Close()) })
+	return end{nearIn, nearOut}, end{farIn, farOut}
+}
+
 func (e *editor) hear(_ context.Context, request *jsonrpc2.Request) (any, error) {
+	if request.Method() == "client/registerCapability" {
+		e.registered <- string(request.Params())
+		return nil, nil
+	}
 	var params struct {
 		URI         uri.URI
 		Diagnostics []diagnostic

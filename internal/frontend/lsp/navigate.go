@@ -31,14 +31,15 @@ func (s *server) Definition(_ context.Context, params *protocol.DefinitionParams
 
 func (s *server) References(_ context.Context, params *protocol.ReferenceParams) ([]protocol.Location, error) {
 	c := s.cursorAt(params.TextDocumentPositionParams)
-	name, _ := c.At(c.Location)
-	switch {
-	case name == nil:
-		return []protocol.Location{}, nil
-	case params.Context.IncludeDeclaration:
-		return s.locate(c.program, mentions(name)...), nil
+	found := []protocol.Location{}
+	if name, _ := c.At(c.Location); name != nil {
+		for _, m := range s.reachOf(c.program, name).mentions {
+			if m.path != "" && (params.Context.IncludeDeclaration || !m.defines) {
+				found = append(found, protocol.Location{URI: s.uriOf(m.path), Range: s.rangeOf(m.path, m.Location)})
+			}
+		}
 	}
-	return s.locate(c.program, name.Uses...), nil
+	return found, nil
 }
 
 func mentions(name *asm.Name) []asm.Location {
@@ -55,14 +56,4 @@ func (s *server) DocumentHighlight(_ context.Context, params *protocol.DocumentH
 		}
 	}
 	return highlights, nil
-}
-
-func (s *server) Formatting(_ context.Context, params *protocol.DocumentFormattingParams) ([]protocol.TextEdit, error) {
-	file := pathOf(params.TextDocument.URI)
-	text := s.text(file)
-	formatted, diagnostics := asm.Format(file, []byte(text))
-	if diagnostics != nil || string(formatted) == text {
-		return []protocol.TextEdit{}, nil
-	}
-	return []protocol.TextEdit{{Range: protocol.Range{End: endOf(text)}, NewText: string(formatted)}}, nil
 }

@@ -19,6 +19,26 @@ func units(text string) (n uint32) {
 	return n
 }
 
+// ruler measures from the place that it measured last, so that all the places of a long line cost one pass.
+type ruler struct {
+	line   string
+	offset int
+	units  uint32
+}
+
+func (r *ruler) measure(line string, offset int) uint32 {
+	switch {
+	case line != r.line:
+		r.units = units(line[:offset])
+	case offset < r.offset:
+		r.units -= units(line[offset:r.offset])
+	default:
+		r.units += units(line[r.offset:offset])
+	}
+	r.line, r.offset = line, offset
+	return r.units
+}
+
 // lineAt returns where a line starts and ends. One past the last is empty.
 func lineAt(text string, line uint32) (start, end int) {
 	for {
@@ -71,7 +91,7 @@ func (w *workspace) cursorAt(at protocol.TextDocumentPositionParams) cursor {
 
 // rangeOf returns the range of a location in a file.
 func (w *workspace) rangeOf(path string, l asm.Location) protocol.Range {
-	line, start := uint32(max(l.Line-1, 0)), units(l.Text[:l.Start])
+	line, start := uint32(max(l.Line-1, 0)), w.ruler.measure(l.Text, l.Start)
 	if doc := w.documents[path]; l.Line == 1 && doc != nil && strings.HasPrefix(doc.text, byteOrderMark) {
 		start++
 	}
@@ -90,10 +110,4 @@ func (w *workspace) locate(p *program, locations ...asm.Location) []protocol.Loc
 		}
 	}
 	return found
-}
-
-// endOf returns the position after a text's last character.
-func endOf(text string) protocol.Position {
-	lines := strings.Count(text, "\n") + strings.Count(text, "\r") - strings.Count(text, "\r\n")
-	return protocol.Position{Line: uint32(lines), Character: units(text[strings.LastIndexAny(text, "\r\n")+1:])}
 }

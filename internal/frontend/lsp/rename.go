@@ -1,8 +1,8 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
-	"io/fs"
 	"reflect"
 	"slices"
 	"strings"
@@ -13,7 +13,6 @@ import (
 
 	"kocka/asm"
 	"kocka/internal/toolchain/syntax"
-	"kocka/roms"
 )
 
 func refusal(format string, args ...any) error {
@@ -22,16 +21,26 @@ func refusal(format string, args ...any) error {
 
 // renamable returns the name at a cursor, or why it cannot be renamed.
 func (s *server) renamable(c cursor) (*asm.Name, asm.Location, error) {
-	switch name, at := c.At(c.Location); {
+	name, at := c.At(c.Location)
+	switch {
 	case name == nil:
 		return nil, at, refusal("there is no name here")
-	case name.Definition.File == "":
-		return nil, at, refusal("%s is built in", name.Name)
-	case slices.ContainsFunc(mentions(name), func(l asm.Location) bool { return l.Library }) || s.library != "" && strings.HasPrefix(c.path, s.library):
-		return nil, at, refusal("%s belongs to the built-in library", name.Name)
-	default:
-		return name, at, nil
+	case name.Definition.File != "" && s.library != "" && isInside(s.library, c.path):
+		return nil, at, refusal(inLibrary, name.Name)
 	}
+	return name, at, checkOwn(name)
+}
+
+const inLibrary = "%s belongs to the built-in library"
+
+func checkOwn(name *asm.Name) error {
+	switch {
+	case name.Definition.File == "":
+		return refusal("%s is built in", name.Name)
+	case slices.ContainsFunc(mentions(name), func(l asm.Location) bool { return l.Library }):
+		return refusal(inLibrary, name.Name)
+	}
+	return nil
 }
 
 func (s *server) PrepareRename(_ context.Context, params *protocol.PrepareRenameParams) (protocol.PrepareRenameResult, error) {
@@ -56,37 +65,49 @@ func (s *server) Rename(_ context.Context, params *protocol.RenameParams) (*prot
 	if !syntax.IsName(spelling) {
 		return nil, refusal("%q cannot be a name", params.NewName)
 	}
-	edit, byPath := &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{}}, map[string][]asm.Location{}
-	for _, l := range mentions(name) {
-		path := s.pathAt(c.program, l)
-		byPath[path] = append(byPath[path], l)
-		edit.Changes[s.uriOf(path)] = append(edit.Changes[s.uriOf(path)], protocol.TextEdit{Range: s.rangeOf(path, l), NewText: spelling})
+	r := s.reachOf(c.program, name)
+	edit := &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{}}
+	for _, m := range r.mentions {
+		address := s.uriOf(m.path)
+		edit.Changes[address] = append(edit.Changes[address], protocol.TextEdit{Range: s.rangeOf(m.path, m.Location), NewText: spelling})
 	}
-	if err := s.tryRename(c.program, name, byPath, spelling); err != nil {
+	edited, err := s.respell(r.mentions, spelling)
+	if err != nil {
 		return nil, err
+	}
+	for _, m := range r.meanings {
+		if err := cmp.Or(checkOwn(m.name), checkRename(m, s.build(m.root, m.main, edited), spelling)); err != nil {
+			return nil, err
+		}
 	}
 	return edit, nil
 }
 
-// tryRename builds the project as it would be, and refuses a name that clashes
-// with another or hides one.
-func (s *server) tryRename(p *program, name *asm.Name, byPath map[string][]asm.Location, spelling string) error {
+// respell returns, by path, the texts that a rename would leave.
+func (s *server) respell(mentions []mention, spelling string) (map[string]string, error) {
 	edited := map[string]string{}
-	for path, places := range byPath {
-		lines := strings.Split(syntax.Normalize(s.text(path)), "\n")
-		slices.SortFunc(places, func(x, y asm.Location) int { return y.Start - x.Start })
-		for _, l := range places {
-			if l.Line > len(lines) || l.End > len(lines[l.Line-1]) {
-				return refusal("%s has changed on disk; save a file, and try again", l.File)
+	for len(mentions) > 0 {
+		path := mentions[0].path
+		var text strings.Builder
+		for i, line := range strings.SplitAfter(syntax.Normalize(s.text(path)), "\n") {
+			copied := 0
+			for ; len(mentions) > 0 && mentions[0].path == path && mentions[0].Line == i+1 && mentions[0].End <= len(line); mentions = mentions[1:] {
+				text.WriteString(line[copied:mentions[0].Start] + spelling)
+				copied = mentions[0].End
 			}
-			lines[l.Line-1] = lines[l.Line-1][:l.Start] + spelling + lines[l.Line-1][l.End:]
+			text.WriteString(line[copied:])
 		}
-		edited[path] = strings.Join(lines, "\n")
+		if len(mentions) > 0 && mentions[0].path == path {
+			return nil, refusal("%s has just changed on disk; try again", mentions[0].File)
+		}
+		edited[path] = text.String()
 	}
-	var after *asm.Index
-	s.withFiles(p, edited, func(source fs.FS) {
-		after = asm.Analyze(source, p.nameOf(p.main), asm.Options{Library: roms.Library})
-	})
+	return edited, nil
+}
+
+// checkRename compares a program with what it would become, and refuses a name that clashes with another or hides one.
+func checkRename(before meaning, after *program, spelling string) error {
+	p, name := before.program, before.name
 	for _, d := range after.Diagnostics {
 		sameLine := func(old asm.Diagnostic) bool {
 			return old.File == d.File && old.Line == d.Line && old.Severity == d.Severity

@@ -1,13 +1,17 @@
 // Package lsp is the language server for Kocka assembly.
 //
 // One goroutine reads the messages and answers each before the next, so edits
-// keep their order and nothing needs a lock.
+// keep their order. Another sees to the files on disk, and ends with Serve.
 package lsp
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
+	"slices"
+	"sync"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -16,11 +20,17 @@ import (
 
 type server struct {
 	protocol.UnimplementedServer
+	lock sync.Mutex // guards the rest
 	workspace
 	client  protocol.Client
 	version string
 	// published holds the files that have diagnostics on show.
 	published map[string]bool
+
+	// canWatch is set if the editor offers to report changes on disk.
+	canWatch bool
+	// ready tells when the editor may be sent requests.
+	ready chan struct{}
 
 	initialized, shutDown bool
 	exit                  func()
@@ -30,8 +40,9 @@ type server struct {
 func Serve(ctx context.Context, editor io.ReadWriteCloser, version string) error {
 	conn := jsonrpc2.NewConn(patientStream{jsonrpc2.NewHeaderStream(editor)}, jsonrpc2.WithCodec(codec{}))
 	exited := make(chan bool, 1)
-	s := &server{client: protocol.ClientDispatcher(conn), version: version, published: map[string]bool{}}
+	s := &server{client: protocol.ClientDispatcher(conn), version: version, published: map[string]bool{}, ready: make(chan struct{}, 1)}
 	s.documents = map[string]*document{}
+	s.forget()
 	s.exit = func() {
 		select {
 		case exited <- s.shutDown:
@@ -39,6 +50,9 @@ func Serve(ctx context.Context, editor io.ReadWriteCloser, version string) error
 		}
 	}
 	conn.Go(ctx, s.guard(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)))
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go s.watch(ctx)
 	var orderly bool
 	select {
 	case orderly = <-exited:
@@ -79,12 +93,17 @@ func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(dat
 // fails, or that we do not know, from ending the connection.
 func (s *server) guard(handle jsonrpc2.Handler) jsonrpc2.Handler {
 	return func(ctx context.Context, request *jsonrpc2.Request) (result any, err error) {
+		s.lock.Lock()
+		defer s.lock.Unlock()
 		switch method := request.Method(); {
 		case !s.initialized && method != protocol.MethodInitialize && method != protocol.MethodExit:
 			err = jsonrpc2.NewError(jsonrpc2.ServerNotInitialized, "the first request must be initialize")
 		case s.shutDown && method != protocol.MethodExit:
 			err = jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server has been shut down")
 		default:
+			if request.IsCall() {
+				s.catchUp(ctx)
+			}
 			// The library parses the parameters of a method before it finds that it has none such.
 			if result, err = handle(ctx, request); len(request.Params()) == 0 && errors.Is(err, jsonrpc2.ErrParse) {
 				err = jsonrpc2.ErrMethodNotFound
@@ -98,7 +117,6 @@ func (s *server) guard(handle jsonrpc2.Handler) jsonrpc2.Handler {
 }
 
 func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
-	s.initialized = true
 	//lint:ignore SA1019 Some editors send no workspace folders.
 	if root := params.RootURI; root != nil {
 		s.folders = append(s.folders, pathOf(*root))
@@ -107,6 +125,16 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 	for _, folder := range folders {
 		s.folders = append(s.folders, pathOf(folder.URI))
 	}
+	if w := params.Capabilities.Workspace; w != nil && w.DidChangeWatchedFiles != nil {
+		s.canWatch = w.DidChangeWatchedFiles.DynamicRegistration != nil && *w.DidChangeWatchedFiles.DynamicRegistration
+	}
+	// An empty table of Lua's arrives as a list.
+	if options := params.InitializationOptions; bytes.HasPrefix(options, []byte("{")) {
+		if err := json.Unmarshal(options, &s.settings); err != nil {
+			return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the initialization options are wrong: %v", err)
+		}
+	}
+	s.initialized = true
 	yes := protocol.Boolean(true)
 	return &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: "kocka", Version: protocol.NewOptional(s.version)},
@@ -116,6 +144,9 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 			},
 			DefinitionProvider: yes, ReferencesProvider: yes, DocumentHighlightProvider: yes, HoverProvider: yes,
 			DocumentSymbolProvider: yes, WorkspaceSymbolProvider: yes, DocumentFormattingProvider: yes,
+			Workspace: &protocol.WorkspaceOptions{
+				WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},
+			},
 			RenameProvider:        &protocol.RenameOptions{PrepareProvider: new(true)},
 			CompletionProvider:    &protocol.CompletionOptions{TriggerCharacters: []string{".", `"`}},
 			SignatureHelpProvider: &protocol.SignatureHelpOptions{TriggerCharacters: []string{"(", ",", " "}},
@@ -123,7 +154,13 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 	}, nil
 }
 
-func (s *server) Initialized(context.Context, *protocol.InitializedParams) error { return nil }
+func (s *server) Initialized(context.Context, *protocol.InitializedParams) error {
+	select {
+	case s.ready <- struct{}{}:
+	default:
+	}
+	return nil
+}
 
 func (s *server) Shutdown(context.Context) error {
 	s.shutDown = true
@@ -168,7 +205,13 @@ func (s *server) DidSave(ctx context.Context, _ *protocol.DidSaveTextDocumentPar
 	return s.refresh(ctx)
 }
 
-func (s *server) DidChangeWatchedFiles(ctx context.Context, _ *protocol.DidChangeWatchedFilesParams) error {
+func (s *server) DidChangeWorkspaceFolders(ctx context.Context, params *protocol.DidChangeWorkspaceFoldersParams) error {
+	for _, removed := range params.Event.Removed {
+		s.folders = slices.DeleteFunc(s.folders, func(folder string) bool { return folder == pathOf(removed.URI) })
+	}
+	for _, added := range params.Event.Added {
+		s.folders = append(s.folders, pathOf(added.URI))
+	}
 	return s.refresh(ctx)
 }
 

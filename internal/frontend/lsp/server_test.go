@@ -262,25 +262,6 @@ func TestSymbols(t *testing.T) {
 	e.want([]string{e.show(mainFile, found[0].Location.Range)}, "main.kasm:4:FLOOR")
 }
 
-func TestFormatting(t *testing.T) {
-	e := startGame(t)
-	format := func() (edits []struct {
-		Range   span
-		NewText string
-	}) {
-		e.ask("textDocument/formatting", object{"textDocument": e.document(mainFile), "options": object{"tabSize": 4, "insertSpaces": true}}, &edits)
-		return edits
-	}
-	e.replace(mainFile, "    jmp  .again", "jmp .again")
-	if edits := format(); len(edits) != 1 || edits[0].NewText != mainText || edits[0].Range != (span{End: position{21, 0}}) {
-		t.Errorf("edits: %v", edits)
-	}
-	e.replace(mainFile, "jmp .again", "jmp (")
-	if edits := format(); len(edits) != 0 {
-		t.Errorf("a file with errors was formatted: %v", edits)
-	}
-}
-
 func TestSessionSurvivesStrangeMessagesAndEnds(t *testing.T) {
 	e := startGame(t)
 	e.tell("$/setTrace", object{"value": "off"})

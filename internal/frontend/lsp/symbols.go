@@ -90,22 +90,22 @@ func (o outliner) symbol(name syntax.Name, kind asm.NameKind, whole syntax.Span)
 func (o outliner) span(s syntax.Span) protocol.Range {
 	position := func(offset int32) protocol.Position {
 		line := o.Line(offset)
-		before := o.Text[o.LineSpan(line).Start:offset]
-		return o.rangeOf(o.path, asm.Location{Line: line, Text: before, Start: len(before), End: len(before)}).Start
+		column := int(offset - o.LineSpan(line).Start)
+		return o.rangeOf(o.path, asm.Location{Line: line, Text: o.Source(o.LineSpan(line)), Start: column, End: column}).Start
 	}
 	return protocol.Range{Start: position(s.Start), End: position(s.End)}
 }
 
 // Symbols searches the projects of the open files.
 func (s *server) Symbols(_ context.Context, params *protocol.WorkspaceSymbolParams) (protocol.WorkspaceSymbolResult, error) {
-	found, seen := protocol.SymbolInformationSlice{}, map[asm.Location]bool{}
+	found, seen := protocol.SymbolInformationSlice{}, map[spot]bool{}
 	for _, path := range slices.Sorted(maps.Keys(s.documents)) {
 		p := s.projectOf(path)
 		for _, name := range p.Names {
-			if name.Kind == asm.NameLocal || seen[name.Definition] || !strings.Contains(strings.ToLower(name.Name), strings.ToLower(params.Query)) {
+			if name.Kind == asm.NameLocal || seen[s.spotOf(p, name.Definition)] || !strings.Contains(strings.ToLower(name.Name), strings.ToLower(params.Query)) {
 				continue
 			}
-			seen[name.Definition] = true
+			seen[s.spotOf(p, name.Definition)] = true
 			for _, location := range s.locate(p, name.Definition) {
 				base := protocol.BaseSymbolInformation{Name: name.Name, Kind: kinds[name.Kind].symbol}
 				found = append(found, protocol.SymbolInformation{BaseSymbolInformation: base, Location: location})

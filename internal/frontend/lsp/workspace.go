@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"cmp"
-	"io/fs"
 	"maps"
 	"net/url"
 	"os"
@@ -16,6 +15,8 @@ import (
 	"kocka/asm"
 	"kocka/internal/files"
 	"kocka/internal/toolchain/project"
+	"kocka/internal/toolchain/source"
+	"kocka/internal/toolchain/syntax"
 	"kocka/roms"
 )
 
@@ -29,16 +30,29 @@ type document struct {
 // workspace finds the project that each file belongs to. All its paths are absolute.
 type workspace struct {
 	folders   []string
+	settings  settings
 	library   string // its copy on disk, once that has been needed
 	documents map[string]*document
 	// projects are by main file, and owners by any file. Both last until something changes.
 	projects, owners map[string]*program
+	// stamps holds what was on disk when those were made.
+	stamps map[string]stamp
+	ruler  ruler
+}
+
+// settings are the editor's initialization options, which stand for --root and -D.
+type settings struct {
+	// Root may be relative to the editor's folder.
+	Root    string
+	Defines map[string]int64
 }
 
 // program is a main file with all that it includes.
 type program struct {
 	*asm.Index
 	root, main string
+	// confined is the program as a build sees it, if that is refused some of its files. Otherwise it is nil.
+	confined *program
 }
 
 // pathOf returns a document's path. One that has never been saved gets a path that is on no disk.
@@ -49,23 +63,23 @@ func pathOf(address uri.URI) string {
 	return filepath.Clean(address.FsPath())
 }
 
-func (w *workspace) forget() { w.projects, w.owners = map[string]*program{}, map[string]*program{} }
+func (w *workspace) forget() {
+	w.projects, w.owners, w.stamps = map[string]*program{}, map[string]*program{}, map[string]stamp{}
+}
 
 // text returns a file as the editor has it, or else as it is on disk.
 func (w *workspace) text(path string) string {
 	if doc := w.documents[path]; doc != nil {
 		return doc.text
 	}
-	data, _ := files.Read(path, asm.MaxSourceSize) // a file that cannot be read has no text
+	w.dependOn(path)
+	data, _ := files.Read(path, source.MaxFileSize) // a file that cannot be read has no text
 	return string(data)
 }
 
 // projectOf returns the project that includes a file: that of the nearest
 // main.kasm or other program beside or above it, or else the file's own.
 func (w *workspace) projectOf(path string) *program {
-	if w.owners == nil {
-		w.forget()
-	}
 	if w.owners[path] == nil {
 		w.owners[path] = w.findProject(path)
 	}
@@ -98,24 +112,27 @@ func (w *workspace) programsIn(folder string, others bool) (mains []string) {
 		return mains
 	}
 	paths := slices.Collect(maps.Keys(w.documents))
+	w.dependOn(folder)
 	entries, _ := os.ReadDir(folder) // a folder that cannot be read has no programs
 	for _, entry := range entries {
 		paths = append(paths, filepath.Join(folder, entry.Name()))
 	}
 	paths = slices.DeleteFunc(paths, func(path string) bool {
-		return path == first || filepath.Dir(path) != folder || filepath.Ext(path) != ".kasm"
+		return path == first || filepath.Dir(path) != folder || !project.IsSource(path)
 	})
 	slices.Sort(paths)
 	for _, path := range slices.Compact(paths[:min(len(paths), mostOthers)]) {
-		if text := w.text(path); strings.Contains(text, "include") && definesMain(text) {
+		if text := w.text(path); mayInclude(text) && definesMain(text) {
 			mains = append(mains, path)
 		}
 	}
 	return mains
 }
 
+func mayInclude(text string) bool { return strings.Contains(strings.ToLower(text), "include") }
+
 func definesMain(text string) bool {
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(syntax.Normalize(text)) {
 		if strings.Contains(line, "main") && mainLine().MatchString(line) {
 			return true
 		}
@@ -123,41 +140,74 @@ func definesMain(text string) bool {
 	return false
 }
 
-var mainLine = lazyPattern(`^\s*((?i:proc)\s+main\b|main:)`)
+var mainLine = lazyPattern(`^\s*((?i:proc|func)\s+main\b|main\s*:)`)
+
+func isInside(folder, path string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
+}
 
 // folderOf returns the editor's folder that holds a path, or "".
 func (w *workspace) folderOf(path string) string {
 	for _, folder := range w.folders {
-		if relative, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(relative) {
+		if isInside(folder, path) {
 			return folder
 		}
 	}
 	return ""
 }
 
+// rootOf returns the folder that a build of a main file may read.
+func (w *workspace) rootOf(main string) string {
+	root := filepath.FromSlash(w.settings.Root)
+	if !filepath.IsAbs(root) {
+		root = filepath.Join(w.folderOf(main), root)
+	}
+	if w.settings.Root != "" && isInside(root, main) {
+		return root
+	}
+	return filepath.Dir(main)
+}
+
+// analyze follows includes through all of the editor's folder, so that names are
+// found even where a build would need --root.
 func (w *workspace) analyze(main string) *program {
 	if w.projects[main] == nil {
-		p := &program{root: cmp.Or(w.folderOf(main), filepath.Dir(main)), main: main}
-		w.withFiles(p, nil, func(source fs.FS) { p.Index = asm.Analyze(source, p.nameOf(main), asm.Options{Library: roms.Library}) })
+		root := w.rootOf(main)
+		p := w.build(cmp.Or(w.folderOf(root), root), main, nil)
+		if p.root != root && p.readsOutside(root) {
+			p.confined = w.build(root, main, nil)
+		}
 		w.projects[main] = p
 	}
 	return w.projects[main]
 }
 
-// withFiles calls use with a project's files: the edited ones, else the open ones, else those on disk.
-func (w *workspace) withFiles(p *program, edited map[string]string, use func(fs.FS)) {
-	source := project.Overlay{Under: fstest.MapFS{}, Over: fstest.MapFS{}}
+func (p *program) readsOutside(root string) bool {
+	realRoot, _ := filepath.EvalSymlinks(root)
+	return slices.ContainsFunc(p.Inputs, func(name string) bool {
+		path := filepath.Join(p.root, filepath.FromSlash(name))
+		target, err := filepath.EvalSymlinks(path)
+		return !isInside(root, path) || err == nil && !isInside(realRoot, target)
+	})
+}
+
+// build analyzes a program from the edited files, else the open ones, else those on disk.
+func (w *workspace) build(root, main string, edited map[string]string) *program {
+	p := &program{root: root, main: main}
+	sources := project.Overlay{Under: fstest.MapFS{}, Over: fstest.MapFS{}}
 	for path, doc := range w.documents {
-		source.Over[p.nameOf(path)] = &fstest.MapFile{Data: []byte(doc.text)}
+		sources.Over[p.nameOf(path)] = &fstest.MapFile{Data: []byte(doc.text)}
 	}
 	for path, text := range edited {
-		source.Over[p.nameOf(path)] = &fstest.MapFile{Data: []byte(text)}
+		sources.Over[p.nameOf(path)] = &fstest.MapFile{Data: []byte(text)}
 	}
-	if disk, err := project.OpenProject(p.root); err == nil {
+	if disk, err := project.OpenProject(root); err == nil {
 		defer disk.Close()
-		source.Under = disk
+		sources.Under = notingFS{disk, w, root}
 	}
-	use(source)
+	p.Index = asm.Analyze(sources, p.nameOf(main), asm.Options{Library: roms.Library, Defines: w.settings.Defines})
+	return p
 }
 
 // nameOf returns a file's name within the project.

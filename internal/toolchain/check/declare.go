@@ -103,7 +103,7 @@ func (c *Checker) declareNode(n *Node) {
 		c.postpone(n)
 	case syntax.Include:
 		n.Spliced, n.state = true, Done
-		if n.Bad || c.expansion.exploring {
+		if n.Bad || n.Scope.context != atTop || n.Scope.Use != nil {
 			break
 		}
 		if file := c.Files.Include(n.Args[0].Name.Text, n.Place(n.Args[0].Span)); file != nil {

@@ -54,7 +54,9 @@ type Index struct {
 	routines  map[*ir.Object]*link.Routine
 	registers map[*ir.Local]isa.Reg
 	byKey     map[nameKey]*Name
+	// byLine holds the mentions of each line, from the left.
 	byLine    map[lineKey][]mention
+	mentioned map[mentionKey]bool
 	scopes    map[diag.Path][]scopeChange
 }
 
@@ -75,6 +77,12 @@ type mention struct {
 	name *Name
 }
 
+type mentionKey struct {
+	lineKey
+	start int
+	name  *Name
+}
+
 // scopeChange gives the scope of the lines after one.
 type scopeChange struct {
 	line  int
@@ -85,7 +93,7 @@ type scopeChange struct {
 func New(checker *check.Checker, image *link.Image, report *diag.Reporter) *Index {
 	x := &Index{
 		checker: checker, report: report, image: image, routines: map[*ir.Object]*link.Routine{}, registers: map[*ir.Local]isa.Reg{},
-		byKey: map[nameKey]*Name{}, byLine: map[lineKey][]mention{}, scopes: map[diag.Path][]scopeChange{},
+		byKey: map[nameKey]*Name{}, byLine: map[lineKey][]mention{}, mentioned: map[mentionKey]bool{}, scopes: map[diag.Path][]scopeChange{},
 	}
 	for i := 0; image != nil && i < len(image.Routines); i++ {
 		r := image.Routines[i]
@@ -100,16 +108,19 @@ func New(checker *check.Checker, image *link.Image, report *diag.Reporter) *Inde
 			return cmp.Or(strings.Compare(p.File, q.File), p.Line-q.Line, p.Start-q.Start)
 		})
 	}
+	for _, line := range x.byLine {
+		slices.SortStableFunc(line, func(p, q mention) int { return p.End - q.End })
+	}
 	return x
 }
 
 // At returns the name that a place touches, and where it is written there. It
 // looks only at the place's File, Library, Line and Start.
 func (x *Index) At(at diag.Location) (*Name, diag.Location) {
-	for _, m := range x.byLine[lineKey{pathOf(at), at.Line}] {
-		if m.Start <= at.Start && at.Start <= m.End {
-			return m.name, m.Location
-		}
+	line := x.byLine[lineKey{pathOf(at), at.Line}]
+	i, _ := slices.BinarySearchFunc(line, at.Start, func(m mention, start int) int { return m.End - start })
+	if i < len(line) && line[i].Start <= at.Start {
+		return line[i].name, line[i].Location
 	}
 	return nil, diag.Location{}
 }
@@ -186,11 +197,10 @@ func withoutDot(l diag.Location) diag.Location {
 // mention notes a place of a name, and reports whether it is a new one.
 func (x *Index) mention(at diag.Location, name *Name) bool {
 	key := lineKey{pathOf(at), at.Line}
-	const mostPerLine = 1000
-	known := func(m mention) bool { return m.Start == at.Start && m.name == name }
-	if line := x.byLine[key]; slices.ContainsFunc(line[:min(len(line), mostPerLine)], known) {
+	if x.mentioned[mentionKey{key, at.Start, name}] {
 		return false
 	}
+	x.mentioned[mentionKey{key, at.Start, name}] = true
 	x.byLine[key] = append(x.byLine[key], mention{at, name})
 	return true
 }

@@ -16,6 +16,8 @@ type indexer struct {
 	aliases map[*check.Symbol]*check.Symbol
 	// explored holds the statements that have been declared again.
 	explored map[*syntax.Stmt]bool
+	// leftOut holds the arms of each when that were not taken, until they have been walked.
+	leftOut map[*syntax.Stmt][]leftOutArm
 	// fields holds each field's name that only one struct has, and otherwise nil.
 	fields map[string]*check.Symbol
 	// foundMember is set when an evaluation finds what follows the dot at memberAt.
@@ -26,8 +28,10 @@ type indexer struct {
 func (x *indexer) run() {
 	x.checker.Explore()
 	x.explored, x.fields = map[*syntax.Stmt]bool{}, map[string]*check.Symbol{}
+	x.leftOut = map[*syntax.Stmt][]leftOutArm{}
+	x.declareLeftOut(x.checker.Nodes)
 	for _, s := range x.checker.Symbols {
-		if s.Kind != check.SymbolStruct {
+		if s.Kind != check.SymbolStruct || x.aliases[s] != nil {
 			continue
 		}
 		x.checker.Resolve(s, s.At)
@@ -49,7 +53,7 @@ func (x *indexer) run() {
 }
 
 func (x *indexer) note(at diag.Place, s *check.Symbol) {
-	if alias := x.aliases[s]; alias != nil {
+	for alias := x.aliases[s]; alias != nil; alias = x.aliases[s] {
 		s = alias
 	}
 	if s == nil || s.Name == "" {
@@ -77,7 +81,7 @@ func (x *indexer) walk(nodes []check.Node, written bool) {
 			continue
 		case n.Kind == syntax.Test && n.Symbols == nil && !x.explored[n.Stmt]:
 			x.explored[n.Stmt] = true
-			x.explore([]*syntax.Stmt{n.Stmt}, n.Scope.Seal(), nil)
+			x.explore([]*syntax.Stmt{n.Stmt}, n.Scope.Seal())
 		}
 		if written {
 			x.noteScopes(n, nodes[i+1:])
@@ -113,16 +117,11 @@ func (x *indexer) noteScopes(n *check.Node, rest []check.Node) {
 	}
 }
 
-// explore declares and walks lines that the build did not. Names that they
-// define and that shared has too are one and the same.
-func (x *indexer) explore(stmts []*syntax.Stmt, sc *check.Scope, shared *check.Table) {
+// explore declares and walks lines that the build did not.
+func (x *indexer) explore(stmts []*syntax.Stmt, sc *check.Scope) {
 	nodes := x.checker.Declare(stmts, sc)
 	x.checker.Expand(nodes)
-	for _, s := range sc.Table.List {
-		if shared.Find(s.Name) != nil {
-			x.aliases[s] = shared.Find(s.Name)
-		}
-	}
+	x.declareLeftOut(nodes)
 	x.walk(nodes, true)
 }
 
@@ -138,20 +137,16 @@ func (x *indexer) exploreMacro(n *check.Node) {
 		x.note(s.At, s)
 	}
 	x.enter(n.Span, inside)
-	x.explore(n.Body, inside, nil)
+	x.explore(n.Body, inside)
 }
 
 func (x *indexer) exploreArms(n *check.Node) {
-	if x.explored[n.Stmt] {
-		return
-	}
-	x.explored[n.Stmt] = true
-	for _, arm := range n.Arms {
-		if len(arm.Body) > 0 && (len(n.Lines) == 0 || n.Lines[0].Stmt != arm.Body[0]) {
-			inside := n.Scope.Seal()
-			x.enter(arm.Span, inside)
-			x.explore(arm.Body, inside, n.Scope.Table)
-		}
+	arms := x.leftOut[n.Stmt]
+	delete(x.leftOut, n.Stmt)
+	for _, arm := range arms {
+		x.enter(arm.head, arm.scope)
+		x.checker.Expand(arm.nodes)
+		x.walk(arm.nodes, true)
 	}
 }
 
@@ -163,7 +158,7 @@ func (x *indexer) exploreRepeat(n *check.Node) {
 		x.note(n.Place(n.Name.Span), check.AddCounter(n, round, 0))
 	}
 	x.enter(n.Span, round)
-	x.explore(n.Body, round, nil)
+	x.explore(n.Body, round)
 	x.enter(n.End, n.Scope)
 }
 
@@ -173,6 +168,11 @@ func (x *indexer) line(n *check.Node) {
 	for _, s := range n.Symbols {
 		if s.Kind != check.SymbolTest {
 			x.note(s.At, s)
+		}
+		if s.Kind == check.SymbolStruct && x.aliases[s] != nil && s.Type != nil {
+			for _, field := range s.Type.Fields.List {
+				x.note(field.At, field)
+			}
 		}
 	}
 	if n.Kind != syntax.For {
