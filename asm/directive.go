@@ -51,6 +51,11 @@ type Operand struct {
 	// Op is [isa.Mov] for the sum itself, or the load that reads it as an address.
 	Op  isa.Op
 	Sum isa.Mem
+	// Type is that of a func's value, or of either side of a 32-bit comparison. Such values
+	// compare by what they are. Without one, an operand is a word that compares as Branch says.
+	Type cart.Type
+	// High gives the high word of a 32-bit value, of which Op and Sum then give the low one.
+	High *Operand
 }
 
 // addTests lists the tests and the directives of a linked program.
@@ -69,10 +74,15 @@ func (p *Program) addTests(image *link.Image) {
 }
 
 func newDirective(in link.Instr) *Directive {
-	probes := in.From.Directive.Probes
+	var probes []ir.Probe
 	var operands []Operand
-	for i, probe := range probes {
-		operands = append(operands, Operand{probe.Source, probe.Op, in.Probes[i]})
+	for i, probe := range in.From.Directive.Probes {
+		operand := Operand{Source: probe.Source, Op: probe.Op, Sum: in.Probes[i], Type: probe.Type}
+		if probe.High {
+			operands[len(operands)-1].High = &operand
+		} else {
+			probes, operands = append(probes, probe), append(operands, operand)
+		}
 	}
 	switch in.From.Directive.Word {
 	case "hold":

@@ -1,7 +1,7 @@
 package inspect
 
 import (
-	"encoding/binary"
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -12,32 +12,67 @@ import (
 	"kocka/vm/isa"
 )
 
-// Assignment returns the write that gives a place a value: an expression, a
-// list in braces for a struct or an array, or a string for bytes. Make the
-// write with [timeline.Timeline.Write] or [timeline.Write.Apply].
-func (s Scope) Assignment(place Value, text string) (timeline.Write, error) {
+// Assignment returns the writes that give a place a value: an expression, a
+// list in braces for a struct or an array, or a string for bytes. Make
+// each with [timeline.Timeline.Write] or [timeline.Write.Apply].
+func (s Scope) Assignment(place Value, text string) ([]timeline.Write, error) {
 	e, err := parse(text)
 	if err != nil {
-		return timeline.Write{}, err
+		return nil, err
 	}
 	switch {
 	case place.Place == Nowhere:
 		err = errors.New("only a variable, a register or memory in brackets can be set")
+	case place.managed:
+		err = errors.New("a pool keeps its own count and marks, which cannot be set")
 	case place.Place == InMemory:
 		err = s.Writable(place.Span())
-	case place.Reg == isa.Zero:
+	case place.Place == InRegister && place.Reg == isa.Zero:
 		err = errors.New("r0 is always 0")
 	case place.Reg == isa.SP && s.Level > 0:
 		err = errors.New("sp can be set only in the innermost call")
 	}
 	if err != nil {
-		return timeline.Write{}, err
+		return nil, err
 	}
 	data, err := (&evaluator{s, e.File}).encode(place, e.Expr)
-	if err == nil && place.Addr == 0 {
-		return timeline.Write{Reg: place.Reg, Value: binary.LittleEndian.Uint16(data)}, nil
+	if err != nil {
+		return nil, err
+	} else if place.Place == InMemory {
+		return []timeline.Write{{Addr: place.Addr, Data: data}}, nil
 	}
-	return timeline.Write{Addr: place.Addr, Data: data}, err
+	return place.writesOf(place.Type.Get(data)), nil
+}
+
+// writesOf returns the writes that put a number into a register or a local. A byte fills its word.
+func (v Value) writesOf(raw int64) (writes []timeline.Write) {
+	for i, home := range v.Homes() {
+		write := timeline.Write{Reg: home.Reg, Value: uint16(raw >> (16 * i))}
+		if home.Addr != 0 {
+			write = timeline.Write{Addr: home.Addr, Data: wordBytes(write.Value)}
+		}
+		writes = append(writes, write)
+	}
+	return writes
+}
+
+// encodeNumber refuses what the type cannot hold, except that a real takes the nearest.
+func encodeNumber(t cart.Type, v Value) ([]byte, error) {
+	data := make([]byte, t.Size)
+	switch {
+	case t.Kind == cart.KindReal:
+		fixed, fits := signed(v).constant().Fixed()
+		if !fits {
+			return nil, fmt.Errorf("%v does not fit a real, which takes -32768..32767.99998", v)
+		}
+		return data, t.Put(data, fixed)
+	case v.isReal && v.number%cart.RealOne != 0:
+		return nil, fmt.Errorf("%v is not a whole number; floor(x) or round(x) makes one", v)
+	case v.hasSigned && t.Put(data, v.number) != nil && t.Put(data, v.signed) == nil:
+		return data, nil
+	}
+	t.Name = cmp.Or(t.Name, "reference")
+	return data, t.Put(data, v.Int())
 }
 
 // Writable reports why the cartridge itself could not change this memory, if it could not.
@@ -61,16 +96,20 @@ func (ev *evaluator) encode(place Value, e *syntax.Expr) ([]byte, error) {
 			return nil, fmt.Errorf("%d bytes do not fit a %s", len(e.Name.Text), ev.typeName(place.Type))
 		}
 		return append([]byte(e.Name.Text), 0)[:min(len(e.Name.Text)+1, place.Type.Size)], nil
+	case e.Kind == syntax.ExprList && place.IsPool():
+		return nil, errors.New("a pool takes no list; set one of its records")
 	case e.Kind == syntax.ExprList && !place.IsNumber():
 		return ev.encodeList(place, e.Args)
 	}
 	v, err := ev.value(e)
+	if err == nil && !place.IsNumber() {
+		v, err = ev.follow(v)
+	}
 	switch {
 	case err != nil:
 		return nil, err
 	case place.IsNumber():
-		data := make([]byte, place.Type.Size)
-		return data, place.Type.Put(data, v.number)
+		return encodeNumber(place.Type, v)
 	case v.TypeName() == place.TypeName():
 		return v.Bytes(), nil
 	}

@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"kocka/cart"
 	"kocka/internal/text/spelling"
+	"kocka/internal/toolchain/numbers"
 	"kocka/internal/toolchain/syntax"
 	"kocka/vm/isa"
 )
@@ -25,6 +25,15 @@ func parse(text string) (syntax.Query, error) { return syntax.ParseQuery(gdbRegi
 // Parse reads an expression.
 func Parse(text string) (*Expression, error) {
 	query, err := parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return &Expression{query}, nil
+}
+
+// ParseCondition is like Parse, except that all that follows the & of "r1 & A | B" is the mask, as after a proc's if.
+func ParseCondition(text string) (*Expression, error) {
+	query, err := syntax.ParseCondition(gdbRegisters.Replace(text))
 	if err != nil {
 		return nil, err
 	}
@@ -88,6 +97,8 @@ func (ev *evaluator) value(e *syntax.Expr) (Value, error) {
 	switch e.Kind {
 	case syntax.ExprNumber:
 		return Value{number: e.Number}, nil
+	case syntax.ExprReal:
+		return constantValue(numbers.ParseReal(e.Name.Text))
 	case syntax.ExprRegister:
 		return ev.Register(isa.Reg(e.Number))
 	case syntax.ExprName:
@@ -122,13 +133,15 @@ func (ev *evaluator) name(name string) (Value, error) {
 	_, isType := ev.namedType(name)
 	switch {
 	case strings.EqualFold(name, "pc") && ev.PC != 0:
-		return Value{number: int64(ev.PC)}, nil
+		return Value{number: int64(ev.PC), varies: true}, nil
 	case isType:
 		return Value{}, fmt.Errorf("%s is a type; %[1]s(ADDRESS) shows what lies there as one", name)
 	case ev.debug == nil:
 		return Value{}, fmt.Errorf("there is no variable %.80q: the cartridge is stripped of its names%s", name, spelling.Hint(name, ev.Names()))
 	case ev.PC == 0:
 		return Value{}, fmt.Errorf("there is no variable %.80q%s", name, spelling.Hint(name, ev.Names()))
+	case ev.isLocal(name) && ev.inFunc():
+		return Value{}, fmt.Errorf("the local %s has no value at this line", name)
 	case ev.isLocal(name):
 		return Value{}, fmt.Errorf("the local %s has no register at this line", name)
 	}
@@ -169,7 +182,7 @@ func (ev *evaluator) address(e *syntax.Expr) (Value, error) {
 	return v, err
 }
 
-func addressOf(v Value) Value { return Value{number: int64(v.Addr), target: &v.Type} }
+func addressOf(v Value) Value { return Value{number: int64(v.Addr), target: &v.Type, varies: true} }
 
 func (ev *evaluator) unary(e *syntax.Expr) (Value, error) {
 	v, err := ev.value(e.Args[0])
@@ -178,8 +191,13 @@ func (ev *evaluator) unary(e *syntax.Expr) (Value, error) {
 	}
 	switch op := e.Ops[0].Kind; op {
 	case syntax.And:
+		if v.Type.Kind == cart.KindRef && v.Local != nil {
+			return Value{number: v.number, target: v.target, varies: true}, nil // the address of its record
+		}
 		if v.Place == InRegister {
 			return v, fmt.Errorf("%s lives in a register, and has no address", ev.quote(e.Args[0]))
+		} else if v.Place == OnStack {
+			return v, fmt.Errorf("%s is a local, and has no address", ev.quote(e.Args[0]))
 		} else if v.Place == Nowhere {
 			return v, nil // a label, TILES: already an address
 		}
@@ -202,7 +220,7 @@ func (ev *evaluator) chain(e *syntax.Expr, operand func(*syntax.Expr) (Value, er
 	x, err := operand(e.Args[0])
 	for i := 0; i < len(e.Ops) && err == nil; i++ {
 		op := e.Ops[i].Kind
-		if decided := op == syntax.AndAnd && x.number == 0 || op == syntax.OrOr && x.number != 0; decided && !ev.checking {
+		if decided := op == syntax.AndAnd && !x.IsTrue() || op == syntax.OrOr && x.IsTrue(); decided && !ev.checking {
 			return ev.operate(op, x, x)
 		}
 		var y Value
@@ -211,40 +229,4 @@ func (ev *evaluator) chain(e *syntax.Expr, operand func(*syntax.Expr) (Value, er
 		}
 	}
 	return x, err
-}
-
-func (ev *evaluator) operate(op syntax.TokenKind, x, y Value) (result Value, err error) {
-	left, right := x.number, y.number
-	if op >= syntax.Equal && op <= syntax.GreaterEqual {
-		if !x.IsNumber() || !y.IsNumber() {
-			return result, errors.New("a whole struct or array cannot be compared; name a part of it, or its address with &")
-		}
-		left, right = compared(x, y), compared(y, x)
-	}
-	switch {
-	case op == syntax.Plus && x.Place == Nowhere && y.Place == Nowhere && x.target == nil && y.target == nil:
-		result.offsetOf = cmp.Or(y.offsetOf, x.offsetOf)
-	case op == syntax.Plus:
-		result.target = cmp.Or(y.offsetOf, x.offsetOf, x.target, y.target)
-	case op == syntax.Minus && y.target == nil:
-		result.target = x.target
-	}
-	result.number, err = syntax.Arithmetic(op, left, right)
-	if ev.checking {
-		err = nil
-	}
-	return result, err
-}
-
-// compared reads a word in the way that makes a comparison mean what it would in
-// an if: a register is signed, and a constant that only one reading can hold chooses that one.
-func compared(v, other Value) int64 {
-	switch {
-	case v.Type.Size != 2:
-	case other.Place != InRegister && other.number > math.MaxInt16:
-		return int64(uint16(v.number))
-	case other.number < 0 && other.Place == Nowhere, v.Place == InRegister:
-		return int64(int16(v.number))
-	}
-	return v.number
 }

@@ -59,11 +59,13 @@ func ExampleScope_Assignment() {
 	console := afterFrames(1)
 	globals := inspect.Globals(console)
 	ball, _ := globals.Evaluate("balls[0]")
-	write, err := globals.Assignment(ball, "{3, 4}")
+	writes, err := globals.Assignment(ball, "{3, 4}")
 	if err != nil {
 		log.Fatal(err)
 	}
-	write.Apply(console)
+	for _, write := range writes {
+		write.Apply(console)
+	}
 	fmt.Println(ball)
 	// Output: {x: 3, y: 4}
 }

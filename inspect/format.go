@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"kocka/cart"
+	"kocka/internal/toolchain/numbers"
 	"kocka/vm/isa"
 )
 
@@ -45,7 +47,7 @@ func (v Value) Format(style Style) string {
 	case style != Natural:
 		return numberText(v, style)
 	}
-	text := strconv.FormatInt(v.number, 10) + otherReadings(v)
+	text := numberText(v, Natural) + otherReadings(v)
 	if target, err := v.Follow(); err == nil && v.target != nil {
 		text += " -> " + clip(target.block(style, ""), maxShown)
 	}
@@ -55,16 +57,21 @@ func (v Value) Format(style Style) string {
 // String returns a number in decimal, and a struct or an array on one line.
 func (v Value) String() string { return clip(v.line(Natural, maxShown), maxShown) }
 
-// MarshalJSON returns a number, an array, or an object with a struct's fields in their order.
+// MarshalJSON returns a number, an array, or an object with a struct's fields in their order. A
+// pool is an array up to its last live record, with null for each free one. A reference is its address.
 func (v Value) MarshalJSON() ([]byte, error) {
-	if v.IsNumber() {
+	if v.isReal {
+		return []byte(numbers.FormatReal(v.number)), nil
+	} else if v.IsNumber() {
 		return strconv.AppendInt(nil, v.number, 10), nil
 	}
 	return v.console.appendJSON(nil, &v.Type, v.Bytes()), nil
 }
 
 func (c *console) appendJSON(out []byte, t *cart.Type, data []byte) []byte {
-	if t.IsNumber() {
+	if t.Kind == cart.KindReal {
+		return append(out, numbers.FormatReal(t.Get(data))...)
+	} else if t.IsNumber() {
 		return strconv.AppendInt(out, t.Get(data), 10)
 	}
 	opener, closer := brackets(t)
@@ -74,7 +81,19 @@ func (c *console) appendJSON(out []byte, t *cart.Type, data []byte) []byte {
 		out = append(c.appendJSON(fmt.Appendf(out, "%s:", key), new(c.types.Type(field.Type)), data[field.Offset:]), ',')
 	}
 	elem := c.types.Type(t.Elem)
-	for i := range t.Len {
+	if t.Kind == cart.KindPool {
+		layout, end := c.types.PoolLayout(*t), len(out)
+		for record := range slices.Chunk(data[:layout.Count], layout.Stride) {
+			if record[layout.Live] == 0 {
+				out = append(out, "null,"...)
+			} else {
+				out = append(c.appendJSON(out, &elem, record), ',')
+				end = len(out)
+			}
+		}
+		out = out[:end]
+	}
+	for i := 0; i < t.Len && t.Kind == cart.KindArray; i++ {
 		out = append(c.appendJSON(out, &elem, data[i*elem.Size:]), ',')
 	}
 	return append(bytes.TrimSuffix(out, []byte(",")), closer...)
@@ -82,11 +101,13 @@ func (c *console) appendJSON(out []byte, t *cart.Type, data []byte) []byte {
 
 // Brief returns a value on one short line. A pointer to a variable is shown by that one's name.
 func (v Value) Brief() string {
-	if v.target != nil {
+	if v.isNone() {
+		return "0 (none)"
+	} else if v.target != nil {
 		// Of balls, balls[0] and balls[0].x, which share an address, take the one of the pointer's type.
 		for _, part := range v.console.pathTo(isa.Addr(v.number)) {
 			if int64(part.Addr) == v.number && part.TypeName() == v.console.typeName(*v.target) {
-				return "&" + part.Name
+				return "&" + part.Name + v.freeNote()
 			}
 		}
 		return fmt.Sprintf("0x%04X", uint16(v.number))
@@ -106,7 +127,7 @@ func (v Value) Summary() string {
 
 func otherReadings(v Value) string {
 	switch {
-	case v.number >= 0 && v.number < 10:
+	case v.number >= 0 && v.number < 10, v.isReal, v.Type.Kind == cart.KindRef, v.Type.Kind == cart.KindCode:
 		return ""
 	case v.Type.Size == 2 && v.number >= 0xFF00 && v.target == nil:
 		return fmt.Sprintf(" (%s, %d)", numberText(v, Hex), int16(v.number))
@@ -116,7 +137,9 @@ func otherReadings(v Value) string {
 
 func numberText(v Value, style Style) string {
 	size := v.Type.Size
-	if size == 0 && v.number >= -isa.MemorySize/2 && v.number < isa.MemorySize {
+	if v.isReal && size == 0 && numbers.Real.Holds(v.number) {
+		size = 4
+	} else if size == 0 && v.number >= -isa.MemorySize/2 && v.number < isa.MemorySize {
 		size = 2
 	} else if size == 0 {
 		size = 8
@@ -134,6 +157,16 @@ func numberText(v Value, style Style) string {
 		return fmt.Sprintf("0b%0*b", 8*min(size, 4), bits)
 	case Character:
 		return strconv.QuoteRuneToASCII(rune(bits))
+	}
+	switch {
+	case v.isReal:
+		return numbers.FormatReal(v.number)
+	case v.Type.Kind == cart.KindRef:
+		return v.Brief()
+	case v.Type.Kind == cart.KindCode:
+		if proc := v.console.debug.ProcAt(isa.CodeAddr(v.number)); proc != nil && int64(proc.First) == v.number {
+			return proc.Name
+		}
 	}
 	return strconv.FormatInt(v.number, 10)
 }
@@ -154,7 +187,15 @@ func (v Value) block(style Style, indent string) string {
 			break
 		}
 	}
-	return opener + text.String() + "\n" + indent + closer
+	return v.heading() + opener + text.String() + "\n" + indent + closer
+}
+
+// heading says how full a pool is.
+func (v Value) heading() string {
+	if !v.IsPool() {
+		return ""
+	}
+	return fmt.Sprintf("%d of %d live ", v.Count().number, v.Type.Len)
 }
 
 func brackets(t *cart.Type) (opener, closer string) {
@@ -176,6 +217,11 @@ func (v Value) line(style Style, room int) string {
 		if v.Type.Kind == cart.KindStruct {
 			field := v.Type.Fields[i]
 			item = field.Name + ": " + v.part(field.Offset, field.Type).line(style, room)
+		} else if v.IsPool() {
+			if !v.Live(i).IsTrue() {
+				continue
+			}
+			item = fmt.Sprintf("[%d]: %s", i, v.element(i).line(style, room))
 		} else {
 			item = v.element(i).line(style, room)
 			if run := v.runAt(i); run >= minRun {
@@ -184,7 +230,7 @@ func (v Value) line(style Style, room int) string {
 		}
 		items, room = append(items, item), room-len(item)-len(", ")
 	}
-	return opener + strings.Join(items, ", ") + closer + v.asText()
+	return v.heading() + opener + strings.Join(items, ", ") + closer + v.asText()
 }
 
 // runAt counts the elements from index on that are all the same.

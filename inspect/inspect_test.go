@@ -26,9 +26,33 @@ asset art = data
     byte 1, 2, 3
 end
 
+asset cells = tiles(8, 16)
+    "11111111"
+    "11111111"
+    "11111111"
+    "11111111"
+    "11111111"
+    "11111111"
+    "11111111"
+    "11111111"
+    "11111111"
+    "11111111"
+    "11111111"
+    "11111111"
+    "11111111"
+    "11111111"
+    "11111111"
+    "11111111"
+end
+
 macro bump(r)
     add  r, 1
     add  r, 1
+end
+
+macro stop_in_macro()
+    const STEP = 6
+    brk
 end
 
 proc main
@@ -49,7 +73,11 @@ proc inner(ball: Ball, speed: sword, i)
     mov  count, -1
     bump r1
 .here:
-    brk
+    if r0 == 0
+        const STEP = 4, LIMIT_HERE = 7
+        var chosen_here: word
+        stop_in_macro
+    end
 end
 `
 
@@ -94,7 +122,7 @@ var expressions = []struct{ text, want string }{
 	{"ball.flags[1]", "200 (0xC8)"},
 	{"ball == &balls[1]", "1"},
 	{"$r7 + R7", "4"},
-	{"pc == .here and pc == inner.here", "1"},
+	{"pc == .here + 1 and pc > inner.here", "1"},
 	{"PAD1 & BTN_A", "16 (0x0010)"},
 
 	// Brackets mean what they do in source.
@@ -128,6 +156,30 @@ var expressions = []struct{ text, want string }{
 	{"[[chosen]] > 5 and [[chosen]] == -2", "1"},
 	{"i !& 1 or 1 / 0", "1"},
 	{"!(i & 2 and speed u< 9)", "1"},
+
+	// Arithmetic keeps both readings of a register.
+	{"count + 1 == 0 and count - i < 0 and count * 2 == -2 and count / 1 < 0", "1"},
+	{"count + 1", "65536 (0x00010000)"},
+	{"count >> 8 == 255 and count - 1 > 40000", "1"},
+	{"table[count + 2]", "-6 (0xFFFA)"},
+
+	// So are the assembler's other names and figures.
+	{"STEP + LIMIT_HERE", "13 (0x000D)"},
+	{"main.block.STEP", "main has no field \"block\"; Type(main) reads it as the address of a struct"},
+	{"inner.block.STEP + inner.block.chosen_here", "4"},
+	{"len(art)", "3"},
+	{"cells.width * 100 + cells.height", "816 (0x0330)"},
+	{"len(cells) + sizeof(cells)", "66 (0x0042)"},
+	{`"ABC"[i]`, "67 (0x0043)"},
+
+	// Constant reals are exact, and others round as a func's do.
+	{"0.1 * 3 == 0.3 and 1.0 / 3 * 3 == 1", "1"},
+	{"speed / 2.0", "-2.5"},
+	{"speed * 0.00001 * 0.5", "-0.00005"},
+	{"30000.5 * i", "60001.0"},
+	{"floor(-1.5) + round(2.5) + sword(7.9)", "8"},
+	{"clamp(speed, -1.5, 3) + abs(count) + wrap(-1, 8) + sqrt(2.25) + cos(0.5)", "7.0"},
+	{"1.5 & 1", "a real has no bit operations; multiply or divide it, or convert it with sword(x)"},
 
 	{"scroe", "there is no scroe here; did you mean score?"},
 	{"outer", "there is no outer here; it is a local of main, which `frame 1` selects"},
@@ -165,6 +217,22 @@ func TestExpressions(t *testing.T) {
 	}
 }
 
+func TestAConditionIsReadAsAfterIf(t *testing.T) {
+	s := stopped(t)
+	for text, want := range map[string]bool{
+		"i & 1 | 4": false, "i & 1 << 1": true, "i & 1 + 1 and i & 4 | 8": false, "i & 4 or [score.hi] & 2 - 1": true,
+		"(i & 1) | 4": true, "i & 1 == 0": true, "i & 2 u< 3": true, "i !& 1 | 4": true, "count + 1": false, "0.5": true,
+	} {
+		e, err := ParseCondition(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if v, err := e.In(s); err != nil || v.IsTrue() != want {
+			t.Errorf("%s is %v, %v", text, v, err)
+		}
+	}
+}
+
 func TestAssignments(t *testing.T) {
 	for _, test := range []struct{ place, value, want string }{
 		{"score", "100000", "100000 (0x000186A0)"},
@@ -173,6 +241,8 @@ func TestAssignments(t *testing.T) {
 		{"[ball]", "{3, {4}}", "{x: 3, flags: [4, 200], trail: [[0, 0], [-1, 0]]}"},
 		{"byte[4](&zeros)", `"AB"`, `[65, 66, 0, 0] "AB"`},
 		{"BACK_X", "-1", "65535 (0xFFFF, -1)"},
+		{"speed", "count * 2", "-2 (0xFFFE)"},
+		{"speed", "1.5", "1.5 is not a whole number; floor(x) or round(x) makes one"},
 		{"zeros[0]", "256", "256 does not fit a byte, which takes -128..255"},
 		{"ball.flags", "{1, 2, 3}", "a byte[2] has 2 parts, not 3"},
 		{"ball.flags", `"ABC"`, "3 bytes do not fit a byte[2]"},
@@ -187,10 +257,10 @@ func TestAssignments(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		write, err := s.Assignment(place, test.value)
+		writes, err := s.Assignment(place, test.value)
 		got := fmt.Sprint(err)
 		if err == nil {
-			write.Apply(s.machine)
+			writes[0].Apply(s.machine)
 			v, _ := s.Evaluate(test.place)
 			got = v.Format(Natural)
 		}
@@ -216,8 +286,8 @@ func FuzzExpression(f *testing.F) {
 		if err == nil && (v.Format(Natural) == "" || v.Summary() == "") {
 			t.Error("its value has no text")
 		}
-		if write, err := s.Assignment(v, text); err == nil && int(write.Addr)+len(write.Data) > len(s.machine.Mem) {
-			t.Errorf("it is set by a write past the end of memory: %+v", write)
+		if writes, err := s.Assignment(v, text); err == nil && int(writes[0].Addr)+len(writes[0].Data) > len(s.machine.Mem) {
+			t.Errorf("it is set by a write past the end of memory: %+v", writes)
 		}
 	})
 }

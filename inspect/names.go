@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kocka/cart"
+	"kocka/internal/toolchain/numbers"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -16,7 +17,7 @@ type console struct {
 	machine *vm.Machine
 	cart    *cart.Cartridge
 	debug   *cart.Debug // nil if the cartridge is stripped
-	// types holds the cartridge's types, then the arrays that expressions have spelled out.
+	// types holds the cartridge's types, then slong, real and the arrays that expressions have spelled out.
 	types cart.Debug
 	// lookups makes a condition quick when it is evaluated again.
 	lookups map[lookup]*cart.Symbol
@@ -55,15 +56,12 @@ func (s Scope) Symbol(name string) (cart.Symbol, bool) {
 }
 
 func (s Scope) resolve(name string) (cart.Symbol, bool) {
-	if s.Proc != nil {
-		label, isLabel := strings.CutPrefix(name, ".")
-		if symbol, found := s.debug.Symbol(s.Proc.Name + "." + label); found && (isLabel || symbol.Kind != cart.SymbolCode) {
+	if s.Proc != nil && strings.HasPrefix(name, ".") {
+		if symbol, found := s.debug.Symbol(s.Proc.Name + name); found {
 			return symbol, true
 		}
 	}
 	if symbol, found := s.debug.Resolve(name, s.PC); found {
-		return symbol, true
-	} else if symbol, found := s.debug.Symbol(name); found {
 		return symbol, true
 	} else if name == "CONST_END" {
 		return cart.Symbol{Name: name, Value: int64(s.cart.ConstEnd())}, true
@@ -83,10 +81,28 @@ func (c *console) symbols() []cart.Symbol {
 func (s Scope) Variable(symbol cart.Symbol) Value {
 	v := Value{number: symbol.Value, console: s.console}
 	if symbol.InMemory() {
-		v = s.read(isa.Addr(symbol.Value), s.types.Type(symbol.Type))
+		v = s.read(isa.Addr(symbol.Value), s.typeOfVariable(symbol))
+	} else if symbol.Kind == cart.SymbolConst {
+		v.isReal = s.types.Type(symbol.Type).Kind == cart.KindReal
 	}
 	v.Name = symbol.Name
 	return v
+}
+
+// typeOfVariable gives a port the type that the code around it does.
+func (s Scope) typeOfVariable(symbol cart.Symbol) cart.Type {
+	if port := isa.PortAt(isa.Addr(symbol.Value)); port != nil && s.inFunc() && numbers.OfPort(port) == numbers.SWord {
+		return s.types.Type(cart.SWord)
+	}
+	return s.types.Type(symbol.Type)
+}
+
+// VariableAt returns the variable or the data that holds an address.
+func (s Scope) VariableAt(addr isa.Addr) (Value, bool) {
+	if path := s.pathTo(addr); path != nil {
+		return path[0], true
+	}
+	return Value{}, false
 }
 
 // Variables returns each var and save variable, the cartridge's own before the library's.
@@ -103,6 +119,11 @@ func (s Scope) Variables() (variables []Value) {
 func (s Scope) Names() (names []string) {
 	for _, v := range append(s.Locals(), s.Variables()...) {
 		names = append(names, v.Name)
+	}
+	for i := 0; s.debug != nil && i < len(s.debug.Bindings); i++ {
+		if b := s.debug.Bindings[i]; b.First <= s.PC && s.PC <= b.Last {
+			names = append(names, b.Name)
+		}
 	}
 	for _, symbol := range s.symbols() {
 		if s.Proc != nil && symbol.Kind != cart.SymbolCode {

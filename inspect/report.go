@@ -16,7 +16,11 @@ const maxCalls = 10
 // FaultReport returns a fault's place and cause, its source line and its
 // backtrace. Like every report, it is safe for a terminal and has no last newline.
 func FaultReport(c *cart.Cartridge, fault *vm.Fault) string {
-	return Report(c, fault.Backtrace[0], "fault: "+fault.Error()) + "\n" + BacktraceReport(c, fault.Backtrace)
+	trace := fault.Backtrace
+	for len(trace) > 1 && InSupport(c, trace[0]) {
+		trace = trace[1:]
+	}
+	return Report(c, trace[0], "fault: "+fault.Error()) + "\n" + BacktraceReport(c, trace)
 }
 
 // Report returns a problem at an instruction, after its place and above its source line.

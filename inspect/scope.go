@@ -3,7 +3,8 @@
 //
 // [Globals] returns a console's global [Scope], and [Scope.Evaluate] gives a
 // [Value]. Expressions are those of the debugger, in which a variable's name is
-// its value: "p1.score", "balls[2].y", "&table", "PAD1 & BTN_A".
+// its value: "p1.score", "balls[2].y", "&table", "PAD1 & BTN_A",
+// "count(rocks)", "ship.x + 0.5". They round as a func does, but never wrap.
 //
 // The package never runs or changes the console. Only the text of reports is
 // escaped for a terminal.
@@ -43,8 +44,9 @@ type Scope struct {
 func Globals(m *vm.Machine) Scope {
 	c := &console{machine: m, cart: m.Cartridge(), debug: m.Cartridge().Debug, lookups: map[lookup]*cart.Symbol{}}
 	if c.debug != nil {
-		c.types.Types = slices.Clip(c.debug.Types)
+		c.types.Types = c.debug.Types
 	}
+	c.types.Types = slices.Concat(c.types.Types, []cart.Type{cart.SLongType, cart.RealType})
 	return Scope{console: c}
 }
 
@@ -119,50 +121,8 @@ func (s Scope) Register(reg isa.Reg) (Value, error) {
 	case v.Addr != 0:
 		v.number = int64(s.machine.Word(v.Addr))
 	}
+	v.signed, v.hasSigned = int64(int16(v.number)), true
 	return v, nil
-}
-
-// Locals returns the parameters, and then the locals that exist at PC.
-func (s Scope) Locals() (locals []Value) {
-	for i := range s.declared() {
-		if v, live := s.local(i); live {
-			locals = append(locals, v)
-		}
-	}
-	return locals
-}
-
-func (s Scope) declared() []cart.Local {
-	if s.Proc == nil {
-		return nil
-	}
-	return s.Proc.Locals
-}
-
-func (s Scope) local(index int) (v Value, live bool) {
-	local := &s.Proc.Locals[index]
-	reg := local.Reg
-	switch {
-	case s.Proc.Saved != 0 && s.atReturn() && !s.checking:
-		return v, false // the caller has its registers back
-	case local.Param && s.PC < s.Proc.Body && index < int(isa.LastArg):
-		// An argument stays where it arrived until the proc has moved it.
-		arg := isa.FirstArg + isa.Reg(index)
-		if !slices.Contains(s.cart.Code[s.Proc.First-1:s.PC-1], isa.Instr{Op: isa.Mov, Reg: reg, X: isa.R(arg)}) {
-			reg = arg
-		}
-	case s.PC < local.First || s.PC > local.Last:
-		return v, false
-	}
-	v, err := s.Register(reg)
-	v.Name, v.Local = local.Name, local
-	switch t := s.types.Type(local.Type); {
-	case !t.IsNumber() || t.Size > 2:
-		v.target = &t
-	case t.Kind == cart.KindSigned:
-		v.Type, v.number = s.types.Type(cart.SWord), int64(int16(v.number))
-	}
-	return v, err == nil
 }
 
 // String returns the call with its arguments, as in "step(ball=&balls[1], n=3)".
@@ -177,4 +137,10 @@ func (s Scope) String() string {
 		}
 	}
 	return s.Proc.Name + "(" + strings.Join(params, ", ") + ")"
+}
+
+// InSupport reports whether an instruction is in the run-time support of funcs, such as the division of reals.
+func InSupport(c *cart.Cartridge, addr isa.CodeAddr) bool {
+	proc := c.Debug.ProcAt(addr)
+	return proc != nil && strings.HasPrefix(proc.Name, "runtime.")
 }

@@ -2,22 +2,19 @@ package inspect
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"kocka/cart"
-	"kocka/internal/text/spelling"
 	"kocka/internal/toolchain/syntax"
-	"kocka/internal/toolchain/words"
 	"kocka/vm/isa"
 )
 
 // field evaluates value.field, Struct.field and owner.label.
 func (ev *evaluator) field(e *syntax.Expr) (Value, error) {
 	base, name := e.Args[0], e.Name.Text
-	if base.Kind == syntax.ExprName {
-		if symbol, found := ev.Symbol(base.Name.Text + "." + name); found {
+	if path := ev.text.Source(e.Span); !ev.isLocal(strings.Split(path, ".")[0]) {
+		if symbol, found := ev.Symbol(path); found {
 			return ev.Variable(symbol), nil
 		}
 	}
@@ -33,10 +30,11 @@ func (ev *evaluator) field(e *syntax.Expr) (Value, error) {
 		return whole, fmt.Errorf("%w; Type(%s) reads it as the address of a struct", err, ev.quote(base))
 	case err != nil:
 		return whole, err
-	case whole.Place == Nowhere:
+	case whole.Place == Nowhere && !whole.varies:
 		return Value{number: whole.number + int64(field.Offset), offsetOf: new(ev.types.Type(field.Type))}, nil
 	}
-	return whole.part(field.Offset, field.Type), nil
+	whole.console = ev.console
+	return whole.field(field), nil
 }
 
 // typed evaluates what a selector applies to. A type, or an offset in one, lives nowhere.
@@ -55,15 +53,21 @@ func (ev *evaluator) typed(e *syntax.Expr) (Value, error) {
 }
 
 func (ev *evaluator) index(e *syntax.Expr) (Value, error) {
+	index, err := ev.value(e.Args[1])
+	if err != nil {
+		return index, err
+	} else if e.Args[0].Kind == syntax.ExprString {
+		return ev.character(e.Args[0].Name.Text, index)
+	}
 	array, err := ev.typed(e.Args[0])
 	if err != nil {
 		return array, err
 	}
-	index, err := ev.value(e.Args[1])
-	if err != nil {
-		return index, err
-	} else if ev.checking {
+	index.number = index.Int()
+	if ev.checking {
 		index.number = 0
+	} else if index.hasSigned && index.number >= int64(array.Type.Len) {
+		index.number = index.signed
 	}
 	if err := checkIndex(ev.quote(e.Args[0]), array.Type, index.number); err != nil {
 		if e.Args[1].Kind != syntax.ExprNumber {
@@ -75,6 +79,15 @@ func (ev *evaluator) index(e *syntax.Expr) (Value, error) {
 		return Value{number: array.number + index.number*int64(elem.Size), offsetOf: &elem}, nil
 	}
 	return array.element(int(index.number)), nil
+}
+
+func (ev *evaluator) character(text string, index Value) (Value, error) {
+	if i := index.Int(); i >= 0 && i < int64(len(text)) {
+		return Value{number: int64(text[i])}, nil
+	} else if ev.checking {
+		return Value{}, nil
+	}
+	return Value{}, fmt.Errorf("index %d is outside a string of %d bytes", index.Int(), len(text))
 }
 
 func (c *console) namedType(name string) (cart.TypeID, bool) {
@@ -120,78 +133,4 @@ func (c *console) arrayOf(elem cart.TypeID, length int64) (cart.TypeID, error) {
 		c.types.Types = append(c.types.Types, cart.Type{Kind: cart.KindArray, Elem: elem, Len: int(length), Size: size * int(length)})
 	}
 	return cart.FirstDefinedType + cart.TypeID(index), nil
-}
-
-// apply evaluates Type(address), or a built-in function.
-func (ev *evaluator) apply(e *syntax.Expr) (Value, error) {
-	callee, args := e.Args[0], e.Args[1:]
-	id, isType, err := ev.typeOf(callee)
-	name := strings.ToLower(ev.quote(callee))
-	function, wanted := words.Find(name, words.Functions), 1
-	switch {
-	case err != nil:
-		return Value{}, err
-	case isType:
-	case function == nil:
-		return Value{}, fmt.Errorf("%s is not a type or a built-in function, and the debugger cannot call procs%s", ev.quote(callee), spelling.Hint(name, ev.callable()))
-	default:
-		wanted = function[0].Arguments()
-	}
-	if len(args) != wanted {
-		return Value{}, fmt.Errorf("%s takes %d in its parentheses, not %d", ev.quote(callee), wanted, len(args))
-	} else if !isType && name == "defined" {
-		_, found := ev.Symbol(ev.quote(args[0]))
-		return Value{number: map[bool]int64{true: 1}[found]}, nil
-	} else if !isType && (name == "len" || name == "sizeof") {
-		return ev.extent(args[0], name == "len")
-	}
-	var n [3]int64
-	for i, arg := range args {
-		v, err := ev.value(arg)
-		if err != nil {
-			return v, err
-		}
-		n[i] = v.number
-	}
-	switch {
-	case isType:
-		return ev.At(n[0], ev.types.Type(id))
-	case name == "bits":
-		return Value{number: n[0] & math.MaxUint16}, nil
-	case name == "sin" && n[1] >= math.MinInt32 && n[1] <= math.MaxUint32:
-		return Value{number: syntax.Sine(n[0], n[1])}, nil
-	case name == "rgb" && uint64(n[0]|n[1]|n[2]) <= math.MaxUint8, ev.checking:
-		return Value{number: syntax.RGB(n[0], n[1], n[2])}, nil
-	}
-	return Value{}, fmt.Errorf("an argument of %s is out of range", name)
-}
-
-func (c *console) callable() []string {
-	names := words.Names(words.Functions)
-	for id := range cart.FirstDefinedType + cart.TypeID(len(c.types.Types)) {
-		if name := c.types.Type(id).Name; name != "" {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-func (ev *evaluator) extent(e *syntax.Expr, inElements bool) (Value, error) {
-	if e.Kind == syntax.ExprString {
-		return Value{number: int64(len(e.Name.Text))}, nil
-	} else if symbol, _ := ev.Symbol(ev.quote(e)); symbol.Kind == cart.SymbolAsset && !inElements {
-		return Value{number: int64(len(ev.cart.Assets[symbol.Value]))}, nil
-	}
-	v, err := ev.typed(e)
-	switch {
-	case err != nil:
-		return v, err
-	case v.Type.Size == 0 && v.IsNumber():
-		return v, fmt.Errorf("%s has no size", ev.quote(e))
-	case !inElements:
-		return Value{number: int64(v.Type.Size)}, nil
-	case v.Type.Kind == cart.KindArray:
-		return Value{number: int64(v.Type.Len)}, nil
-	}
-	return Value{number: 1}, nil
 }

@@ -1,9 +1,13 @@
 package inspect
 
 import (
+	"cmp"
 	"encoding/binary"
+	"errors"
 	"fmt"
+	"math/big"
 	"slices"
+	"strings"
 
 	"kocka/cart"
 	"kocka/internal/text/spelling"
@@ -18,16 +22,18 @@ type Place uint8
 const (
 	Nowhere Place = iota // a constant, or the result of arithmetic
 	InMemory
-	InRegister
+	InRegister // a register, or a local whose low word is in one; see [Value.Homes]
+	OnStack    // a func's local whose low word is in its frame
 )
 
-// Value is a number, a struct or an array. A number is read when the value is
-// made, and the parts of a struct or an array when they are asked for.
+// Value is a number, a struct, an array or a pool. A number is read when the value
+// is made, and the parts of the others when they are asked for. A reference is a
+// number, which [Value.Follow] takes to its record.
 type Value struct {
 	// Name is the expression, the variable or the part that gave the value. It may be empty.
 	Name  string
 	Place Place
-	// Type is zero for a value that lives nowhere.
+	// Type is zero for a constant, and for the result of arithmetic.
 	Type cart.Type
 	// Addr is where it lies in memory. For a register it is 0, unless an inner call has saved the register there.
 	Addr isa.Addr
@@ -35,7 +41,19 @@ type Value struct {
 	// Local is set for a parameter or a local.
 	Local *cart.Local
 
+	// high is the home of a local's second word.
+	high Home
+	// number counts 65,536ths if isReal is set. A constant real is also kept exact.
 	number int64
+	isReal bool
+	exact  *big.Rat
+	// signed is the number with each untyped register in it read as signed, if there is one in it.
+	signed    int64
+	hasSigned bool
+	// varies is set for a result that comes from a value of the console.
+	varies bool
+	// managed is set for a pool's count and marks, which must agree with each other.
+	managed bool
 	// target is set if number is known to be the address of such a thing.
 	target *cart.Type
 	// offsetOf is set if number is the offset of such a thing in a struct or an array, as Ball.y is.
@@ -43,10 +61,16 @@ type Value struct {
 	console  *console // may be nil for a plain number
 }
 
-// Int returns a number as a whole number. For a struct or an array, it returns the address.
-func (v Value) Int() int64 { return v.number }
+// With returns a number as it would be if its place held these bits.
+func (v Value) With(raw int64) Value {
+	v.number, v.isReal, v.signed = Number(v.Type, raw).number, v.Type.Kind == cart.KindReal, int64(int16(raw))
+	if v.Type.Kind == cart.KindRef {
+		v.target = new(v.console.types.Type(v.Type.Elem))
+	}
+	return v
+}
 
-// IsNumber reports whether the value has no parts, as a struct or an array has.
+// IsNumber reports whether the value has no parts, as a struct, an array or a pool has.
 func (v Value) IsNumber() bool { return v.Type.IsNumber() }
 
 // IsPointer reports whether the value is the address of something whose type is known.
@@ -73,6 +97,8 @@ func wordBytes(word uint16) []byte { return binary.LittleEndian.AppendUint16(nil
 func (s Scope) At(addr int64, t cart.Type) (Value, error) {
 	v := Value{Place: InMemory, Type: t, Addr: isa.Addr(addr), number: int64(isa.Addr(addr)), console: s.console}
 	switch {
+	case s.checking && t.IsNumber():
+		return v.With(0), nil
 	case s.checking:
 		return v, nil
 	case addr < -isa.MemorySize/2 || addr >= isa.MemorySize:
@@ -90,32 +116,34 @@ func (c *console) read(addr isa.Addr, t cart.Type) Value {
 	switch {
 	case !t.IsNumber() || int(addr)+t.Size > isa.MemorySize:
 	case addr >= isa.PortsStart:
-		v.number = t.Get(v.Bytes())
+		return v.With(t.Get(v.Bytes()))
 	default:
-		v.number = t.Get(c.machine.Mem[addr:])
+		return v.With(t.Get(c.machine.Mem[addr:]))
 	}
 	return v
 }
 
 // Reread returns the value with the number that lies in its place now.
 func (s Scope) Reread(v Value) Value {
-	switch v.Place {
-	case InMemory:
-		v.number = s.read(v.Addr, v.Type).number
-	case InRegister:
-		if word, err := s.Register(v.Reg); err == nil {
-			v.number = v.Type.Get(wordBytes(uint16(word.number)))
-		}
+	switch {
+	case v.Place == Nowhere || !v.IsNumber():
+		return v
+	case v.Place == InMemory:
+		return v.With(s.read(v.Addr, v.Type).number)
 	}
-	return v
+	return s.reread(v)
 }
 
 // Follow returns what a pointer points to, and any other value as it is.
 func (v Value) Follow() (Value, error) { return Scope{console: v.console}.follow(v) }
 
+func (v Value) isNone() bool { return v.Type.Kind == cart.KindRef && v.number == 0 }
+
 func (s Scope) follow(v Value) (Value, error) {
 	if v.target == nil {
 		return v, nil
+	} else if v.isNone() && !s.checking {
+		return v, errors.New("the reference is 0, so it refers to nothing")
 	}
 	return s.At(v.number, *v.target)
 }
@@ -126,7 +154,16 @@ func (v Value) Field(name string) (Value, error) {
 	if err != nil {
 		return Value{}, err
 	}
-	return v.part(field.Offset, field.Type).named(v.Name + "." + name), nil
+	return v.field(field).named(v.Name + "." + name), nil
+}
+
+// field also takes a word out of a 32-bit number that is not in memory.
+func (v Value) field(field cart.Field) Value {
+	if v.Place == InMemory {
+		return v.part(field.Offset, field.Type)
+	}
+	word := Value{Type: v.console.types.Type(field.Type), varies: true, console: v.console}
+	return word.With(v.number >> (8 * field.Offset))
 }
 
 func fieldOf(owner string, t cart.Type, name string) (cart.Field, error) {
@@ -140,7 +177,7 @@ func fieldOf(owner string, t cart.Type, name string) (cart.Field, error) {
 	return cart.Field{}, fmt.Errorf("%s has no field %.80q%s", owner, name, spelling.Hint(name, names))
 }
 
-// Index returns an element of an array.
+// Index returns an element of an array, or a record of a pool.
 func (v Value) Index(i int) (Value, error) {
 	if err := checkIndex(v.Name, v.Type, int64(i)); err != nil {
 		return Value{}, err
@@ -149,7 +186,7 @@ func (v Value) Index(i int) (Value, error) {
 }
 
 func checkIndex(owner string, t cart.Type, i int64) error {
-	if t.Kind != cart.KindArray {
+	if t.Kind != cart.KindArray && t.Kind != cart.KindPool {
 		return fmt.Errorf("%s is not an array", owner)
 	} else if i < 0 || i >= int64(t.Len) {
 		return fmt.Errorf("%s has only %d elements", owner, t.Len)
@@ -157,17 +194,20 @@ func checkIndex(owner string, t cart.Type, i int64) error {
 	return nil
 }
 
-// Parts returns the fields or the elements of a value, or of what it points to. Their names are like "x" and "[2]".
+// Parts returns the fields, the elements or the live records of a value, or of what it points to. Their names are like "x" and "[2]".
 func (v Value) Parts() (parts []Value) {
 	v, err := v.Follow()
 	if err != nil {
 		return nil
 	}
-	for _, field := range v.Type.Fields {
+	for i := 0; i < len(v.Type.Fields) && v.Place == InMemory; i++ {
+		field := v.Type.Fields[i]
 		parts = append(parts, v.part(field.Offset, field.Type).named(field.Name))
 	}
 	for i := range v.Type.Len {
-		parts = append(parts, v.element(i).named(fmt.Sprintf("[%d]", i)))
+		if !v.IsPool() || v.Live(i).IsTrue() {
+			parts = append(parts, v.element(i).named(fmt.Sprintf("[%d]", i)))
+		}
 	}
 	return parts
 }
@@ -182,6 +222,8 @@ func (v Value) pathTo(addr isa.Addr) []Value {
 	offset, inner := int(addr-v.Addr), Value{}
 	if v.Type.Kind == cart.KindArray && offset < v.Type.Size {
 		inner, _ = v.Index(offset * v.Type.Len / v.Type.Size) // the offset lies inside
+	} else if v.IsPool() && offset < v.Type.Size {
+		inner = v.partOfPool(offset)
 	}
 	for _, field := range v.Type.Fields {
 		if !v.IsNumber() && field.Offset <= offset && offset < field.Offset+v.console.types.Type(field.Type).Size {
@@ -203,25 +245,40 @@ func (v Value) part(offset int, id cart.TypeID) Value {
 	return v.console.read(v.Addr+isa.Addr(offset), v.console.types.Type(id))
 }
 
-func (v Value) element(i int) Value { return v.part(i*(v.Type.Size/v.Type.Len), v.Type.Elem) }
+func (v Value) element(i int) Value {
+	if v.IsPool() {
+		return v.part(i*v.layout().Stride, v.Type.Elem)
+	}
+	return v.part(i*(v.Type.Size/v.Type.Len), v.Type.Elem)
+}
 
 // TypeName returns the value's type as source writes it, such as "Ball[4]".
 func (v Value) TypeName() string {
 	switch {
-	case v.target != nil:
+	case v.target != nil && v.Type.Kind != cart.KindRef:
 		return "address of " + v.console.typeName(*v.target)
+	case v.isReal:
+		return cart.RealType.Name
 	case v.Place == Nowhere:
-		return "number"
+		return cmp.Or(v.Type.Name, "number")
 	}
 	return v.console.typeName(v.Type)
 }
 
 func (c *console) typeName(t cart.Type) string {
-	lengths := ""
-	for ; t.Kind == cart.KindArray; t = c.types.Type(t.Elem) {
-		lengths += fmt.Sprintf("[%d]", t.Len)
+	switch t.Kind {
+	case cart.KindRef:
+		return "ref " + c.types.TypeName(t.Elem)
+	case cart.KindPool:
+		return fmt.Sprintf("pool %s[%d]", c.types.TypeName(t.Elem), t.Len)
+	case cart.KindArray:
+		base, lengths, isArray := strings.Cut(c.types.TypeName(t.Elem), "[")
+		if isArray {
+			lengths = "[" + lengths
+		}
+		return fmt.Sprintf("%s[%d]%s", base, t.Len, lengths)
 	}
-	return t.Name + lengths
+	return t.Name
 }
 
 // baseType returns what an array of arrays is made of.

@@ -28,6 +28,8 @@ type Timeline struct {
 	Output io.Writer
 	// Keep says which snapshots to take.
 	Keep Keep
+	// Host, if set at power-on, plays in place of the pads. What it does is not recorded.
+	Host Host
 
 	log        Log
 	start, end Position
@@ -40,6 +42,22 @@ type Timeline struct {
 	// printed is the cycle count up to which Output has had the cartridge's text.
 	printed   uint64
 	snapshots snapshots
+}
+
+// Host changes a console as it runs, as the runner of a test does. It is asked
+// again in each replay, which begins with StartFrame, and must then do the same.
+type Host interface {
+	// StartFrame takes the console from between two frames into one.
+	StartFrame()
+	// React follows each stop of the console, and returns the stop to report.
+	React(vm.Stop) vm.Stop
+}
+
+func (t *Timeline) react(stop vm.Stop) vm.Stop {
+	if t.Host != nil {
+		return t.Host.React(stop)
+	}
+	return stop
 }
 
 // Keep is a choice of snapshots. Seeking works with any, but runs from the nearest.
@@ -123,7 +141,7 @@ func (t *Timeline) runUntil(live vm.Pads, limit Position, keep Keep) vm.Stop {
 		if t.applied < len(t.log.Writes) {
 			cycles = min(cycles, t.log.Writes[t.applied].At.cycleLimit(m.Frame))
 		}
-		stop := m.RunUntil(vm.Pads{}, cycles)
+		stop := t.react(m.RunUntil(vm.Pads{}, cycles))
 		t.arrive(keep)
 		if stop != vm.Stepped {
 			return stop
@@ -137,7 +155,7 @@ func (t *Timeline) Step(live vm.Pads) vm.Stop { return t.step(live, t.Keep) }
 
 func (t *Timeline) step(live vm.Pads, keep Keep) vm.Stop {
 	t.StartFrame(live)
-	stop := t.Machine.Step(vm.Pads{})
+	stop := t.react(t.Machine.Step(vm.Pads{}))
 	t.arrive(keep)
 	return stop
 }
@@ -146,8 +164,9 @@ func (t *Timeline) step(live vm.Pads, keep Keep) vm.Stop {
 // the writes from outside that followed it.
 func (t *Timeline) StepFunc(live vm.Pads, look func()) {
 	t.StartFrame(live)
-	t.Machine.Step(vm.Pads{})
+	stop := t.Machine.Step(vm.Pads{})
 	look()
+	t.react(stop)
 	t.arrive(t.Keep)
 }
 
@@ -158,6 +177,10 @@ func (t *Timeline) StartFrame(live vm.Pads) { t.StartFrameWith(vm.Input{Pads: li
 func (t *Timeline) StartFrameWith(live vm.Input) {
 	m := t.Machine
 	if m.Phase != vm.BetweenFrames {
+		return
+	} else if t.Host != nil {
+		t.Host.StartFrame()
+		t.arrive(KeepNone)
 		return
 	}
 	input, live := t.log.InputAt(m.Frame), live.For(m.Cartridge().Revision)

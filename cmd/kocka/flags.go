@@ -51,7 +51,7 @@ func gameFlags(own ...cli.Flag) []cli.Flag { return slices.Concat(own, bootFlags
 func configure(ctx *cli.Context) (launch.Config, error) {
 	c := launch.Config{
 		Source: project.Options{Root: ctx.String("root")}, Save: ctx.String("save"),
-		Headless: ctx.Bool("headless"), Watch: ctx.Bool("watch"),
+		Headless: ctx.Bool("headless"), Watch: ctx.Bool("watch"), Test: ctx.String("test"),
 	}
 	c.Boot.Arg = ctx.String("arg")
 	for name, path := range map[string]*string{"replay": &c.Replay, "record": &c.Record, "screenshot": &c.Screenshot, "wav": &c.WAV, "gif": &c.GIF} {

@@ -46,6 +46,7 @@ var debugCommand = &cli.Command{
 		switchFlag("headless", "leave the game's window closed, and run at full speed"),
 		switchFlag("plain", "read plain lines in a terminal too"),
 		switchFlag("uninit", "stop at each read of a variable that nothing has written"),
+		&cli.StringFlag{Name: "test", Usage: "debug the test block `NAME` in place of main"},
 		recordFlag,
 		replayFlag,
 	),
@@ -58,7 +59,7 @@ var dapCommand = &cli.Command{
 	Name:  "dap",
 	Usage: "serve the debugger to an editor",
 	Description: "It speaks the Debug Adapter Protocol on standard input and output. A launch takes program, stopOnEntry,\n" +
-		"headless, replay, cwd, root, defines, and the boot settings: seed, arg, clock, save and fault.",
+		"headless, test, replay, cwd, root, defines, and the boot settings: seed, arg, clock, save and fault.",
 	Action: func(ctx *cli.Context) error {
 		if ctx.NArg() != 0 {
 			return launch.Usage("dap takes no arguments: the editor names the cartridge")

@@ -29,12 +29,9 @@ func runTests(ctx *cli.Context, config launch.Config) error {
 	if err != nil {
 		return launch.Usagef("--run: %v", err)
 	}
-	config.Source.Tests = true
-	source, err := config.Load()
+	source, err := config.LoadTests()
 	if err != nil {
 		return err
-	} else if source.Directives == nil {
-		return fmt.Errorf("%s: a cartridge file holds no tests; name its source", config.Cart)
 	}
 	tests := slices.DeleteFunc(slices.Clone(source.Tests), func(test asm.Test) bool { return !pattern.MatchString(test.Name) })
 	if len(tests) == 0 && ctx.IsSet("run") {
@@ -44,9 +41,26 @@ func runTests(ctx *cli.Context, config launch.Config) error {
 	if err != nil {
 		return err
 	}
-	report := testrun.Report{Out: ctx.App.Writer, Verbose: ctx.Bool("verbose"), Cover: ctx.Bool("cover")}
+	report := testrun.Report{Out: ctx.App.Writer, Verbose: ctx.Bool("verbose"), Cover: ctx.Bool("cover"), DebugCommand: debugWords(ctx, config.Cart)}
 	if report.Run(runner, tests) > 0 {
 		return launch.Exit{Status: launch.StatusFailed}
 	}
 	return nil
+}
+
+// debugWords returns the command that debugs a test with the same settings, up to the test's name.
+func debugWords(ctx *cli.Context, source string) []string {
+	words := []string{"kocka", "debug", source}
+	for _, name := range []string{"root", "seed", "arg", "clock"} {
+		if ctx.IsSet(name) {
+			words = append(words, "--"+name, ctx.String(name))
+		}
+	}
+	for _, fault := range ctx.StringSlice("fault") {
+		words = append(words, "--fault", fault)
+	}
+	for _, define := range ctx.StringSlice("D") {
+		words = append(words, "-D", define)
+	}
+	return append(words, "--test")
 }

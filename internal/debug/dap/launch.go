@@ -23,10 +23,10 @@ import (
 
 // Launch is what an editor asks to debug.
 type Launch struct {
-	Program, Replay, Root, Cwd     string
-	StopOnEntry, Headless, NoDebug bool
-	Seed, Arg, Clock, Save, Fault  words
-	Defines                        map[string]words
+	Program, Test, Replay, Root, Cwd string
+	StopOnEntry, Headless, NoDebug   bool
+	Seed, Arg, Clock, Save, Fault    words
+	Defines                          map[string]words
 }
 
 // words is a setting's values: a number, a string, or a list of them. An empty string counts as none.
@@ -61,7 +61,7 @@ func (w words) last() string {
 
 // config returns what kocka debug would make of the same settings.
 func (l *Launch) config() (launch.Config, error) {
-	c := launch.Config{Cart: l.Program, Replay: l.Replay, Save: l.Save.last(), ReadOnlySave: true, Headless: l.Headless}
+	c := launch.Config{Cart: l.Program, Test: l.Test, Replay: l.Replay, Save: l.Save.last(), ReadOnlySave: true, Headless: l.Headless}
 	c.Source.Root, c.Boot.Arg = l.Root, l.Arg.last()
 	texts := launch.Texts{Seed: l.Seed, Clock: l.Clock, Faults: l.Fault}
 	for _, name := range slices.Sorted(maps.Keys(l.Defines)) {

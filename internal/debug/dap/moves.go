@@ -63,6 +63,13 @@ func (s *Server) reportStop() {
 	case stop.Reason == debugger.Halted && !s.stopAtHalt:
 		s.exit(min(int(m.Status), mostHaltCode))
 		return
+	case stop.Reason == debugger.TestFailed:
+		event.Reason, event.Description, event.Text = "exception", "The test has failed.", why
+		s.tell(why)
+		if s.launched.NoDebug {
+			s.exit(1)
+			return
+		}
 	case stop.Reason == debugger.Faulted:
 		event.Reason, event.Text = "exception", m.Fault().Error()
 		s.tell(inspect.FaultReport(s.session.Cartridge, m.Fault()))
@@ -103,6 +110,8 @@ func (s *Server) exceptionInfo(request) (body, error) {
 	stop := s.session.Stop()
 	if fault := s.session.Machine.Fault(); fault != nil {
 		return protocol.ExceptionInfoResponseBody{ExceptionId: fault.Cause.String(), Description: fault.Error(), BreakMode: "always"}, nil
+	} else if stop.Reason == debugger.TestFailed {
+		return protocol.ExceptionInfoResponseBody{ExceptionId: "failed test", Description: s.session.Explain(stop), BreakMode: "always"}, nil
 	} else if stop.Hits != nil && stop.Hits[0].Point.Kind == debugger.UnwrittenRead {
 		return protocol.ExceptionInfoResponseBody{ExceptionId: "uninitialised read", Description: s.session.Explain(stop), BreakMode: "always"}, nil
 	}

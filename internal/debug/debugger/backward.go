@@ -25,7 +25,7 @@ type finding struct {
 // backward calls passing as it comes to each stretch.
 func (s *Session) backward(ctx context.Context, motion *Motion, passing func()) Stop {
 	s.undoFault()
-	t, m := s.Timeline, s.Machine
+	t := s.Timeline
 	slow, width := false, uint64(firstWidth)
 	for to, arrived := t.Now(), true; ; {
 		switch {
@@ -41,8 +41,10 @@ func (s *Session) backward(ctx context.Context, motion *Motion, passing func()) 
 		case arrived:
 			// Inside a call that the move cannot end in, the next moment of interest is where that call began.
 			slow = s.isShallow(motion)
-			if !slow && motion.depth != noDepth {
-				s.plant(m.Calls[motion.depth].Site)
+			if !slow {
+				if site, found := s.callFrom(motion.depth); found {
+					s.plant(site)
+				}
 			}
 		}
 		from := t.SnapshotBefore(to)

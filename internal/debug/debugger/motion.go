@@ -46,13 +46,13 @@ type Motion struct {
 
 const (
 	noDepth  = -1
-	anyDepth = isa.MaxCallDepth
+	anyDepth = mainDepth + isa.MaxCallDepth
 )
 
 // Plan prepares a move from the selected call.
 func (s *Session) Plan(pace Pace, direction Direction) (*Motion, error) {
 	scope := s.Scope()
-	motion := &Motion{direction: direction, depth: scope.Depth, byStatement: pace == Step || pace == Next}
+	motion := &Motion{direction: direction, depth: s.baseDepth() + scope.Depth, byStatement: pace == Step || pace == Next}
 	switch pace {
 	case Continue:
 		motion.depth = noDepth
@@ -60,7 +60,7 @@ func (s *Session) Plan(pace Pace, direction Direction) (*Motion, error) {
 		motion.depth = anyDepth
 	case Finish:
 		motion.depth--
-		if scope.Level == len(s.Backtrace())-1 {
+		if scope.Level == len(s.Backtrace())-1 && s.baseDepth() == 0 {
 			return nil, errors.New("this is the outermost call, so there is no caller to go to")
 		}
 	}
@@ -134,7 +134,7 @@ func (s *Session) livePads(ctx context.Context) func() vm.Pads {
 	}
 }
 
-func (s *Session) isShallow(motion *Motion) bool { return int(s.Machine.Depth) <= motion.depth }
+func (s *Session) isShallow(motion *Motion) bool { return s.depth() <= motion.depth }
 
 // reached reports whether the move may end at the present moment.
 func (s *Session) reached(motion *Motion) bool {
@@ -155,8 +155,8 @@ func (s *Session) forward(ctx context.Context, motion *Motion, pads func() vm.Pa
 	for !m.Ended() {
 		hits := s.pass(pads)
 		if hits == nil && !s.isShallow(motion) {
-			if motion.depth != noDepth {
-				s.plant(m.Calls[motion.depth].Site + 1)
+			if site, found := s.callFrom(motion.depth); found {
+				s.plant(site + 1)
 			}
 			s.rush(ctx, motion.bound, pads)
 		}
@@ -173,7 +173,7 @@ func (s *Session) forward(ctx context.Context, motion *Motion, pads func() vm.Pa
 		case ctx.Err() != nil:
 			return Stop{Reason: Interrupted}
 		case motion.depth != anyDepth:
-			motion.depth = min(motion.depth, int(m.Depth))
+			motion.depth = min(motion.depth, s.depth())
 		}
 	}
 	return Stop{}

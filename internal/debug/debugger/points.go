@@ -81,7 +81,7 @@ func (s *Session) SetCondition(p *Point, text string) error {
 	if p.Kind == Break {
 		at = p.Location.Addrs[0]
 	}
-	condition, err := inspect.Parse(text)
+	condition, err := inspect.ParseCondition(text)
 	if err == nil {
 		err = condition.Check(s.Scope(), at)
 	}
@@ -158,7 +158,7 @@ func isUseOf(local *cart.Local, proc *cart.Proc, addr isa.CodeAddr, in *isa.Inst
 // holds evaluates a point's condition. One that fails holds, so that the user is told.
 func (s *Session) holds(p *Point) (Hit, bool) {
 	if p.condition != nil {
-		if v, err := p.condition.In(s.Globals.Innermost()); err != nil || v.Int() == 0 {
+		if v, err := p.condition.In(s.Globals.Innermost()); err != nil || !v.IsTrue() {
 			return Hit{Point: p, Problem: err}, err != nil
 		}
 	}

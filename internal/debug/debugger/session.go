@@ -6,12 +6,15 @@
 package debugger
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"sync"
 
 	"kocka/inspect"
+	"kocka/internal/debug/testrun"
 	"kocka/internal/files"
 	"kocka/timeline"
 	"kocka/vm"
@@ -34,11 +37,14 @@ type Session struct {
 	// Guard, if set, is asked before a command writes a file. Its error forbids the write.
 	Guard func(path string) error
 
-	window Window // may be nil
-	points []*Point
-	lastID int
-	traps  traps
-	// landmarks are the instructions that every move must see: brk stops it, and restart ends calls without returning.
+	window  Window        // may be nil
+	test    *testrun.Host // nil unless a test is debugged
+	printed *bufio.Writer // may be nil
+	points  []*Point
+	lastID  int
+	traps   traps
+	// landmarks are the instructions that every move must see: brk stops it, restart ends calls
+	// without returning, and a test's frames line changes the running program.
 	landmarks []isa.CodeAddr
 	written   *firstWrites // nil until reads of unwritten variables are first asked for
 
@@ -58,10 +64,14 @@ type Session struct {
 }
 
 // New takes over a timeline where it stands. History ahead of it is taken for a recording.
-func New(t *timeline.Timeline) *Session {
-	t.Keep, t.Machine.StopAtBrk = timeline.KeepHistory, false
-	s := &Session{Program: newProgram(t.Machine), Timeline: t, Machine: t.Machine, recordingEnd: timeline.Forever}
-	s.landmarks = s.Find(func(_ isa.CodeAddr, in *isa.Instr) bool { return in.Op == isa.Brk || in.Op == isa.Restart })
+func New(t *timeline.Timeline) *Session { return open(t, nil) }
+
+func open(t *timeline.Timeline, test *testrun.Host) *Session {
+	t.Keep, t.Machine.StopAtBrk = timeline.KeepHistory, test != nil
+	s := &Session{Program: newProgram(t.Machine), Timeline: t, Machine: t.Machine, test: test, recordingEnd: timeline.Forever}
+	s.landmarks = s.Find(func(addr isa.CodeAddr, in *isa.Instr) bool {
+		return s.isBrk(addr) || in.Op == isa.Restart || s.givesMainATurn(addr) || s.givesMainATurn(addr-1)
+	})
 	if t.InPast() {
 		s.recordingEnd = t.End()
 	}
@@ -81,6 +91,18 @@ func New(t *timeline.Timeline) *Session {
 func (s *Session) SetWindow(w Window) {
 	s.window = w
 	s.show()
+}
+
+// SetOutput sends what the cartridge prints to w, at the end of each frame and of each move.
+func (s *Session) SetOutput(w io.Writer) {
+	s.printed = bufio.NewWriter(w)
+	s.Timeline.Output = s.printed
+}
+
+func (s *Session) flush() {
+	if s.printed != nil {
+		_ = s.printed.Flush() // the front end meets the same error when it answers
+	}
 }
 
 // Stop says how the session came to where it is.
@@ -138,9 +160,9 @@ func (s *Session) Assign(scope inspect.Scope, place, value string) (inspect.Valu
 	if err != nil {
 		return v, err
 	}
-	w, err := scope.Assignment(v, value)
-	if err == nil {
-		err = s.Write(w)
+	writes, err := scope.Assignment(v, value)
+	for i := 0; i < len(writes) && err == nil; i++ {
+		err = s.Write(writes[i])
 	}
 	if err != nil {
 		return v, err
@@ -162,6 +184,9 @@ func (s *Session) Branch() error {
 
 // Hold holds buttons in a new future: from this frame if nothing has happened in it yet, else from the next.
 func (s *Session) Hold(pads vm.Pads) error {
+	if s.InTest() {
+		return ErrInTest
+	}
 	if err := s.Branch(); err != nil {
 		return err
 	}
@@ -202,6 +227,7 @@ func (s *Session) settle(pads func() vm.Pads) {
 	if m.Phase != vm.BetweenFrames {
 		return
 	}
+	s.flush()
 	s.begun.from = m.Frame
 	for m.Phase == vm.BetweenFrames {
 		s.Timeline.StartFrame(pads())
@@ -222,6 +248,9 @@ func (s *Session) finish(stop Stop) Stop {
 	switch s.Machine.Phase {
 	case vm.HasHalted:
 		stop.Reason = Halted
+		if s.test != nil && s.test.Failure() != "" {
+			stop.Reason = TestFailed
+		}
 	case vm.HasFaulted:
 		stop.Reason = Faulted
 	}
@@ -231,6 +260,7 @@ func (s *Session) finish(stop Stop) Stop {
 		}
 	}
 	s.stop, s.selected = stop, 0
+	s.flush()
 	s.show()
 	return stop
 }

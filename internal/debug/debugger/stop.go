@@ -22,6 +22,7 @@ const (
 	Interrupted
 	Halted
 	Faulted
+	TestFailed
 )
 
 // Stop is the end of a move.
@@ -68,7 +69,13 @@ func (s *Session) Explain(stop Stop) string {
 	case Interrupted:
 		lines = append(lines, "Interrupted.")
 	case Halted:
-		lines = append(lines, fmt.Sprintf("The program has halted with status %d.", s.Machine.Status))
+		if s.InTest() {
+			lines = append(lines, "The test has passed.")
+		} else {
+			lines = append(lines, fmt.Sprintf("The program has halted with status %d.", s.Machine.Status))
+		}
+	case TestFailed:
+		lines = append(lines, "The test has failed.", s.test.Failure())
 	case Faulted:
 		lines = append(lines, fmt.Sprintf("Stopped by a fault: %v.", s.Machine.Fault()))
 	}

@@ -107,7 +107,7 @@ func (s *Session) arrival() (stop Stop, stops bool) {
 			}
 		}
 	}
-	if stop.Hits == nil && s.traps.brks && s.Instr(m.PC).Op == isa.Brk {
+	if stop.Hits == nil && s.traps.brks && s.isBrk(m.PC) {
 		stop.Reason = AtBrk
 	}
 	return stop, stop.Reason != Stepped

@@ -72,14 +72,16 @@ func (s *Session) narrowToCall(p *Point, scope inspect.Scope, motion *Motion) {
 	if p.place.Local == nil && scope.Level == 0 {
 		return
 	}
-	own := p.sites
+	own, base := p.sites, s.baseDepth()
 	endsLocal := func(in *isa.Instr) bool { return p.place.Local != nil && in.Op == isa.Restart }
 	p.sites = s.Find(func(addr isa.CodeAddr, in *isa.Instr) bool {
 		proc := s.Debug.ProcAt(addr)
 		return endsLocal(in) || in.Writes().Has(reg) && (proc == nil || proc == scope.Proc || !proc.Saved.Has(reg))
 	})
 	p.applies = func() bool {
-		if endsLocal(&s.Code[s.Machine.PC-1]) {
+		if s.baseDepth() != base {
+			return false
+		} else if endsLocal(&s.Code[s.Machine.PC-1]) {
 			return true
 		} else if calls := s.Backtrace(); calls[0].Depth > scope.Depth {
 			v, err := calls[min(calls[0].Depth-scope.Depth, len(calls)-1)].Register(reg)
@@ -88,7 +90,7 @@ func (s *Session) narrowToCall(p *Point, scope inspect.Scope, motion *Motion) {
 		return slices.Contains(own, s.Machine.PC)
 	}
 	if p.place.Local != nil && scope.Level < len(s.Backtrace())-1 {
-		motion.depth = scope.Depth - 1
+		motion.depth = base + scope.Depth - 1
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kocka/inspect"
+	"kocka/internal/debug/debugger"
 	"kocka/internal/toolchain/syntax"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -104,6 +105,9 @@ func (sh *Shell) record(r request) error {
 	if r.args == "" || slices.Contains(gdbRecording, r.args) {
 		sh.say("The whole run is always recorded; record FILE writes it out.")
 		return nil
+	}
+	if sh.InTest() {
+		return debugger.ErrInTest
 	}
 	file, err := sh.Timeline.Recording().Encode()
 	if err == nil {

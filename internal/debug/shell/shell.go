@@ -65,7 +65,7 @@ func New(session *debugger.Session, out io.Writer) *Shell {
 			sh.Focus.Memory = v.Addr
 		}
 	}
-	session.Timeline.Output = sh.out
+	session.SetOutput(sh.out)
 	return sh
 }
 

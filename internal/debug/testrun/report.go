@@ -3,6 +3,8 @@ package testrun
 import (
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -14,6 +16,8 @@ import (
 type Report struct {
 	Out            io.Writer
 	Verbose, Cover bool
+	// DebugCommand holds the words that debug a test, up to its name.
+	DebugCommand []string
 }
 
 // Run runs tests, prints each result as it comes, and returns how many failed.
@@ -36,7 +40,8 @@ func (r Report) Run(runner *Runner, tests []asm.Test) (failed int) {
 }
 
 func (r Report) printResult(test asm.Test, result Result) {
-	verdict, cost, details := "ok  ", "", result.Failure
+	verdict, cost := "ok  ", ""
+	details := strings.TrimSpace(strings.Join(result.Warnings, "\n") + "\n" + result.Failure)
 	if result.Failure != "" {
 		verdict = "FAIL"
 	}
@@ -45,6 +50,9 @@ func (r Report) printResult(test asm.Test, result Result) {
 	}
 	if len(result.Output) > 0 && (result.Failure != "" || r.Verbose) {
 		details = strings.TrimSpace(details + "\noutput:\n" + plain.Text(string(result.Output)))
+	}
+	if result.Failure != "" && r.DebugCommand != nil {
+		details += "\nto debug it: " + plain.Line(commandLine(append(slices.Clip(r.DebugCommand), test.Name)))
 	}
 	fmt.Fprintf(r.Out, "%s %s%s\n", verdict, plain.Line(test.Name), cost)
 	for line := range strings.Lines(details) {
@@ -69,4 +77,23 @@ func (r Report) printCoverage(files []FileCoverage) {
 		covered, lines = covered+file.Covered(), lines+file.Lines
 	}
 	row("coverage", covered, lines, "")
+}
+
+var (
+	bareWord = regexp.MustCompile(`^[\w./:=+-]+$`)
+	// Every common shell leaves these alone between double quotes.
+	harmlessText = regexp.MustCompile(`^[\pL\pN_ ./:=+,;'()-]*$`)
+)
+
+// commandLine quotes words for a shell.
+func commandLine(words []string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if !harmlessText.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		} else if !bareWord.MatchString(word) {
+			quoted[i] = `"` + word + `"`
+		}
+	}
+	return strings.Join(quoted, " ")
 }

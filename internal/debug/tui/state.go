@@ -56,6 +56,8 @@ func (v *view) stateLabel() span {
 	switch {
 	case v.Stop().Reason == debugger.Faulted:
 		return badge("FAULT", alarm)
+	case v.Stop().Reason == debugger.TestFailed:
+		return badge("FAILED", alarm)
 	case v.Stop().Reason == debugger.Halted:
 		return badge("HALTED", faint)
 	case v.Timeline.InPast():

@@ -79,7 +79,11 @@ func handOver(run *launch.Run) (session *debugger.Session, opening timeline.Posi
 	if run.Replay && run.End().Phase == vm.HasFaulted && opening == run.Start() {
 		opening = run.End()
 	}
-	session = debugger.New(run.Timeline)
+	if run.Test != nil {
+		session = debugger.NewTest(run.Timeline, run.Test.Program, run.Test.Test)
+	} else {
+		session = debugger.New(run.Timeline)
+	}
 	session.Guard = func(path string) error { return run.Guard.Check("this command", path) }
 	return session, opening
 }

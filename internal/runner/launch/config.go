@@ -23,6 +23,8 @@ type Config struct {
 	// Cart is a built-in name, a source, a folder or a cartridge file.
 	Cart   string
 	Source project.Options
+	// Test is the name of a test of Cart, to debug in place of its main.
+	Test string
 	// Replay is a recording or a saved state to play in place of Cart.
 	Replay string
 	// Pads is a recording from which an online player takes their buttons.
@@ -116,11 +118,15 @@ type Origin struct {
 	Builtin   bool
 	// Files are those that it was read from, and those of a Cart that is named beside Replay.
 	Files []string
+	// Test is nil without Config.Test.
+	Test *Test
 }
 
 // Open loads Replay or else Cart. So a recording still plays after its cartridge has changed or gone.
 func (c *Config) Open() (Origin, error) {
-	if c.Replay == "" {
+	if c.Test != "" {
+		return c.openTest()
+	} else if c.Replay == "" {
 		result, err := c.Load()
 		if err != nil {
 			return Origin{}, err
@@ -149,5 +155,5 @@ func (c *Config) Open() (Origin, error) {
 }
 
 func (c *Config) originOf(result *project.Result) Origin {
-	return Origin{&timeline.Recording{Cartridge: result.Cartridge, Boot: c.Boot}, result.Builtin, result.Files}
+	return Origin{Recording: &timeline.Recording{Cartridge: result.Cartridge, Boot: c.Boot}, Builtin: result.Builtin, Files: result.Files}
 }

@@ -29,6 +29,8 @@ type Run struct {
 	Guard   Guard
 	// Printed takes the cartridge's text to standard output. It is flushed after each frame.
 	Printed *bufio.Writer
+	// Test is nil without Config.Test.
+	Test *Test
 	// Builds and Session are nil without Config.Watch.
 	Builds  <-chan reload.Build
 	Session *reload.Session
@@ -71,7 +73,10 @@ func (r *Run) powerOn() error {
 		return err
 	}
 	options := r.options()
-	options.Store = r.Config.store(origin, r.tellAboutSave)
+	r.Test = origin.Test
+	if r.Test == nil {
+		options.Store = r.Config.store(origin, r.tellAboutSave)
+	}
 	r.Game, err = runner.PowerOn(origin.Recording, options)
 	if err == nil && r.Session != nil {
 		r.Reloader = r.Session
@@ -109,7 +114,7 @@ func (r *Run) claimFiles() error {
 func (r *Run) options() runner.Options {
 	c := &r.Config
 	options := runner.Options{Replay: c.Replay != "", Frames: c.Frames, Live: !c.Headless || c.Watch, Recorded: c.Record != "", Tell: Notify}
-	if !c.Headless && !c.SeedGiven {
+	if !c.Headless && !c.SeedGiven && c.Test == "" {
 		options.NewSeed = func() uint64 { return uint64(rand.Uint32()) }
 	}
 	return options

@@ -7,7 +7,6 @@ import (
 
 	"kocka/cart"
 	"kocka/inspect"
-	"kocka/internal/runner/savefile"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -44,7 +43,7 @@ func carry(from source, to *cart.Cartridge) (*carried, error) {
 		return nil, errors.New("a stripped cartridge has no names to go by")
 	}
 	boot := from.Boot()
-	boot.Save = savefile.Carry(from.SaveData(), from.Cartridge(), to)
+	boot.Save = carrySave(from.Machine, to)
 	fresh, err := runToFirstWait(to, boot)
 	if err != nil {
 		return nil, err
@@ -108,7 +107,7 @@ func (c *carrier) moveAddresses() {
 func (c *carrier) moveWord(word, twinWord uint16) (uint16, error) {
 	switch twinWord - word {
 	case dataShift:
-		addr, err := c.address(isa.Addr(word))
+		addr, err := c.pointer(isa.Addr(word))
 		return uint16(addr), err
 	case codeShift:
 		addr, err := c.code(isa.CodeAddr(word))

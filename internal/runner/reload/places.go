@@ -1,8 +1,6 @@
 package reload
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -19,10 +17,12 @@ type places struct {
 	// from and to are the global scopes of the two builds, and symbols are the new build's.
 	from, to inspect.Scope
 	symbols  map[string]cart.Symbol
+	// ends remembers what pointer has found, or 0.
+	ends map[isa.Addr]isa.Addr
 }
 
 func newPlaces(from, to *vm.Machine) places {
-	p := places{from.Cartridge(), to.Cartridge(), inspect.Globals(from), inspect.Globals(to), map[string]cart.Symbol{}}
+	p := places{underNewNames(from.Cartridge(), to.Cartridge()), to.Cartridge(), inspect.Globals(from), inspect.Globals(to), map[string]cart.Symbol{}, map[isa.Addr]isa.Addr{}}
 	for _, symbol := range p.new.Debug.Symbols {
 		p.symbols[symbol.Name] = symbol
 	}
@@ -107,6 +107,21 @@ func gone(symbol cart.Symbol) error { return fmt.Errorf("%s, which is gone", sym
 
 func (p *places) asset(number int) (int, error) { return p.numbered(cart.SymbolAsset, number) }
 
+// pointer is like address, but an address just past an array stays so.
+func (p *places) pointer(addr isa.Addr) (isa.Addr, error) {
+	if _, known := p.ends[addr]; !known {
+		p.ends[addr] = 0
+		if array, found := p.arrayEndingAt(addr); found {
+			moved := p.to.Variable(p.symbols[array.Name])
+			p.ends[addr] = moved.Addr + isa.Addr(moved.Type.Size)
+		}
+	}
+	if p.ends[addr] != 0 {
+		return p.ends[addr], nil
+	}
+	return p.address(addr)
+}
+
 // address returns the new address of a place in the constant data or the variables.
 func (p *places) address(addr isa.Addr) (isa.Addr, error) {
 	if addr >= variablesEnd(p.old) {
@@ -132,7 +147,9 @@ func (p *places) address(addr isa.Addr) (isa.Addr, error) {
 		return p.text(addr)
 	}
 	from, to := p.from.Variable(*holder), p.to.Variable(p.symbols[holder.Name])
-	if found, ok := within(from, to, addr); ok {
+	if isText(from, p.old) && isText(to, p.new) {
+		return to.Addr + isa.Addr(offsetIn(from.Bytes(), to.Bytes(), int(addr-from.Addr))), nil
+	} else if found, ok := within(from, to, addr); ok {
 		return found, nil
 	}
 	return addr, fmt.Errorf("a part of %s that is gone", holder.Name)
@@ -159,36 +176,4 @@ func within(from, to inspect.Value, addr isa.Addr) (found isa.Addr, ok bool) {
 		}
 	})
 	return found, ok
-}
-
-// text finds an address in the strings that have no name. A string that was
-// edited is taken to be the one after the same neighbor.
-func (p *places) text(addr isa.Addr) (isa.Addr, error) {
-	start, texts := textsOf(p.old)
-	newStart, newTexts := textsOf(p.new)
-	index := -1
-	for _, text := range texts {
-		if same := slices.IndexFunc(newTexts, func(other []byte) bool { return bytes.Equal(text, other) }); same >= 0 {
-			index = same
-		} else {
-			index++
-		}
-		if offset := int(addr) - int(start); offset >= 0 && offset < len(text) && index < len(newTexts) {
-			return newStart + isa.Addr(len(bytes.Join(newTexts[:index], nil))+placeInText(text, newTexts[index], offset)), nil
-		}
-		start += isa.Addr(len(text))
-	}
-	return addr, errors.New("a string that is gone")
-}
-
-// textsOf returns the strings that follow the named data, each with its zero.
-func textsOf(c *cart.Cartridge) (start isa.Addr, texts [][]byte) {
-	start = isa.DataStart
-	for _, symbol := range c.Debug.Symbols {
-		if symbol.Kind == cart.SymbolData {
-			start = min(max(start, isa.Addr(symbol.Value)+isa.Addr(c.Debug.Type(symbol.Type).Size)), c.ConstEnd())
-		}
-	}
-	texts = bytes.SplitAfter(c.Const[start-isa.DataStart:], []byte{0})
-	return start, texts[:len(texts)-1]
 }

@@ -8,7 +8,6 @@ import (
 
 	"kocka/cart"
 	"kocka/internal/runner"
-	"kocka/internal/runner/savefile"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -46,7 +45,7 @@ func (s *Session) Follow(t *timeline.Timeline) {
 // If the game cannot go on, the console is freshly powered, and restart says why.
 func (s *Session) Reload(t *timeline.Timeline) (next *timeline.Timeline, restart, err error) {
 	boot := t.Machine.Boot()
-	boot.Save = savefile.Carry(t.Machine.SaveData(), t.Machine.Cartridge(), s.Build.Cartridge)
+	boot.Save = carrySave(t.Machine, s.Build.Cartridge)
 	next, restart = s.resume(t)
 	if restart == nil {
 		return next, nil, nil

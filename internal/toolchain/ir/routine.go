@@ -133,6 +133,10 @@ type Probe struct {
 	// Op is mov for the sum itself, or the load that reads it as an address.
 	Op  isa.Op
 	Sum Mem
+	// Type is set if the value is to be compared and shown as a number of that type.
+	Type cart.Type
+	// High is set if this is the high word of the probe before it.
+	High bool
 	// Row and Branch place a pair in the condition of an expect.
 	Row    int
 	Branch isa.Op

@@ -86,6 +86,7 @@ func (g *generator) argument(e *syntax.Expr, sc *check.Scope, b check.Bounds) ch
 	v, at := g.checker.Operand(e, sc), sc.At(e.Span)
 	if v.Kind == check.Memory {
 		g.checkAddress(&v, at)
+		g.checkWidth(&v, e, sc)
 	} else if v.IsNumber() {
 		g.checker.Fit(&v, b, at)
 	} else {

@@ -20,8 +20,7 @@ func (g *generator) expect(n *check.Node) {
 				return
 			}
 			g.checkMask(c, n.Scope)
-			for _, side := range []*syntax.Expr{c.Left, c.Right} {
-				probe := g.probe(side, n.Scope, boundsOf(c.Branch))
+			for _, probe := range g.comparedProbes(c, n.Scope) {
 				probe.Row, probe.Branch = row, c.Branch
 				probes = append(probes, probe)
 			}
@@ -48,7 +47,11 @@ func (g *generator) drive(n *check.Node) {
 }
 
 func (g *generator) probe(e *syntax.Expr, sc *check.Scope, b check.Bounds) ir.Probe {
-	v, at := g.argument(e, sc, b), sc.At(e.Span)
+	return g.probeOf(g.argument(e, sc, b), e, sc, b)
+}
+
+func (g *generator) probeOf(v check.Value, e *syntax.Expr, sc *check.Scope, b check.Bounds) ir.Probe {
+	at := sc.At(e.Span)
 	if written, writer := g.checker.Follow(e, sc); writer.Use != sc.Use {
 		at = writer.At(written.Span)
 	}

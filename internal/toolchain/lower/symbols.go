@@ -56,6 +56,35 @@ func (d *describer) describe(c *check.Checker, declared []*check.Symbol) {
 			d.hidden(s)
 		}
 	}
+	// Constants come last, so that they never change a variable's name.
+	for _, s := range declared {
+		if d.isNumber(s) && d.names[s] == "" && s.Home != nil && d.scopes[s.Home.Table] != nil {
+			d.hidden(s)
+		}
+	}
+}
+
+// isNumber reports whether a symbol is a constant whose number is known.
+func (d *describer) isNumber(s *check.Symbol) bool {
+	return s.Kind == check.SymbolConst && s.State == check.Done && (s.Value.IsNumber() || holdsReal(s)) && (!s.Value.IsLate() || d.reached[s])
+}
+
+// figures describes what source can ask about an asset, as constants that are named as it asks.
+func (d *describer) figures(s *check.Symbol, name string) {
+	figure := func(name string, n int) {
+		if d.uses[name] == 0 {
+			d.uses[name] = 1
+			d.program.Symbols = append(d.program.Symbols, ir.Symbol{Name: name, Value: ir.Const{N: int64(n)}})
+		}
+	}
+	figure("sizeof("+name+")", s.Type.Size)
+	if s.Type.IsArray() {
+		figure("len("+name+")", s.Type.Len)
+	}
+	if s.Asset != nil && s.Asset.Size.X != 0 {
+		figure(name+".width", s.Asset.Size.X)
+		figure(name+".height", s.Asset.Size.Y)
+	}
 }
 
 // visible describes a symbol that its name finds, and then those that are local to it.
@@ -71,7 +100,12 @@ func (d *describer) visible(s *check.Symbol, name string) {
 	case d.uses[name] > 0:
 		return
 	case s.Kind == check.SymbolConst:
-		if s.State != check.Done || !s.Value.IsNumber() && !holdsReal(s) || s.Value.IsLate() && !d.reached[s] {
+		if !d.isNumber(s) {
+			return
+		}
+	case s.Kind == check.SymbolAsset && s.Type != nil && (d.reached[s] || !s.At.InLibrary()):
+		d.figures(s, name)
+		if !d.reached[s] {
 			return
 		}
 	case s.Object == nil || !d.reached[home]:
@@ -87,7 +121,7 @@ func (d *describer) visible(s *check.Symbol, name string) {
 	}
 }
 
-// hidden describes a variable or data that only some lines can name, and binds its name there.
+// hidden describes a variable, data or a constant that only some lines can name, and binds its name there.
 func (d *describer) hidden(s *check.Symbol) {
 	wanted := pathOf(s.Home) + s.Name
 	name := wanted

@@ -18,6 +18,7 @@ type parser struct {
 	regs      isa.RegSet // those named on this line
 	exprDepth int
 	query     bool // see [ParseQuery]
+	openMasks bool // see [ParseCondition]
 	formulas  bool // inside a func
 	dialect   dialect
 	// retrying is set while a macro is read again as formulas, and repairs counts the changes to tokens.

@@ -40,6 +40,11 @@ func (p *parser) negation() *Expr {
 
 // test also takes the comparisons that only a proc's condition has, and rewrites them as plain operators.
 func (p *parser) test() *Expr {
+	if p.openMasks && p.exprDepth == 0 {
+		if test := p.maskTest(); test != nil {
+			return test
+		}
+	}
 	lowest := comparing
 	if p.query {
 		lowest = 1

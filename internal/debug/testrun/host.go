@@ -1,0 +1,206 @@
+package testrun
+
+import (
+	"fmt"
+
+	"kocka/asm"
+	"kocka/inspect"
+	"kocka/internal/text/plain"
+	"kocka/vm"
+	"kocka/vm/isa"
+)
+
+// Host runs one test on a freshly powered console. It holds the pads, does what
+// the directives say, and gives the test and main their turns. When the test
+// fails, it halts the console at the failing line. It is a [timeline.Host].
+type Host struct {
+	program *asm.Program
+	test    asm.Test
+	m       *vm.Machine
+	globals inspect.Scope
+	progress
+	// atFrames holds the progress at the start of each frame, if the console may go back.
+	atFrames []progress
+	warnings []warning
+}
+
+// progress is the state of a test that lies outside the console.
+type progress struct {
+	// pads are the buttons held, and framePads those that the last frame started with.
+	pads, framePads vm.Pads
+	// other is the program that is not running: main, or meanwhile the test. It is nil at power-on.
+	other *thread
+	// framesLine is the directive for which main is running, until lastFrame, or 0.
+	framesLine isa.CodeAddr
+	lastFrame  uint64
+	mainEnded  bool
+
+	ended   bool
+	failure string
+}
+
+// thread is what the test and main each have of their own. They share the rest of memory.
+type thread struct {
+	regs  [isa.NumRegs]uint16
+	pc    isa.CodeAddr
+	depth uint16
+	calls [isa.MaxCallDepth]vm.Call
+	stack [isa.StackTop - isa.StackBottom]byte
+	// sinceWait and overdraft keep one's cycles out of the other's frame.
+	sinceWait uint64
+	overdraft int64
+}
+
+func newHost(program *asm.Program, test asm.Test, m *vm.Machine) *Host {
+	m.StopAtBrk = true
+	return &Host{program: program, test: test, m: m, globals: inspect.Globals(m)}
+}
+
+// NewHost returns a host that follows its console back to the start of any frame.
+func NewHost(program *asm.Program, test asm.Test, m *vm.Machine) *Host {
+	h := newHost(program, test, m)
+	h.atFrames = []progress{{}}
+	return h
+}
+
+// Failure returns why the test has failed, or "". It is safe for a terminal, and has no last newline.
+func (h *Host) Failure() string { return h.failure }
+
+// MainRuns reports whether it is main's turn.
+func (h *Host) MainRuns() bool { return h.framesLine != 0 }
+
+// Directive returns what the brk at addr stands for, or nil.
+func (h *Host) Directive(addr isa.CodeAddr) *asm.Directive { return h.program.Directives[addr] }
+
+// StartFrame goes on from between two frames.
+func (h *Host) StartFrame() {
+	m := h.m
+	if h.atFrames != nil {
+		h.progress = h.atFrames[m.Frame]
+	}
+	if h.other == nil {
+		h.other = &thread{regs: m.Regs, pc: m.PC, depth: m.Depth, calls: m.Calls}
+		m.PC = h.test.Entry
+	}
+	h.startFrame()
+}
+
+func (h *Host) startFrame() {
+	m := h.m
+	if h.MainRuns() && (m.Frame >= h.lastFrame || h.mainEnded) {
+		// The test goes on as if between two of main's frames.
+		h.swap()
+		h.framesLine = 0
+		m.Phase, m.Left = vm.InFrame, max(int64(m.Boot().Clock/isa.FramesPerSecond), 1)
+		return
+	}
+	// A hold shows at once, but its presses belong to the frame that follows.
+	m.Held, h.framePads = h.framePads, h.pads
+	m.StartFrame(h.pads)
+}
+
+// React does what a stop of the console calls for, and returns the stop that is left.
+func (h *Host) React(stop vm.Stop) vm.Stop {
+	m := h.m
+	if !h.ended && (stop == vm.Brk || stop == vm.Halted) {
+		if stop == vm.Brk {
+			h.runDirective()
+		} else {
+			h.noteHalt()
+		}
+		stop = [...]vm.Stop{vm.BetweenFrames: vm.FrameEnded, vm.InFrame: vm.Stepped, vm.HasHalted: vm.Halted}[m.Phase]
+	}
+	if h.atFrames != nil && m.Phase == vm.BetweenFrames {
+		h.atFrames = append(h.atFrames, make([]progress, max(0, int(m.Frame)+1-len(h.atFrames)))...)
+		h.atFrames[m.Frame] = h.progress
+	}
+	return stop
+}
+
+func (h *Host) noteHalt() {
+	switch m := h.m; {
+	case h.MainRuns() && m.Status == 0:
+		h.mainEnded = true
+		h.startFrame()
+	case h.MainRuns():
+		h.end(h.describe(m.Backtrace(), fmt.Sprintf("main halted with status %d", m.Status)))
+	case h.program.Cartridge.Code[m.PC-1].Op == isa.Ret:
+		h.end("")
+	default:
+		h.end(h.describe(m.Backtrace(), fmt.Sprintf("the console halted with status %d before the test ended", m.Status)))
+	}
+}
+
+func (h *Host) end(failure string) {
+	c := h.program.Cartridge
+	if h.MainRuns() {
+		failure += "\n  while main ran for " + inspect.Where(c, h.framesLine) + ": " + inspect.Statement(c, h.framesLine)
+	}
+	h.ended, h.failure = true, failure
+}
+
+// runDirective does what the brk that has just run stands for, if anything.
+func (h *Host) runDirective() {
+	m := h.m
+	directive := h.Directive(m.PC - 1)
+	switch {
+	case directive == nil:
+	case directive.Kind == asm.Expect:
+		h.expect(directive)
+	case h.MainRuns():
+	case directive.Kind == asm.Frames && !h.program.HasMain:
+		h.fail("frames lets main run, but there is no main; wait ends a frame without one")
+	default:
+		h.drive(directive)
+	}
+}
+
+func (h *Host) drive(directive *asm.Directive) {
+	m := h.m
+	args := make([]uint16, len(directive.Args))
+	for i, arg := range directive.Args {
+		v, err := h.evaluate(arg)
+		if err != nil {
+			h.fail(err.Error())
+			return
+		}
+		args[i] = uint16(v.Int())
+	}
+	if directive.Kind == asm.Hold {
+		h.pads = vm.Pads{isa.Buttons(args[0]) & isa.AllButtons, isa.Buttons(args[1]) & isa.AllButtons}
+		m.Held = h.pads
+		return
+	}
+	h.framesLine, h.lastFrame = m.PC-1, m.Frame+uint64(args[0])
+	h.swap()
+	m.Phase = vm.BetweenFrames
+	h.startFrame()
+}
+
+func (h *Host) swap() {
+	m, next := h.m, h.other
+	stack := m.Mem[isa.StackBottom:isa.StackTop]
+	h.other = &thread{m.Regs, m.PC, m.Depth, m.Calls, [len(next.stack)]byte(stack), m.Cycles - m.CyclesAtWait, min(m.Left, 0)}
+	m.Regs, m.PC, m.Depth, m.Calls = next.regs, next.pc, next.depth, next.calls
+	m.CyclesAtWait, m.Left = m.Cycles-next.sinceWait, next.overdraft
+	copy(stack, next.stack[:])
+}
+
+// fail halts the console at the directive that has just run.
+func (h *Host) fail(problem string, details ...string) {
+	m := h.m
+	m.PC, m.Phase, m.Status = m.PC-1, vm.HasHalted, 1
+	h.end(h.describe(m.Backtrace(), problem, details...))
+}
+
+// describe returns a problem at the first instruction of a backtrace.
+func (h *Host) describe(trace []isa.CodeAddr, problem string, details ...string) string {
+	text := inspect.Report(h.program.Cartridge, trace[0], problem)
+	for _, detail := range details {
+		text += "\n  " + plain.Line(detail)
+	}
+	if len(trace) > 1 {
+		text += "\n" + inspect.BacktraceReport(h.program.Cartridge, trace)
+	}
+	return text
+}
