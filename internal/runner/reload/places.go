@@ -148,7 +148,7 @@ func (p *places) address(addr isa.Addr) (isa.Addr, error) {
 	}
 	from, to := p.from.Variable(*holder), p.to.Variable(p.symbols[holder.Name])
 	if isText(from, p.old) && isText(to, p.new) {
-		return to.Addr + isa.Addr(offsetIn(from.Bytes(), to.Bytes(), int(addr-from.Addr))), nil
+		return to.Addr + isa.Addr(placeInText(from.Bytes(), to.Bytes(), int(addr-from.Addr))), nil
 	} else if found, ok := within(from, to, addr); ok {
 		return found, nil
 	}
