@@ -17,10 +17,8 @@ import (
 	"kocka/roms"
 )
 
-var (
-	subscripts = lazyPattern(`([\pL\pM0-9_])(\[[^\[\]]*\])+`)
-	selection  = lazyPattern(`(` + namePattern + `(\.` + namePattern + `)*)?\.$`)
-)
+// typePosition matches what a type may follow.
+var typePosition = lazyPattern(`(:\s*|->\s*(` + namePattern + `(\[[^\]]*\])*\s*,\s*)*)((?i:ref|pool)\s+)*$`)
 
 // offers gathers completions, best first.
 type offers struct {
@@ -38,7 +36,7 @@ func (o *offers) add(item protocol.CompletionItem) {
 
 func (o *offers) words(kind protocol.CompletionItemKind, list []words.Entry) {
 	for i, e := range list {
-		if i == 0 || list[i-1].Word != e.Word {
+		if !slices.ContainsFunc(list[:i], func(earlier words.Entry) bool { return earlier.Word == e.Word }) {
 			o.add(protocol.CompletionItem{Label: e.Word, Kind: kind, Detail: protocol.NewOptional(e.Form), Documentation: markdown(e.Meaning)})
 		}
 	}
@@ -76,33 +74,44 @@ func (s *server) Completion(_ context.Context, params *protocol.CompletionParams
 	if included != nil && included[2] == "" {
 		o.files(c.path, strings.TrimSuffix(included[1], o.typed))
 	} else if inCode && included == nil {
-		o.code(c, strings.TrimSuffix(before, o.typed))
+		o.code(c, s.vocabularyAt(c), strings.TrimSuffix(before, o.typed))
 	}
 	return o.items, nil
 }
 
 // code offers what may follow the start of a statement.
-func (o *offers) code(c cursor, before string) {
+func (o *offers) code(c cursor, v vocabulary, before string) {
 	visible := c.Visible(c.Location)
 	declaresField := before == "" && strings.HasSuffix(strings.TrimSpace(strings.TrimSuffix(c.Text[:c.Start], o.typed)), ":")
-	switch path := selection().FindStringSubmatch(subscripts().ReplaceAllString(before, "$1")); {
-	case path != nil && path[1] == "":
+	isValue := func(name *asm.Name) bool { return name.Kind != asm.NameMacro && !isLocalLabel(name) && !v.hides(name) }
+	switch path := selectedPath(before); {
+	case len(path) == 1 && path[0] == "":
 		o.names(visible, isLocalLabel)
 	case path != nil:
-		o.names(membersOf(path[1], visible), func(*asm.Name) bool { return true })
-	case declaresField || strings.HasSuffix(strings.TrimSpace(before), ":"):
+		o.names(membersOf(path, visible), func(*asm.Name) bool { return true })
+	case declaresField || typePosition().MatchString(before):
 		o.words(protocol.CompletionItemKindTypeParameter, words.Types)
 		o.names(visible, ofKind(asm.NameStruct))
+		o.words(protocol.CompletionItemKindKeyword, words.TypePrefixes)
+	case before == "" && v.formulas:
+		o.names(visible, func(name *asm.Name) bool { return isValue(name) || name.Kind == asm.NameMacro })
+		o.words(protocol.CompletionItemKindKeyword, slices.Concat(words.Statements, v.instructions))
+		o.words(protocol.CompletionItemKindFunction, v.calls)
 	case before == "":
 		o.words(protocol.CompletionItemKindKeyword, slices.Concat(words.Instructions, words.Statements))
 		o.names(visible, ofKind(asm.NameMacro, asm.NameStruct))
 		o.words(protocol.CompletionItemKindTypeParameter, words.Types)
 	case assetHead().MatchString(before):
 		o.words(protocol.CompletionItemKindFunction, words.AssetKinds)
+	case v.formulas:
+		o.names(visible, isValue)
+		o.words(protocol.CompletionItemKindFunction, v.functions)
+		o.words(protocol.CompletionItemKindTypeParameter, words.Types)
+		o.words(protocol.CompletionItemKindKeyword, words.Connectives)
 	case strings.EqualFold(strings.TrimSpace(before), "call"):
 		o.names(visible, ofKind(asm.NameProc, asm.NameLabel, asm.NameLocal))
 	default:
-		o.names(visible, func(name *asm.Name) bool { return name.Kind != asm.NameMacro && !isLocalLabel(name) })
+		o.names(visible, isValue)
 		o.words(protocol.CompletionItemKindVariable, words.Registers)
 		o.words(protocol.CompletionItemKindFunction, words.Functions)
 	}
@@ -116,8 +125,8 @@ func named(text string, names []*asm.Name) *asm.Name {
 }
 
 // membersOf follows a path such as p.score from the visible names.
-func membersOf(path string, names []*asm.Name) []*asm.Name {
-	for part := range strings.SplitSeq(path, ".") {
+func membersOf(path []string, names []*asm.Name) []*asm.Name {
+	for _, part := range path {
 		name := named(part, names)
 		if name == nil {
 			return nil

@@ -22,17 +22,8 @@ const namePattern = `[\pL_][\pL\pM0-9_]*`
 var (
 	wordEnd   = lazyPattern(`[\pL\pM0-9_]*$`)
 	wordStart = lazyPattern(`^[\pL\pM0-9_]*`)
-	labels    = lazyPattern(`^\s*(\.?` + namePattern + `:\s*)*`)
-	literals  = lazyPattern(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'`)
 	assetHead = lazyPattern(`^(?i:asset)\s+` + namePattern + `\s*=\s*$`)
 )
-
-// statement returns the line up to the cursor, without its labels and with its
-// literals emptied. inCode is false within a comment or a literal.
-func (c cursor) statement() (before string, inCode bool) {
-	before = literals().ReplaceAllString(c.Text[:c.Start], "0")
-	return labels().ReplaceAllString(before, ""), !strings.ContainsAny(before, `;"'`)
-}
 
 func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
 	c := s.cursorAt(params.TextDocumentPositionParams)
@@ -43,12 +34,15 @@ func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protoc
 	} else if before, inCode := c.statement(); inCode {
 		at = c.Location
 		at.Start, at.End = c.Start-len(wordEnd().FindString(before)), c.End+len(wordStart().FindString(c.Text[c.End:]))
-		lists := [][]words.Entry{words.Registers, words.Types, words.Functions}
+		v := s.vocabularyAt(c)
+		lists := [][]words.Entry{v.registers, words.Types, v.functions, words.TypePrefixes, words.Connectives, words.Find("if", words.Controls)}
 		before = wordEnd().ReplaceAllString(before, "")
 		if before == "" {
-			lists = [][]words.Entry{words.Instructions, words.Statements, words.Types}
+			lists = [][]words.Entry{v.instructions, words.Statements, words.Types, v.calls}
 		} else if assetHead().MatchString(before) {
 			lists = [][]words.Entry{words.AssetKinds}
+		} else if strings.HasSuffix(before, ".") {
+			lists = nil
 		}
 		for _, e := range words.Find(c.Text[at.Start:at.End], lists...) {
 			parts = append(parts, fenced(e.Form)+"\n"+e.Meaning)

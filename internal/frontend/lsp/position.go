@@ -76,6 +76,8 @@ type cursor struct {
 	*program
 	asm.Location
 	path string
+	// above is the file up to the cursor's line.
+	above string
 }
 
 func (w *workspace) cursorAt(at protocol.TextDocumentPositionParams) cursor {
@@ -86,7 +88,7 @@ func (w *workspace) cursorAt(at protocol.TextDocumentPositionParams) cursor {
 		start = len(byteOrderMark)
 	}
 	column := max(offsetOf(text, at.Position)-start, 0)
-	return cursor{p, asm.Location{File: p.nameOf(path), Line: int(at.Position.Line) + 1, Text: text[start:end], Start: column, End: column}, path}
+	return cursor{p, asm.Location{File: p.nameOf(path), Line: int(at.Position.Line) + 1, Text: text[start:end], Start: column, End: column}, path, text[:start]}
 }
 
 // rangeOf returns the range of a location in a file.

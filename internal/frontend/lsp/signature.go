@@ -37,7 +37,7 @@ func (s *server) SignatureHelp(_ context.Context, params *protocol.SignatureHelp
 	if !inCode && strings.Contains(before, ";") {
 		return nil, nil
 	}
-	visible, open := c.Visible(c.Location), openings(before)
+	visible, open, v := c.Visible(c.Location), openings(before), s.vocabularyAt(c)
 	for i := len(open) - 1; i >= 0; i-- {
 		var forms []words.Entry
 		word := wordEnd().FindString(before[:open[i].at])
@@ -46,12 +46,12 @@ func (s *server) SignatureHelp(_ context.Context, params *protocol.SignatureHelp
 		}
 		switch name := named(word, visible); {
 		case word == "" || word == before || i > 0 && before[open[i].at] != '(':
-		case name != nil && (i > 0 && name.Kind == asm.NameProc || i == 0 && name.Kind == asm.NameMacro):
+		case name != nil && !v.hides(name) && (i > 0 && name.Kind == asm.NameProc || i == 0 && name.Kind == asm.NameMacro):
 			forms = []words.Entry{{Form: name.Signature, Meaning: inert(name.Doc)}}
 		case i > 0:
-			forms = words.Find(word, words.Functions, words.AssetKinds)
+			forms = words.Find(word, v.functions, words.AssetKinds)
 		case !strings.EqualFold(word, "call"):
-			forms = words.Find(word, words.Instructions)
+			forms = words.Find(word, v.instructions)
 		}
 		if forms != nil {
 			return signatureHelp(forms, open[i].commas), nil
@@ -72,8 +72,9 @@ func signatureHelp(forms []words.Entry, active uint32) *protocol.SignatureHelp {
 	return help
 }
 
-// parameters finds them in "name(a, b)" or in "name a, b".
+// parameters finds them in "name(a, b) -> results" or in "name a, b".
 func parameters(form string) []protocol.ParameterInformation {
+	form, _, _ = strings.Cut(form, " -> ")
 	start := strings.Index(form, "(") + 1
 	if start == 0 {
 		start = strings.Index(form+" ", " ") + 1

@@ -65,7 +65,9 @@ func (o outliner) outline(stmts []*syntax.Stmt) (symbols []protocol.DocumentSymb
 		if strings.TrimSpace(stmt.Name.Text) != "" {
 			symbol := o.symbol(stmt.Name, kind, syntax.Span{Start: stmt.Start, End: max(stmt.Span.End, stmt.End.End)})
 			symbol.Children = inner
-			if stmt.Kind == syntax.Test {
+			if stmt.Kind == syntax.Proc && !stmt.Bad {
+				symbol.Detail = new(strings.Join(strings.Fields(o.Source(syntax.Span{Start: stmt.Name.End, End: stmt.Span.End})), " "))
+			} else if stmt.Kind == syntax.Test {
 				symbol.Kind, symbol.Detail = protocol.SymbolKindEvent, new("test")
 			}
 			symbols = append(symbols, symbol)

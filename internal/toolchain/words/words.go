@@ -38,7 +38,9 @@ var Declarations = []Entry{
 	{"proc", "proc name(a, b)", "Code to call. It saves the registers of its parameters and locals."},
 	{"func", "func name(a, b: real) -> real", "Code to call, written in formulas. In it, a variable's name is its value."},
 	{"local", "local a, b: type", "Names a register, up to the end of the block. It survives every call."},
+	{"local", "local a = value, b: type", "In a func: a variable that lasts to the end of the block. It takes its value's type, or starts at 0."},
 	{"test", `test "name"`, "A proc that kocka test runs on a freshly powered console."},
+	{"test", `test func "name"`, "The same, written in formulas."},
 }
 
 // Controls are the other statements.
@@ -48,7 +50,7 @@ var Controls = []Entry{
 	{"button", `button X "Hard drop"`, "Says what a button does, for the help, the key settings and the touch pad."},
 	{"revision", "revision 2", "Asks for a revision of the console. Using one of its names does so too."},
 	{"include", `include "file.kasm"`, "Brings in, once, a file beside this one or else of the library."},
-	{"return", "return a, b if condition", "Leaves the proc, with results from r1 up."},
+	{"return", "return a, b if condition", "Leaves the func or the proc. A proc's results go in r1 and up."},
 	{"if", "if condition", "Runs its lines if the condition holds."},
 	{"else", "else", "The other branch of an if or a when."},
 	{"end", "end", "Closes a block."},
@@ -57,6 +59,7 @@ var Controls = []Entry{
 	{"while", "while condition", "Repeats its lines while the condition holds."},
 	{"loop", "loop", "Repeats its lines until a break."},
 	{"for", "for i, from, to", "Declares i, which runs from the first bound up to, but not including, the second."},
+	{"for", "for thing in things", "In a func: visits each element of an array, or each live record of a pool."},
 	{"break", "break if condition", "Leaves the innermost loop."},
 	{"continue", "continue if condition", "Starts the next round of the innermost loop."},
 	{"repeat", "repeat count, i", "Assembles its lines count times, with the constant i from 0."},
@@ -79,7 +82,9 @@ var Types = func() (list []Entry) {
 		}
 		list = append(list, Entry{t.Name, t.Name, meaning})
 	}
-	return list
+	return append(list,
+		Entry{"slong", "slong", "A number of 32 bits, from -2147483648 to 2147483647. Its words are .lo and .hi."},
+		Entry{"real", "real", "A number with a fraction, from -32768 to just under 32768, in steps of 1/65536."})
 }()
 
 // Functions are the built-in functions of constant expressions.
