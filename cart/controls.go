@@ -41,8 +41,17 @@ func ValidateButtonName(name string) error {
 // ReadsPointer reports whether an instruction names one of the pointers' ports.
 // Without one, a host need not show a pointer, nor record where it is.
 func (c *Cartridge) ReadsPointer() bool {
-	isPointerPort := func(word uint16) bool { return isa.Addr(word) >= isa.PointerX && isa.Addr(word) <= isa.Pointer2Pressed }
-	return c.Revision >= isa.Revision2 && slices.ContainsFunc(c.Code, func(in isa.Instr) bool {
-		return isPointerPort(in.Mem.Offset) || isPointerPort(in.X.Const) || isPointerPort(in.Y.Const)
+	return c.Revision >= isa.Revision2 && c.namesPort(isa.PointerX, isa.Pointer2Pressed)
+}
+
+// ReadsPads reports whether an instruction names one of the pads' ports.
+func (c *Cartridge) ReadsPads() bool {
+	return c.namesPort(isa.Pad1, isa.Pad2Pressed) || c.namesPort(isa.Pad1Order, isa.Pad2Order)
+}
+
+func (c *Cartridge) namesPort(first, last isa.Addr) bool {
+	isPort := func(word uint16) bool { return isa.Addr(word) >= first && isa.Addr(word) <= last }
+	return slices.ContainsFunc(c.Code, func(in isa.Instr) bool {
+		return isPort(in.Mem.Offset) || isPort(in.X.Const) || isPort(in.Y.Const)
 	})
 }

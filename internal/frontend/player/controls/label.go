@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"kocka/vm"
 )
 
 // KeyWithCode returns the key that a browser calls so in KeyboardEvent.code, or 0.
@@ -48,6 +50,17 @@ func (k Key) Label(typed string) string {
 		}
 	}
 	return keyWords.Replace(name)
+}
+
+// Unbound is the prompt for a button that nothing works.
+const Unbound = "none"
+
+// Prompt is like Label, for [vm.Labels]. A letter that the console cannot draw gives way to the US one, which such keyboards also have.
+func (k Key) Prompt(typed string) string {
+	if label := k.Label(typed); vm.CanLabel(label) {
+		return label
+	}
+	return k.Label("")
 }
 
 // JoinSides turns the labels of a left and a right key into one, as in "Shift".

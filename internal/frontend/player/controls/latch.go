@@ -1,6 +1,11 @@
 package controls
 
-import "kocka/vm/isa"
+import (
+	"math/bits"
+
+	"kocka/vm"
+	"kocka/vm/isa"
+)
 
 // maxOwed bounds how many frames a button can lag behind a burst of taps.
 const maxOwed = 4
@@ -11,6 +16,8 @@ type Latch struct {
 	held, shown isa.Buttons
 	// owed counts, for each button, the changes that Take has yet to show.
 	owed [NumButtons]uint8
+	// order is that of the presses since the last frame.
+	order vm.PressOrder
 }
 
 // Set takes the buttons that are down now.
@@ -24,7 +31,7 @@ func (l *Latch) Set(held isa.Buttons) {
 			l.owed[button] -= 2
 		}
 	}
-	l.held = held
+	l.held, l.order = held, l.order.Then(held&^l.held)
 }
 
 // Take returns the buttons for the next frame.
@@ -35,7 +42,18 @@ func (l *Latch) Take() isa.Buttons {
 			l.owed[button]--
 		}
 	}
+	l.order = 0
 	return l.shown
+}
+
+// TakeInOrder is like Take, and also says in which order the frame's new buttons went
+// down. That is 0 unless there are several, which keeps recordings short.
+func (l *Latch) TakeInOrder() (isa.Buttons, vm.PressOrder) {
+	before, order := l.shown, l.order
+	if fresh := l.Take() &^ before; bits.OnesCount16(uint16(fresh)) < 2 {
+		order = 0
+	}
+	return l.shown, order
 }
 
 // Drop forgets the taps that have not been shown.
