@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"time"
-
-	"kocka/vm"
 )
 
 // audience is a host's watchers. They get only confirmed frames, and the game
@@ -25,9 +23,9 @@ func (a *audience) add(watcher *peer) {
 }
 
 // show passes on a confirmed frame.
-func (a *audience) show(pads vm.Pads) {
+func (a *audience) show(frame players) {
 	if a != nil && len(a.watchers) > 0 {
-		a.unsent = append(a.unsent, pads)
+		a.unsent = append(a.unsent, frame)
 	}
 }
 

@@ -26,12 +26,12 @@ func TestTheShownConsoleIsTheBestGuess(t *testing.T) {
 		for played, heard := 0, 0; played < len(script); {
 			for range random.IntN(2) * random.IntN(5) {
 				if heard < min(played+MaxRollback, len(script)) {
-					r.Hear(script[heard][1-seat])
+					r.Hear(vm.PlayerInput{Buttons: script[heard][1-seat]})
 					heard++
 				}
 			}
 			if !r.full() {
-				r.Press(script[played][seat])
+				r.Press(vm.PlayerInput{Buttons: script[played][seat]})
 				played++
 			}
 			for _, ran := r.Confirm(); ran; _, ran = r.Confirm() {
@@ -76,6 +76,38 @@ func TestTenMinutesInBadWeather(t *testing.T) {
 	// The stalls take a tenth of the time. Little more may be lost.
 	if most := frames * frameTime * 115 / 100; w.elapsed > most {
 		t.Errorf("the game took %v, more than %v", w.elapsed, most)
+	}
+}
+
+func TestPointersAndTheOrderOfPressesRollBack(t *testing.T) {
+	const frames = 900
+	alone := nettest.Scribble(1, frames)
+	w := newWorldOf(t, nettest.Sketch(), vm.Boot{}, nettest.Bad, frames)
+	w.input = alone.Log().InputAt
+	guest := w.join(NoEnd)
+	w.wait(5 * time.Second)
+	w.join(NoEnd) // this watcher gets the canvas in a state
+	w.finish()
+	for i, m := range w.members {
+		if m.Err() != nil || m.Shown().State != alone.Machine.State {
+			t.Errorf("member %d ends in another state than one console (%v)", i, m.Err())
+		}
+	}
+	if stats := guest.Stats(); stats.Rollbacks < frames/10 {
+		t.Errorf("the guest has had %+v", stats)
+	}
+}
+
+func TestAPointerThatNobodyReadsCostsNoRollback(t *testing.T) {
+	w := newWorld(t, calm, make([]vm.Pads, 120), 120)
+	w.input = func(frame uint64) vm.Input {
+		return vm.Input{Pointers: [2]vm.Pointer{1: {X: int16(frame)}}, Order: [2]vm.PressOrder{1: 0x21}}
+	}
+	w.join(NoEnd)
+	w.finish()
+	w.expectEnd(120, w.members...)
+	if stats := w.host.Stats(); stats.Rollbacks > 0 {
+		t.Errorf("the host has had %+v", stats)
 	}
 }
 

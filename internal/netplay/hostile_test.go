@@ -82,7 +82,8 @@ func TestABadPlayerLosesTheSeat(t *testing.T) {
 		try(name, test.messages, string(test.breach))
 	}
 	try("pads far ahead", padsUpTo(100), string(ErrFlood))
-	try("no such button", encodeAll(padMessage{Buttons: 1 << 15}), string(errMalformed))
+	try("no such button", encodeAll(padMessage{PlayerInput: vm.PlayerInput{Buttons: 1 << 15}}), string(errMalformed))
+	try("no such button of a mouse", encodeAll(padMessage{PlayerInput: vm.PlayerInput{Pointer: vm.Pointer{Buttons: 8}}}), string(errMalformed))
 	try("a stop in the past", append(padsUpTo(3), encode(stopMessage{1})), string(errUnexpected))
 	try("many stops", slices.Repeat(encodeAll(stopMessage{1000}), 1000), string(ErrFlood))
 }
@@ -171,7 +172,7 @@ func TestAGuestDoesNotTrustItsHost(t *testing.T) {
 		"a state inside a frame":      {welcomeTo(t, true, good, stateIn(func(s *vm.State) { s.Phase = vm.InFrame })), "not between two frames"},
 		"pads far ahead":              {append(welcomeTo(t, true, good, nil), padsUpTo(100)...), string(ErrFlood)},
 		"news of no kind":             {append(welcomeTo(t, false, good, nil), encode(newsMessage{numNews})), string(errMalformed)},
-		"frames without end":          {append(welcomeTo(t, false, good, nil), slices.Repeat(encodeAll(make(framesMessage, 4096)), 300)...), "too fast"},
+		"frames without end":          {append(welcomeTo(t, false, good, nil), slices.Repeat(encodeAll(make(framesMessage, 800)), 1400)...), "too fast"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			err := guestOf(t, test.messages).Err()
@@ -186,14 +187,16 @@ func TestAGuestDoesNotTrustItsHost(t *testing.T) {
 // The bytes are those in docs/online.md. If they change, so must Version.
 func TestMessagesKeepTheirLayout(t *testing.T) {
 	const eight = "\x02\x01\x00\x00\x00\x00\x00\x00"
+	const ten = "\x10\x00\xff\xff\x03\x00\x01\x00\x35\x00"
+	input := vm.PlayerInput{Buttons: isa.BtnA, Pointer: vm.Pointer{X: -1, Y: 3, Buttons: isa.PointerLeft}, Order: 0x35}
 	for want, m := range map[string]message{
 		"\x00":   keepaliveMessage{},
 		"\x02no": byeMessage("no"),
 		"\x03\x01\x02\x00\x00\x00\x03\x00\x00\x00": welcomeMessage{true, 2, 3},
 		"\x04ab": partMessage("ab"),
 		"\x05" + eight + strings.Repeat("\xff", 8): pulseMessage{258, -1},
-		"\x06" + eight + "\x10\x00\xfe":            padMessage{258, isa.BtnA, -2},
-		"\x07\x01\x00\x02\x00\x03\x00\x04\x00":     framesMessage{{1, 2}, {3, 4}},
+		"\x06" + eight + ten + "\xfe":              padMessage{258, input, -2},
+		"\x07" + ten + strings.Repeat("\x00", 10):  framesMessage{{0: input}},
 		"\x08" + eight + eight:                     checkMessage{258, 258},
 		"\x09" + eight:                             stopMessage{258},
 		"\x0a" + eight + eight:                     endMessage{258, 258},
@@ -216,7 +219,8 @@ func FuzzMessages(f *testing.F) {
 	separator := []byte{0xA5, 0x5A}
 	f.Add(bytes.Join(append(padsUpTo(8), encodeAll(stopMessage{8}, endMessage{8, 0}, mismatchMessage{1}, partMessage("x"))...), separator))
 	f.Add(bytes.Join(encodeAll(make(framesMessage, 40), checkMessage{30, 0}, pulseMessage{1, 1}, newsMessage{GuestLost}, endMessage{40, 0}), separator))
-	seated, watching := welcomeTo(f, true, &timeline.Recording{Cartridge: duel}, nil), welcomeTo(f, false, &timeline.Recording{Cartridge: duel}, nil)
+	game := &timeline.Recording{Cartridge: nettest.Sketch().Stripped()}
+	seated, watching := welcomeTo(f, true, game, nil), welcomeTo(f, false, game, nil)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		messages := bytes.Split(data, separator)
 		_, _ = ReadHello(data)

@@ -13,9 +13,10 @@ type match struct {
 	*Rollback
 	peer *peer
 	// audience is nil for a guest.
-	audience *audience
-	paced    bool
-	pacer    pacer
+	audience     *audience
+	paced        bool
+	pacer        pacer
+	readsPointer bool
 	// now is the time of the last poll, and moved that of the other player's last step.
 	now, moved time.Time
 	// begun is set by the other player's first pad.
@@ -41,6 +42,7 @@ func newMatch(now time.Time, confirmed *timeline.Timeline, seat int, peer *peer,
 		return nil, err
 	}
 	m := &match{Rollback: rollback, peer: peer, paced: options.Paced, now: now, moved: now, last: NoEnd}
+	m.readsPointer = confirmed.Machine.Cartridge().ReadsPointer()
 	m.stopAt(options.Last)
 	return m, nil
 }
@@ -102,14 +104,14 @@ func (m *match) handle(received message) error {
 func (m *match) hearPad(pad padMessage) error {
 	const mostUnmatched = 2 + MaxRollback/checkInterval
 	switch {
-	case pad.Buttons&^isa.AllButtons != 0:
+	case pad.Buttons&^isa.AllButtons != 0 || pad.Pointer.Buttons&^isa.AllPointerButtons != 0:
 		return errMalformed
 	case pad.Frame != m.heard() || len(m.checks) > mostUnmatched:
 		return errUnexpected
 	case pad.Frame >= m.played()+MaxRollback:
 		return ErrFlood
 	}
-	m.Hear(pad.Buttons)
+	m.Hear(pad.PlayerInput)
 	m.begun, m.moved, m.pacer.otherLead = true, m.now, int(pad.Lead)
 	m.confirm()
 	return nil
@@ -122,19 +124,32 @@ func (m *match) step(pad Pad) bool {
 	frame, lead := m.played(), len(m.own)-len(m.other)
 	plays := frame < m.last && !m.full() && !m.confirmed.Machine.Ended() && !(m.paced && m.pacer.sitOut(lead))
 	if plays {
-		buttons := pad(frame) & isa.AllButtons
-		m.peer.send(padMessage{frame, buttons, int8(lead)})
-		m.Press(buttons)
+		input := m.usable(pad(frame))
+		m.peer.send(padMessage{frame, input, int8(lead)})
+		m.Press(input)
 		m.confirm()
 	}
 	m.Show()
 	return plays
 }
 
+// usable leaves out what the cartridge cannot see, so that a moving mouse costs the other player no rollback.
+func (m *match) usable(input vm.PlayerInput) vm.PlayerInput {
+	input.Buttons &= isa.AllButtons
+	input.Pointer.Buttons &= isa.AllPointerButtons
+	if !m.readsPointer {
+		input.Pointer = vm.Pointer{}
+	}
+	if m.shown.Cartridge().Revision == isa.Revision1 {
+		input.Order = 0
+	}
+	return input
+}
+
 // confirm runs the frames that have both pads, and sends the checks that fall due.
 func (m *match) confirm() {
-	for pads, ran := m.Confirm(); ran; pads, ran = m.Confirm() {
-		m.audience.show(pads)
+	for frame, ran := m.Confirm(); ran; frame, ran = m.Confirm() {
+		m.audience.show(frame)
 		if checkDue(m.confirmed) {
 			check := checkOf(m.confirmed)
 			m.checks = append(m.checks, check)

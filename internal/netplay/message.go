@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 
 	"kocka/vm"
-	"kocka/vm/isa"
 )
 
 // Version is that of the protocol. It also changes with the console's behaviour.
@@ -51,14 +50,14 @@ type (
 	partMessage []byte
 	// pulseMessage holds microseconds. Echo is the Sent of the last pulse that came, plus the time since then.
 	pulseMessage struct{ Sent, Echo int64 }
-	// padMessage is a player's pad in its next frame. Lead is how far that is beyond the pads it has heard.
+	// padMessage is a player's input in its next frame. Lead is how far that is beyond the pads it has heard.
 	padMessage struct {
-		Frame   uint64
-		Buttons isa.Buttons
-		Lead    int8
+		Frame uint64
+		vm.PlayerInput
+		Lead int8
 	}
-	// framesMessage holds the pads of the next confirmed frames, for a watcher.
-	framesMessage []vm.Pads
+	// framesMessage holds the inputs of the next confirmed frames, for a watcher.
+	framesMessage []players
 	// checkMessage is the checksum of the state after this many frames.
 	checkMessage struct{ Frame, Sum uint64 }
 	// stopMessage says that the sender plays no frame from this one on.
@@ -117,7 +116,7 @@ func decode(data []byte) (message, error) {
 	case kindPad:
 		return fields(body, padMessage{})
 	case kindFrames:
-		return fields(body, make(framesMessage, max(1, len(body)/binary.Size(vm.Pads{}))))
+		return fields(body, make(framesMessage, max(1, len(body)/binary.Size(players{}))))
 	case kindCheck:
 		return fields(body, checkMessage{})
 	case kindStop:

@@ -55,8 +55,8 @@ type Game interface {
 	Err() error
 }
 
-// Pad returns the buttons that the local player holds in a frame.
-type Pad func(frame uint64) isa.Buttons
+// Pad returns the local player's buttons and pointer in a frame.
+type Pad func(frame uint64) vm.PlayerInput
 
 // Options are the settings that a host and a guest have in common.
 type Options struct {

@@ -3,8 +3,17 @@ package netplay
 import (
 	"kocka/timeline"
 	"kocka/vm"
-	"kocka/vm/isa"
 )
+
+// players holds the inputs of one frame. No online game is assisted.
+type players [vm.NumPlayers]vm.PlayerInput
+
+func (p players) input() (input vm.Input) {
+	for player, part := range p {
+		input.SetPlayer(player, part)
+	}
+	return input
+}
 
 // Rollback runs ahead of a timeline. The timeline's own console waits for both
 // pads, so that all it logs, prints and saves is final. The shown console takes
@@ -18,8 +27,8 @@ type Rollback struct {
 	// settled counts the frames that the timeline has started.
 	settled uint64
 	// own and other hold the pads from frame settled on.
-	own, other []isa.Buttons
-	guess      isa.Buttons
+	own, other []vm.PlayerInput
+	guess      vm.PlayerInput
 	// mispredicted counts the frames that the shown console has run on a wrong guess.
 	mispredicted int
 	stats        Stats
@@ -44,25 +53,26 @@ func (r *Rollback) heard() uint64  { return r.settled + uint64(len(r.other)) }
 func (r *Rollback) full() bool { return len(r.own) >= MaxRollback }
 
 // Press takes the local pad for its next frame. Show must follow before the next Hear.
-func (r *Rollback) Press(buttons isa.Buttons) { r.own = append(r.own, buttons) }
+func (r *Rollback) Press(input vm.PlayerInput) { r.own = append(r.own, input) }
 
 // Hear takes the other player's pad for its next frame.
-func (r *Rollback) Hear(buttons isa.Buttons) {
-	if buttons != r.guess {
+func (r *Rollback) Hear(input vm.PlayerInput) {
+	if input != r.guess {
 		r.mispredicted = max(r.mispredicted, len(r.own)-len(r.other))
 	}
-	r.other, r.guess = append(r.other, buttons), buttons
+	r.other, r.guess = append(r.other, input), input
+	r.guess.Order = 0 // buttons that stay as they are have no order
 }
 
 // Confirm runs the timeline's next frame, if both its pads are known.
-func (r *Rollback) Confirm() (pads vm.Pads, ran bool) {
+func (r *Rollback) Confirm() (frame players, ran bool) {
 	if len(r.own) == 0 || len(r.other) == 0 || r.confirmed.Machine.Ended() {
-		return pads, false
+		return frame, false
 	}
-	pads = r.padsAt(r.settled)
-	r.confirmed.RunFrame(pads)
+	frame = r.playersAt(r.settled)
+	r.confirmed.RunFrameWith(frame.input())
 	r.settled, r.own, r.other = r.settled+1, r.own[1:], r.other[1:]
-	return pads, true
+	return frame, true
 }
 
 // Show brings the shown console up to the last local pad, and reports how many frames that has put right.
@@ -72,16 +82,16 @@ func (r *Rollback) Show() (depth int) {
 		r.stats.Rollbacks, r.stats.Deepest = r.stats.Rollbacks+1, max(r.stats.Deepest, depth)
 	}
 	if depth > 0 || r.shown.Frame < r.settled {
-		r.shown.State = r.confirmed.Machine.State
+		r.shown.CopyFrom(&r.confirmed.Machine.State)
 	}
 	for r.shown.Frame < r.played() && !r.shown.Ended() {
-		r.shown.RunFrame(r.padsAt(r.shown.Frame))
+		r.shown.RunFrameWith(r.playersAt(r.shown.Frame).input())
 	}
 	return depth
 }
 
-// padsAt returns the best knowledge of a frame that has a local pad, and is not yet settled.
-func (r *Rollback) padsAt(frame uint64) (pads vm.Pads) {
+// playersAt returns the best knowledge of a frame that has a local pad, and is not yet settled.
+func (r *Rollback) playersAt(frame uint64) (pads players) {
 	ahead := int(frame - r.settled)
 	pads[r.seat], pads[1-r.seat] = r.own[ahead], r.guess
 	if ahead < len(r.other) {

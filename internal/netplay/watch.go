@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"kocka/timeline"
-	"kocka/vm"
 )
 
 const (
@@ -21,7 +20,7 @@ type watch struct {
 	host    *peer
 	options Options
 	// backlog and checks have come, but the console has not got to them.
-	backlog []vm.Pads
+	backlog []players
 	checks  []checkMessage
 	// final is the host's last word.
 	final *checkMessage
@@ -78,7 +77,7 @@ func (w *watch) step() (ran bool) {
 		frames = min(len(w.backlog)-mostBehind/2, hurry)
 	}
 	for ; frames > 0 && len(w.backlog) > 0 && !w.over; frames-- {
-		w.console.RunFrame(w.backlog[0])
+		w.console.RunFrameWith(w.backlog[0].input())
 		w.backlog, ran = w.backlog[1:], true
 		w.compare()
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"kocka/cart"
 	"kocka/test/nettest"
 	"kocka/timeline"
 	"kocka/vm"
@@ -30,6 +31,8 @@ type world struct {
 	random  *rand.Rand
 	elapsed time.Duration
 	script  []vm.Pads
+	// input, unless it is nil, takes the place of script.
+	input func(frame uint64) vm.Input
 
 	host    *Host
 	door    chan Visitor
@@ -51,8 +54,14 @@ type member struct {
 }
 
 func newWorld(t *testing.T, weather nettest.Weather, script []vm.Pads, last uint64) *world {
-	w := &world{T: t, weather: weather, random: rand.New(rand.NewPCG(1, 1)), script: script, door: make(chan Visitor, 32)}
-	console, err := timeline.New(duel, duelBoot)
+	w := newWorldOf(t, duel, duelBoot, weather, last)
+	w.script = script
+	return w
+}
+
+func newWorldOf(t *testing.T, c *cart.Cartridge, boot vm.Boot, weather nettest.Weather, last uint64) *world {
+	w := &world{T: t, weather: weather, random: rand.New(rand.NewPCG(1, 1)), door: make(chan Visitor, 32)}
+	console, err := timeline.New(c, boot)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -98,17 +107,21 @@ func (w *world) tick() {
 	m := slices.MinFunc(w.members, func(a, b *member) int { return int(a.next - b.next) })
 	w.elapsed, m.next = m.next, m.next+m.period
 	m.Poll(w.now())
-	var pressed *isa.Buttons
-	played := m.Step(func(frame uint64) isa.Buttons {
-		pressed = &w.script[frame%uint64(len(w.script))][m.seat]
+	var pressed *vm.PlayerInput
+	played := m.Step(func(frame uint64) vm.PlayerInput {
+		if w.input != nil {
+			pressed = new(w.input(frame).Player(m.seat))
+		} else {
+			pressed = &vm.PlayerInput{Buttons: w.script[frame%uint64(len(w.script))][m.seat]}
+		}
 		return *pressed
 	})
 	if !played {
 		m.satOut++
 	}
 	if shown := m.Shown(); pressed != nil && !shown.Ended() {
-		if shown.Held[m.seat] != *pressed {
-			w.Fatalf("frame %d shows the pad %#x, not the %#x just pressed", shown.Frame, shown.Held[m.seat], *pressed)
+		if shown.Held[m.seat] != pressed.Buttons || shown.Cartridge().ReadsPointer() && shown.Pointer(m.seat) != pressed.Pointer {
+			w.Fatalf("frame %d shows the pad %#x and %+v, not the input %+v", shown.Frame, shown.Held[m.seat], shown.Pointer(m.seat), *pressed)
 		}
 		if ahead := shown.Frame - m.Confirmed().Machine.Frame; ahead > MaxRollback {
 			w.Fatalf("frame %d is %d ahead of the confirmed one", shown.Frame, ahead)

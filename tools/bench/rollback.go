@@ -8,6 +8,7 @@ import (
 	"kocka/internal/netplay"
 	"kocka/test/nettest"
 	"kocka/timeline"
+	"kocka/vm"
 	"kocka/vm/isa"
 )
 
@@ -40,7 +41,7 @@ func lowerRollbackCosts(game *timeline.Timeline, costs []time.Duration) error {
 		return err
 	}
 	press := func(frame uint64) {
-		r.Press(game.Log().PadsAt(frame)[0])
+		r.Press(game.Log().InputAt(frame).Player(0))
 		r.Show()
 	}
 	for frame := range uint64(netplay.MaxRollback) {
@@ -50,7 +51,7 @@ func lowerRollbackCosts(game *timeline.Timeline, costs []time.Duration) error {
 		// Y does nothing unless an option says so, but it makes the guess wrong.
 		surprise := isa.BtnY * isa.Buttons(1-frame%2)
 		start := time.Now()
-		r.Hear(game.Log().PadsAt(frame)[1] | surprise)
+		r.Hear(vm.PlayerInput{Buttons: game.Log().PadsAt(frame)[1] | surprise})
 		r.Confirm()
 		depth := r.Show()
 		costs[frame] = min(costs[frame], time.Since(start))

@@ -16,7 +16,7 @@ import (
 	"kocka/internal/netplay/socket"
 	"kocka/internal/runner/launch"
 	"kocka/timeline"
-	"kocka/vm/isa"
+	"kocka/vm"
 )
 
 // online is what a host and a guest have in common.
@@ -45,7 +45,7 @@ func newOnline(run *launch.Run, seat int) (o *online, err error) {
 		if o.replay, err = timeline.ReadFile(path); err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(o.replay.Inputs, func(input timeline.Input) bool { return input.Pads[seat] != 0 }) {
+		if !slices.ContainsFunc(o.replay.Inputs, func(input timeline.Input) bool { return input.Value().Player(seat) != vm.PlayerInput{} }) {
 			launch.Notify(fmt.Sprintf("%s: pad %d, which is yours, presses nothing in this recording", path, seat+1))
 		}
 		if !run.Live {
@@ -67,16 +67,16 @@ func (o *online) tell(message string) {
 	}
 }
 
-// pad gives the recording's buttons while it lasts, and then the player's, from whichever keys or gamepad.
-func (o *online) pad(frame uint64) (buttons isa.Buttons) {
+// pad gives the recording's input while it lasts, and then the player's, from whichever keys or gamepad.
+func (o *online) pad(frame uint64) (input vm.PlayerInput) {
 	if o.window != nil {
 		pads := o.window.Pads()
-		buttons = pads[0] | pads[1]
+		input.Buttons = pads[0] | pads[1]
 	}
 	if o.replay != nil && frame < o.replay.End.FramesStarted() {
-		buttons = o.replay.PadsAt(frame)[o.seat]
+		input = o.replay.InputAt(frame).Player(o.seat)
 	}
-	return buttons
+	return input
 }
 
 // play runs a game that has its cartridge, to the end.

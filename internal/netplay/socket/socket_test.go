@@ -40,7 +40,7 @@ func newParty(t *testing.T) *party {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		PlayUntil(host, func(uint64) isa.Buttons { return isa.BtnA }, server.Wake, func() bool { return t.Context().Err() != nil })
+		PlayUntil(host, func(uint64) vm.PlayerInput { return vm.PlayerInput{Buttons: isa.BtnA} }, server.Wake, func() bool { return t.Context().Err() != nil })
 	}()
 	t.Cleanup(func() {
 		<-done
@@ -56,8 +56,8 @@ func (p *party) join(code string) *netplay.Guest {
 		p.Fatal(err)
 	}
 	defer link.Close()
-	guest := netplay.NewGuest(time.Now(), link, netplay.Hello{Code: code}, netplay.Options{Last: 100})
-	PlayUntil(guest, func(uint64) isa.Buttons { return isa.BtnB }, wake, func() bool { return false })
+	guest := netplay.NewGuest(time.Now(), link, netplay.Hello{Code: netplay.CodeIn(code)}, netplay.Options{Last: 100})
+	PlayUntil(guest, func(uint64) vm.PlayerInput { return vm.PlayerInput{Buttons: isa.BtnB} }, wake, func() bool { return false })
 	return guest
 }
 
