@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"syscall/js"
 
 	"kocka/internal/frontend/player/controls"
@@ -12,22 +13,45 @@ import (
 
 // setPads(pad1, pad2) takes the buttons that are down now. The console never sees a tap during a pause.
 func (e *engine) setPads(args []js.Value) any {
-	for player := range e.latches {
-		e.latches[player].Set(isa.Buttons(args[player].Int()))
+	for player := range e.inputs.Pads {
+		e.inputs.Pads[player].Set(isa.Buttons(args[player].Int()))
 	}
-	if e.isPaused() {
-		e.dropPresses()
-	}
+	e.dropIfPaused()
 	return nil
 }
 
-func (e *engine) dropPresses() {
-	for player := range e.latches {
-		e.latches[player].Drop()
+// setPointer(x, y, buttons) takes the pointer, in pixels of the console's screen.
+func (e *engine) setPointer(args []js.Value) any {
+	e.inputs.Pointer.Set(args[0].Float(), args[1].Float(), isa.PointerButtons(args[2].Int()))
+	e.dropIfPaused()
+	return nil
+}
+
+func (e *engine) dropIfPaused() {
+	if e.isPaused() {
+		e.inputs.Drop()
 	}
 }
 
-func (e *engine) takePads() vm.Pads { return vm.Pads{e.latches[0].Take(), e.latches[1].Take()} }
+// setPrompts(labels) takes a label for each player and button, or null for a button that nothing works.
+func (e *engine) setPrompts(args []js.Value) any {
+	var labels vm.Labels
+	for player := range labels {
+		for bit := range labels[player] {
+			labels[player][bit] = controls.Unbound
+			if label := args[0].Index(player).Index(bit); !label.IsNull() {
+				labels[player][bit] = label.String()
+			}
+		}
+	}
+	e.prompts = vm.NewPrompts(labels)
+	return nil
+}
+
+// keyPrompt(code, typed) returns the label of a key for setPrompts.
+func keyPrompt(args []js.Value) any {
+	return cmp.Or(controls.KeyWithCode(args[0].String()).Prompt(args[1].String()), args[0].String())
+}
 
 // keyLabels(codes, typed) returns what the user sees on some keys, given what each types.
 func keyLabels(args []js.Value) any {
@@ -47,7 +71,13 @@ func padLabel(args []js.Value) any {
 	return controls.PadInput(args[0].Int()).Label(controls.PadStyleOf(args[1].String()))
 }
 
-// buttonNames() returns what each button does in this game.
-func (e *engine) buttonNames([]js.Value) any {
-	return listFrom(make([]string, controls.NumButtons))
+// usage() tells which controls the cartridge uses, as {names, pads, pointer}.
+func (e *engine) usage([]js.Value) any {
+	m := e.machine()
+	if m == nil {
+		return map[string]any{"names": listFrom(make([]string, controls.NumButtons)), "pads": true, "pointer": false}
+	}
+	c := m.Cartridge()
+	// A cartridge may reach the pads by an address that it works out, so only one with a pointer is taken to do without them.
+	return map[string]any{"names": listFrom(c.Buttons[:]), "pads": c.ReadsPads() || !c.ReadsPointer(), "pointer": c.ReadsPointer()}
 }

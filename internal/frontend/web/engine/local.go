@@ -74,7 +74,7 @@ func checkSave(args []js.Value) any {
 func (e *engine) restart([]js.Value) any {
 	if l, ok := e.game.(*local); ok {
 		e.output = output{}
-		e.dropPresses()
+		e.inputs.Drop()
 		l.console.Restart()
 		l.console.Keep = timeline.KeepNone
 	}
@@ -99,7 +99,7 @@ func (l *local) shown() *vm.Machine { return l.console.Machine }
 func (l *local) step(whole bool) bool {
 	g, began := l.console, time.Now()
 	replaying := g.Replaying()
-	played := g.Advance(l.takePads, func() bool { return !whole && time.Since(began) > workTime })
+	played := g.AdvanceWith(l.inputs.Take, func() bool { return !whole && time.Since(began) > workTime })
 	switch {
 	case g.Over():
 		l.page.end("The replay differs from the recording", g.Close().Error(), true)

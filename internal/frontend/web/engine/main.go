@@ -25,11 +25,12 @@ type game interface {
 }
 
 type engine struct {
-	page    page
-	game    game
-	latches [controls.NumPlayers]controls.Latch
-	output  output
+	page   page
+	game   game
+	inputs controls.Inputs
+	output output
 
+	prompts *vm.Prompts
 	picture vm.Picture
 	samples vm.Samples
 	// buffer is where pictures and sounds pass through on their way to the page.
@@ -43,7 +44,8 @@ func main() {
 		"open": e.open, "checkSave": checkSave, "restart": e.restart, "setPaused": e.setPaused,
 		"paused": func([]js.Value) any { return e.isPaused() },
 		"join":   e.join, "codeIn": codeIn,
-		"setPads": e.setPads, "keyLabels": keyLabels, "padLabel": padLabel, "buttonNames": e.buttonNames,
+		"setPads": e.setPads, "setPointer": e.setPointer, "setPrompts": e.setPrompts,
+		"keyLabels": keyLabels, "keyPrompt": keyPrompt, "padLabel": padLabel, "usage": e.usage,
 		"step": e.step, "draw": e.draw, "sound": e.sound,
 		"frame":    e.inspect(func(m *vm.Machine, _ []js.Value) any { return m.Frame }),
 		"checksum": e.inspect(func(m *vm.Machine, _ []js.Value) any { return fmt.Sprintf("%016x", m.Checksum()) }),
@@ -74,7 +76,7 @@ func (e *engine) machine() *vm.Machine {
 func (e *engine) draw(args []js.Value) any {
 	m := e.machine()
 	if m != nil {
-		m.Draw(&e.picture)
+		m.DrawWith(&e.picture, e.prompts)
 		e.picture.PutRGBA(e.buffer[:])
 		js.CopyBytesToJS(args[0], e.buffer[:])
 	}

@@ -10,7 +10,6 @@ import (
 	"kocka/internal/netplay"
 	"kocka/internal/text/plain"
 	"kocka/vm"
-	"kocka/vm/isa"
 )
 
 // online is the game of a host's page. It keeps no save.
@@ -44,13 +43,10 @@ func (o *online) step(bool) bool {
 	o.guest.Poll(time.Now())
 	if !o.loaded && o.shown() != nil {
 		o.loaded = true
-		o.dropPresses()
+		o.inputs.Drop()
 		o.page.Call("joined", plain.Line(o.shown().Cartridge().Title), o.guest.Watching())
 	}
-	played := o.guest.Step(func(uint64) isa.Buttons {
-		pads := o.takePads()
-		return pads[0] | pads[1]
-	})
+	played := o.guest.Step(func(uint64) vm.PlayerInput { return o.inputs.TakeAsOne() })
 	if status := o.guest.Status(); status != o.status {
 		o.status = status
 		o.page.Call("status", status)

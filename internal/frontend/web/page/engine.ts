@@ -20,6 +20,19 @@ export interface Controls {
 
 export type Action = "help" | "pause" | "mute" | "full_screen";
 
+/** The controls that a cartridge uses. */
+export interface Usage {
+  /** What each button does, by its bit. All are empty if the cartridge names none. */
+  names: string[];
+  pads: boolean;
+  pointer: boolean;
+}
+
+/** Reports whether a game uses a button: one with a name or, if none has a name, any. */
+export function usesButton({ names, pads }: Usage, bit: number): boolean {
+  return names.some(Boolean) ? names[bit] !== "" : pads;
+}
+
 /** The console's methods, which the folder engine documents. */
 export interface Engine {
   open(recording: Uint8Array, seed: number | null, save: Uint8Array | null): void;
@@ -32,10 +45,12 @@ export interface Engine {
   codeIn(text: string): string;
 
   setPads(one: number, two: number): void;
+  setPointer(x: number, y: number, buttons: number): void;
+  setPrompts(labels: (string | null)[][]): void;
+  keyPrompt(code: string, typed: string): string;
   keyLabels(codes: string[], typed: string[]): string[];
   padLabel(input: number, padName: string): string;
-  /** What each button does in this game, by its bit. All are empty if the cartridge names none. */
-  buttonNames(): string[];
+  usage(): Usage;
 
   step(whole: boolean): boolean;
   draw(pixels: Uint8ClampedArray): boolean;

@@ -50,8 +50,9 @@ export class Gamepads {
       const before = seat.down;
       seat.down = inputsDown(seat.pad);
       const pressed = seat.down.filter((input) => !before.includes(input));
-      if (pressed.length > 0) {
+      if (pressed.length > 0 && this.#latest !== player) {
         this.#latest = player;
+        this.#relabel();
       }
       return pressed.map((input) => ({ player, input }));
     });

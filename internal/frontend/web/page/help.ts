@@ -1,4 +1,4 @@
-import type { Controls, Engine } from "./engine";
+import { type Controls, usesButton } from "./engine";
 import type { Inputs } from "./inputs";
 import type { Job } from "./keyboard";
 import { element, make } from "./view";
@@ -18,17 +18,15 @@ export class Help {
   #dialog = element<HTMLDialogElement>("help");
   #controls: Controls;
   #inputs: Inputs;
-  #engine: Engine;
   #online: boolean;
   /** The cell that waits for a press. */
   #listening: Cell | null = null;
   /** Whether this is the help for a touch screen. It does not change while the help is open. */
   #forTouch = false;
 
-  constructor(controls: Controls, inputs: Inputs, engine: Engine, online: boolean) {
+  constructor(controls: Controls, inputs: Inputs, online: boolean) {
     this.#controls = controls;
     this.#inputs = inputs;
-    this.#engine = engine;
     this.#online = online;
     element("reset-keys").onclick = () => {
       inputs.keyboard.reset();
@@ -42,7 +40,7 @@ export class Help {
   }
 
   open(): void {
-    this.#forTouch = this.#inputs.device === "touch";
+    this.#forTouch = this.#inputs.deviceOf(0) === "touch";
     this.#listen(null);
     this.#dialog.showModal();
     this.#dialog.scrollTop = 0;
@@ -54,7 +52,10 @@ export class Help {
 
   /** Names the keys that a cartridge is most likely to ask for, as its "press A" does not mean the A key. */
   greeting(): string {
-    const guesses = this.#engine.buttonNames().some(Boolean) ? [] : ["A", "B", "START"];
+    if (!this.#inputs.usage.pads || this.#inputs.deviceOf(0) !== "keyboard") {
+      return "";
+    }
+    const guesses = this.#inputs.usage.names.some(Boolean) ? [] : ["A", "B", "START"];
     const parts = guesses.flatMap((button) => {
       const [label] = this.#inputs.keyboard.labels({ player: 0, bit: this.#controls.buttons.indexOf(button) });
       return label ? [`${label} is button ${button}`] : [];
@@ -94,7 +95,7 @@ export class Help {
   #report(label: string, cell: Cell, before: Job | undefined, stored: boolean): void {
     const name = (job: Job) => `“${this.#nameOf(job.bit)}”${cell.device === "keyboard" && job.player > 0 ? " of player 2" : ""}`;
     const sentences = [`${label} is now ${name(cell)}.`];
-    if (before && (before.bit !== cell.bit || before.player !== cell.player)) {
+    if (before && usesButton(this.#inputs.usage, before.bit) && (before.bit !== cell.bit || before.player !== cell.player)) {
       const left = this.#labels({ ...cell, ...before }).length;
       sentences.push(
         `It was taken from ${name(before)}${left > 0 ? "" : `, which now has no ${cell.device === "keyboard" ? "key" : "button"}`}.`,
@@ -107,7 +108,7 @@ export class Help {
   }
 
   #nameOf(bit: number): string {
-    return this.#engine.buttonNames()[bit] || this.#controls.buttons[bit];
+    return this.#inputs.usage.names[bit] || this.#controls.buttons[bit];
   }
 
   #labels(cell: Cell): string[] {
@@ -123,17 +124,23 @@ export class Help {
   /** Makes the table again. */
   refresh(): void {
     const focused = document.activeElement?.id ?? "";
-    const names = this.#engine.buttonNames();
-    const named = names.some(Boolean);
+    const { usage } = this.#inputs;
+    const named = usage.names.some(Boolean);
+    const bits = [...usage.names.keys()].filter((bit) => usesButton(usage, bit));
     const columns = this.#columns();
-    const rebindable = !this.#forTouch || this.#inputs.gamepads.current >= 0;
+    const rebindable = bits.length > 0 && (!this.#forTouch || this.#inputs.gamepads.current >= 0);
     const row = (bit: number) => make("tr", make("th", this.#nameOf(bit)), ...columns.map((column) => make("td", column.cell(bit))));
     element("key-headings").replaceChildren(make("th", named ? "Action" : "Button"), ...columns.map(({ heading }) => make("th", heading)));
-    element("keys").replaceChildren(...names.flatMap((name, bit) => (name || !named ? [row(bit)] : [])));
+    element("keys").replaceChildren(...bits.map(row));
     element("key-table").hidden = !named && !rebindable;
     element("reset-keys").hidden = !rebindable;
     element("help-keyboard").hidden = this.#forTouch;
-    element("help-touch").hidden = !this.#forTouch;
+    element("help-change").hidden = !rebindable;
+    element("help-touch").hidden = !this.#forTouch || bits.length === 0;
+    element("help-pointer").hidden = !usage.pointer;
+    element("help-pointer").textContent = this.#forTouch
+      ? "In this game, you can touch the picture."
+      : "In this game, you can use the mouse.";
     element("help-pause").hidden = this.#online;
     document.getElementById(focused)?.focus();
   }

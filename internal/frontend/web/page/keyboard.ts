@@ -53,7 +53,7 @@ export class Keyboard {
   observe(event: KeyboardEvent): void {
     const { code, key } = event;
     const modified = event.shiftKey || event.altKey || event.ctrlKey || event.metaKey || event.getModifierState("AltGraph");
-    if (modified || !code || this.#layout.get(code) === key) {
+    if (modified || !code || !key || this.#layout.get(code) === key) {
       return;
     }
     const before = this.labelOf(code);
@@ -66,6 +66,12 @@ export class Keyboard {
   /** Returns the labels of the keys that work a button. */
   labels({ player, bit }: Job): string[] {
     return this.#labels(this.#keys[player][bit]);
+  }
+
+  /** Returns what a prompt shows for a button, or null if it has no key. */
+  prompt({ player, bit }: Job): string | null {
+    const [code] = this.#keys[player][bit];
+    return code === undefined ? null : this.#engine.keyPrompt(code, this.#layout.get(code) ?? "");
   }
 
   labelOf(code: string): string {

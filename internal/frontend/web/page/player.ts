@@ -35,9 +35,9 @@ export class Player implements Listener {
   constructor(config: Config, engine: Engine) {
     this.#config = config;
     this.#engine = engine;
-    this.#inputs = new Inputs(config.controls, engine);
+    this.#inputs = new Inputs(config.controls, engine, config.game === null);
     this.#lobby = config.game === null ? new Lobby(engine, (socket) => this.#connected(socket)) : null;
-    this.#help = new Help(config.controls, this.#inputs, engine, this.#lobby !== null);
+    this.#help = new Help(config.controls, this.#inputs, this.#lobby !== null);
     this.#save = new Save(config.saveName);
 
     addEventListener("keydown", (event) => this.#keyDown(event));
@@ -59,7 +59,8 @@ export class Player implements Listener {
     const seed = this.#config.randomSeed ? crypto.getRandomValues(new Uint32Array(1))[0] : null;
     this.#setRunning(true);
     this.#engine.open(fromBase64(this.#config.game ?? ""), seed, this.#save.read(this.#engine));
-    if (this.#inputs.device === "keyboard" && !element("message").textContent) {
+    this.#inputs.adapt();
+    if (!element("message").textContent) {
       say(this.#help.greeting());
     }
   }
@@ -76,11 +77,11 @@ export class Player implements Listener {
   }
 
   joined(title: string, watching: boolean): void {
-    this.#inputs.relabelled = true;
+    this.#inputs.adapt();
     setTitle(title);
     hidePanel();
-    const keys = this.#inputs.device === "keyboard" ? `. ${this.#help.greeting()}` : "";
-    say(watching ? "Both pads are taken, so you are watching" : `You play pad 2${keys}`);
+    const keys = this.#help.greeting();
+    say(watching ? "Both pads are taken, so you are watching" : `You play pad 2${keys && `. ${keys}`}`);
   }
 
   seatFree(free: boolean): void {
@@ -190,8 +191,7 @@ export class Player implements Listener {
     requestAnimationFrame((next) => this.#refresh(next));
     this.#lastRefresh = performance.now();
     const played = this.#play(now);
-    const { relabelled } = this.#inputs;
-    this.#inputs.relabelled = false;
+    const relabelled = this.#inputs.relabel();
     if (relabelled && this.#help.isOpen) {
       this.#help.refresh();
     }
@@ -231,7 +231,7 @@ export class Player implements Listener {
         this.#resuming ||= this.#running ? this.#engine.paused() : button === "START";
       }
       if (button) {
-        this.#inputs.use("gamepad");
+        this.#inputs.use("gamepad", player);
       }
     }
     this.#inputs.send();
@@ -268,7 +268,7 @@ export class Player implements Listener {
     if (act) {
       event.preventDefault();
       if (!event.repeat) {
-        this.#inputs.use("keyboard");
+        this.#inputs.use("keyboard", keyboard.jobOf(event.code)?.player ?? 0);
         act();
       }
     }

@@ -1,3 +1,6 @@
+import { type Usage, usesButton } from "./engine";
+import { make } from "./view";
+
 interface Place {
   clientX: number;
   clientY: number;
@@ -17,6 +20,10 @@ function buttonsIn(group: ParentNode): HTMLElement[] {
 
 function nameOf(button: HTMLElement): string {
   return button.dataset.button ?? "";
+}
+
+function isUsed(part: Element): boolean {
+  return !part.classList.contains("unused");
 }
 
 // TouchPad is the pad on a touch screen. Each finger stays with the group of
@@ -59,6 +66,18 @@ export class TouchPad {
     document.body.classList.toggle("touch", shown);
   }
 
+  /** Writes on each button what it does in this game, and takes away those that do nothing. */
+  adapt(usage: Usage): void {
+    for (const button of buttonsIn(document)) {
+      const bit = this.#names.indexOf(nameOf(button));
+      button.replaceChildren(nameOf(button) in ARROWS ? "" : nameOf(button), make("small", usage.names[bit]));
+      button.classList.toggle("unused", !usesButton(usage, bit));
+    }
+    for (const group of document.querySelectorAll(".controls, #dpad")) {
+      group.classList.toggle("unused", !buttonsIn(group).some(isUsed));
+    }
+  }
+
   /** Returns what stands on a button. */
   labelOf(bit: number): string {
     return ARROWS[this.#names[bit]] ?? this.#names[bit];
@@ -71,8 +90,8 @@ export class TouchPad {
 
   #land(group: HTMLElement, event: PointerEvent): void {
     group.setPointerCapture(event.pointerId);
-    const dpad = group.querySelector("#dpad");
-    const targets = buttonsIn(group).filter((target) => !dpad?.contains(target));
+    const dpad = group.querySelector("#dpad:not(.unused)");
+    const targets = buttonsIn(group).filter((target) => isUsed(target) && !dpad?.contains(target));
     const onDpad = dpad && TouchPad.#distance(dpad, event) < Math.min(...targets.map((target) => TouchPad.#distance(target, event)));
     const read = (at: Place) => (onDpad ? TouchPad.#directions(dpad, at) : TouchPad.#nearest(targets, at));
     this.#fingers.set(event.pointerId, { read, down: read(event) });
@@ -94,6 +113,9 @@ export class TouchPad {
 
   #update(): void {
     const down = new Set([...this.#fingers.values()].flatMap((finger) => finger.down));
+    for (const target of buttonsIn(document).filter((button) => !isUsed(button))) {
+      down.delete(nameOf(target));
+    }
     for (const target of buttonsIn(document)) {
       target.classList.toggle("down", down.has(nameOf(target)));
     }
@@ -116,7 +138,7 @@ export class TouchPad {
 
   static #nearest(targets: HTMLElement[], at: Place): string[] {
     const [best] = [...targets].sort((a, b) => TouchPad.#distance(a, at) - TouchPad.#distance(b, at));
-    return TouchPad.#distance(best, at) <= TouchPad.REACH ? [nameOf(best)] : [];
+    return best && TouchPad.#distance(best, at) <= TouchPad.REACH ? [nameOf(best)] : [];
   }
 
   // distance takes a target as a box with round ends, and is negative inside it.
