@@ -14,6 +14,7 @@ import (
 	"io"
 
 	"kocka/cart"
+	_ "kocka/native" // whatever runs a game runs it translated
 	"kocka/vm"
 )
 

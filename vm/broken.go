@@ -119,7 +119,7 @@ func (m *Machine) computeBroken() (ran bool) {
 		return false
 	}
 	in := m.next()
-	if op := m.plain[m.PC].op; op < uAdd || op > uLdsb || in.Reg == isa.Zero || m.interpret(m.plain, 1) == 0 {
+	if in.Op < isa.Mov || in.Op > isa.Ldsb || in.Reg == isa.Zero || !m.interpretOne() {
 		return false
 	}
 	m.corruptResult(in)

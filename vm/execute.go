@@ -17,7 +17,7 @@ func (m *Machine) execute() (brk bool) {
 		return false
 	}
 	site, in := m.PC, m.next()
-	if m.interpret(m.plain, 1) == 0 {
+	if !m.interpretOne() {
 		m.perform(in, read, written)
 	} else if m.leftTheCode(site) {
 		m.PC, m.Cycles, m.Left = site, m.Cycles-1, m.Left+1
@@ -35,7 +35,7 @@ func (m *Machine) next() *isa.Instr { return &m.cart.Code[m.PC-1] }
 
 // leftTheCode reports whether the instruction at site was a branch that was taken to no instruction.
 func (m *Machine) leftTheCode(site isa.CodeAddr) bool {
-	return m.PC == 0 && m.plain[site].target == &m.fast[0]
+	return m.PC == 0 && m.uops[site].target == &m.uops[0]
 }
 
 func (m *Machine) value(v isa.Value) uint16 { return m.Regs[v.Reg] + v.Const }
@@ -71,8 +71,7 @@ func (m *Machine) perform(in *isa.Instr, read, written Span) {
 		m.Depth, m.Regs[isa.SP] = 0, uint16(isa.StackTop)
 	}
 	m.PC = next
-	m.Cycles += uint64(cost)
-	m.Left -= int64(cost)
+	m.spend(cost)
 }
 
 func (m *Machine) load(in *isa.Instr, addr isa.Addr) (cost int) {
@@ -89,7 +88,7 @@ func (m *Machine) load(in *isa.Instr, addr isa.Addr) (cost int) {
 	case isa.Ldsb:
 		word = uint16(int8(word))
 	}
-	*m.plain[m.PC].d = word
+	*m.uops[m.PC].d = word
 	return cost
 }
 

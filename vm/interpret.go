@@ -2,280 +2,199 @@ package vm
 
 import (
 	"math/bits"
+	"unsafe"
 
+	"kocka/internal/translate"
 	"kocka/vm/isa"
 )
 
-// interpret runs code until it has used its budget, or comes to an instruction
-// that needs [Machine.execute]. It returns the cycles used, one for each instruction.
+// interpretOne runs the instruction at PC, which must exist, past any trap. It reports whether it could.
+func (m *Machine) interpretOne() bool { return m.interpret(m.uops[m.PC].op, 1) == 1 }
+
+// interpret runs from PC, where it does op, until it has used its budget or comes to an
+// instruction that needs [Machine.execute]. It returns the cycles used, one for each instruction.
 //
-// This loop sets the console's speed. It makes no calls, so that its variables
-// stay in the host's registers, and a fused run goes from one part to the next
-// by a direct jump, which costs less than a dispatch.
-func (m *Machine) interpret(code []uop, budget int) int {
-	if int(m.PC) >= len(code) {
-		return 0
-	}
-	u, left := &code[m.PC], budget
-dispatch:
-	if left <= 0 {
-		goto done
-	}
-	switch u.op {
-	case uTrap:
-		goto done
-	case uNop:
-	case uAdd:
-		goto add
-	case uSub:
-		*u.d = *u.a - *u.b
-	case uMul:
-		*u.d = *u.a * *u.b
-	case uAnd:
-		*u.d = *u.a & *u.b
-	case uOr:
-		*u.d = *u.a | *u.b
-	case uXor:
-		*u.d = *u.a ^ *u.b
-	case uDiv, uMod, uDivu, uModu:
-		x, y := *u.a, *u.b
-		switch {
-		case y == 0:
-			goto done
-		case u.op == uDiv:
-			*u.d = uint16(signed(x) / signed(y))
-		case u.op == uMod:
-			*u.d = uint16(signed(x) % signed(y))
-		case u.op == uDivu:
-			*u.d = x / y
+// The loop makes no calls, so that its variables stay in the host's registers.
+func (m *Machine) interpret(op isa.Op, budget int) int {
+	u, left := &m.uops[m.PC], budget
+run:
+	for ; left > 0; left, op = left-1, u.planted {
+		switch op {
+		case isa.Nop:
+		case isa.Mov:
+			*u.d = *u.a
+		case isa.Add:
+			*u.d = *u.a + *u.b
+		case isa.Sub:
+			*u.d = *u.a - *u.b
+		case isa.Mul:
+			*u.d = *u.a * *u.b
+		case isa.And:
+			*u.d = *u.a & *u.b
+		case isa.Or:
+			*u.d = *u.a | *u.b
+		case isa.Xor:
+			*u.d = *u.a ^ *u.b
+		case isa.Div, isa.Mod, isa.Divu, isa.Modu:
+			if *u.b == 0 {
+				break run
+			}
+			*u.d = divide(op, *u.a, *u.b)
+		case isa.Mulh:
+			*u.d = uint16(signed(*u.a) * signed(*u.b) >> 16)
+		case isa.Mulhu:
+			*u.d = uint16(uint32(*u.a) * uint32(*u.b) >> 16)
+		case isa.Shl:
+			*u.d = *u.a << *u.b
+		case isa.Shr:
+			*u.d = *u.a >> *u.b
+		case isa.Sar:
+			*u.d = uint16(int16(*u.a) >> *u.b)
+		case isa.Min:
+			*u.d = uint16(min(int16(*u.a), int16(*u.b)))
+		case isa.Max:
+			*u.d = uint16(max(int16(*u.a), int16(*u.b)))
+		case isa.Slt:
+			*u.d = flag(int16(*u.a) < int16(*u.b))
+		case isa.Sltu:
+			*u.d = flag(*u.a < *u.b)
+
+		case isa.Ld:
+			addr, open := m.address(u, translate.LoadWord)
+			if !open {
+				break run
+			}
+			*u.d = m.get(addr)
+		case isa.Ldb:
+			addr, open := m.address(u, translate.LoadByte)
+			if !open {
+				break run
+			}
+			*u.d = uint16(m.Mem[addr])
+		case isa.Ldsb:
+			addr, open := m.address(u, translate.LoadByte)
+			if !open {
+				break run
+			}
+			*u.d = uint16(int8(m.Mem[addr]))
+		case isa.St:
+			addr, open := m.address(u, translate.StoreWord)
+			if !open {
+				break run
+			}
+			m.put(addr, *u.d)
+		case isa.Stb:
+			addr, open := m.address(u, translate.StoreByte)
+			if !open {
+				break run
+			}
+			m.Mem[addr] = byte(*u.d)
+
+		case isa.Beq:
+			u = u.branch(*u.a == *u.b)
+			continue
+		case isa.Bne:
+			u = u.branch(*u.a != *u.b)
+			continue
+		case isa.Blt:
+			u = u.branch(int16(*u.a) < int16(*u.b))
+			continue
+		case isa.Ble:
+			u = u.branch(int16(*u.a) <= int16(*u.b))
+			continue
+		case isa.Bgt:
+			u = u.branch(int16(*u.a) > int16(*u.b))
+			continue
+		case isa.Bge:
+			u = u.branch(int16(*u.a) >= int16(*u.b))
+			continue
+		case isa.Bltu:
+			u = u.branch(*u.a < *u.b)
+			continue
+		case isa.Bleu:
+			u = u.branch(*u.a <= *u.b)
+			continue
+		case isa.Bgtu:
+			u = u.branch(*u.a > *u.b)
+			continue
+		case isa.Bgeu:
+			u = u.branch(*u.a >= *u.b)
+			continue
+		case isa.Bany:
+			u = u.branch(*u.a&*u.b != 0)
+			continue
+		case isa.Bnone:
+			u = u.branch(*u.a&*u.b == 0)
+			continue
+
+		case isa.Jmp:
+			if !m.inCode(*u.a) {
+				break run
+			}
+			u = &m.uops[*u.a]
+			continue
+		case isa.Call:
+			depth := m.Depth
+			if depth >= isa.MaxCallDepth || !m.inCode(*u.a) {
+				break run
+			}
+			m.Calls[depth], m.Depth = Call{u.addr, m.Regs[isa.SP]}, depth+1
+			u = &m.uops[*u.a]
+			continue
+		case isa.Ret:
+			depth := m.Depth - 1
+			if depth >= isa.MaxCallDepth || m.Calls[depth].SP != m.Regs[isa.SP] || !m.inCode(uint16(m.Calls[depth].Site)) {
+				break run
+			}
+			m.Depth, u = depth, &m.uops[m.Calls[depth].Site]
+		case isa.Push:
+			size := 2 * uint16(isa.RegSet(u.k).Len())
+			if !m.onOpenStack(m.Regs[isa.SP]-size, size) {
+				break run
+			}
+			m.push(u.k, size)
+		case isa.Pop:
+			if !m.onOpenStack(m.Regs[isa.SP], 2*uint16(isa.RegSet(u.k).Len())) {
+				break run
+			}
+			m.pop(u.k)
+
+		case isa.Chk:
+			if *u.a >= *u.b {
+				break run
+			}
+		case isa.Chknz:
+			if *u.a == 0 {
+				break run
+			}
 		default:
-			*u.d = x % y
+			break run
 		}
-	case uMulh:
-		*u.d = uint16(signed(*u.a) * signed(*u.b) >> 16)
-	case uMulhu:
-		*u.d = uint16(uint32(*u.a) * uint32(*u.b) >> 16)
-	case uShl:
-		*u.d = *u.a << *u.b
-	case uShr:
-		*u.d = *u.a >> *u.b
-	case uSar:
-		*u.d = uint16(int16(*u.a) >> *u.b)
-	case uShlConst:
-		*u.d = *u.a << (u.k & 15)
-	case uShrConst:
-		*u.d = *u.a >> (u.k & 15)
-	case uSarConst:
-		*u.d = uint16(int16(*u.a) >> (u.k & 15))
-	case uMin:
-		*u.d = uint16(min(int16(*u.a), int16(*u.b)))
-	case uMax:
-		*u.d = uint16(max(int16(*u.a), int16(*u.b)))
-	case uSlt:
-		*u.d = flag(int16(*u.a) < int16(*u.b))
-	case uSltu:
-		*u.d = flag(*u.a < *u.b)
-
-	case uLd:
-		if !m.tryLoad(u) {
-			goto done
-		}
-	case uLdb:
-		if !m.tryLoadByte(u) {
-			goto done
-		}
-	case uLdsb:
-		if !m.tryLoadByte(u) {
-			goto done
-		}
-		*u.d = uint16(int8(*u.d))
-	case uSt:
-		if !m.tryStore(u) {
-			goto done
-		}
-	case uStb:
-		if !m.tryStoreByte(u) {
-			goto done
-		}
-
-	case uBranch:
-		goto branch
-	case uBranchReg:
-		goto branchReg
-	case uBany:
-		if *u.a&*u.b != 0 {
-			goto taken
-		}
-	case uBnone:
-		if *u.a&*u.b == 0 {
-			goto taken
-		}
-	case uJmp:
-		goto taken
-	case uCall:
-		goto call
-	case uJmpReg:
-		if m.inCode(*u.a) {
-			u, left = &m.fast[*u.a], left-1
-			goto dispatch
-		}
-		goto done
-	case uCallReg:
-		if m.inCode(*u.a) && m.tryCall(u) {
-			u, left = &m.fast[*u.a], left-1
-			goto dispatch
-		}
-		goto done
-	case uRet:
-		goto ret
-
-	case uPushOne:
-		top := m.Regs[isa.SP] - 2
-		if !m.onOpenStack(top, 2) {
-			goto done
-		}
-		m.put(top, *u.d)
-		m.Regs[isa.SP] = top
-	case uPopOne, uPopOneRet:
-		top := m.Regs[isa.SP]
-		if !m.onOpenStack(top, 2) {
-			goto done
-		}
-		*u.d = m.get(top)
-		m.Regs[isa.SP] = top + 2
-		if u.op == uPopOneRet {
-			u, left = u.next(), left-1
-			goto ret
-		}
-	case uPush:
-		if !m.onOpenStack(m.Regs[isa.SP]-uint16(u.span), uint16(u.span)) {
-			goto done
-		}
-		m.push(u.k, uint16(u.span))
-	case uPop:
-		if !m.onOpenStack(m.Regs[isa.SP], uint16(u.span)) {
-			goto done
-		}
-		m.pop(u.k)
-
-	case uChk:
-		if *u.a >= *u.b {
-			goto done
-		}
-	case uChknz:
-		if *u.a == 0 {
-			goto done
-		}
-
-	case uAddBranch:
-		goto addBranch
-	case uAddAdd:
-		*u.d = *u.a + *u.b
-		goto thenAdd
-	case uAddCall:
-		*u.d = *u.a + *u.b
-		u, left = u.next(), left-1
-		goto call
-	case uXorAdd:
-		*u.d = *u.a ^ *u.b
-		goto thenAdd
-	case uXorAddBranch:
-		*u.d = *u.a ^ *u.b
-		goto thenAddBranch
-	case uLdBranch:
-		if m.tryLoad(u) {
-			goto thenBranch
-		}
-		goto done
-	case uLdBranchReg:
-		if m.tryLoad(u) {
-			goto thenBranchReg
-		}
-		goto done
-	case uLdbBranch:
-		if m.tryLoadByte(u) {
-			goto thenBranch
-		}
-		goto done
-	case uStAdd:
-		if m.tryStore(u) {
-			goto thenAdd
-		}
-		goto done
-	case uStbAdd:
-		if m.tryStoreByte(u) {
-			goto thenAdd
-		}
-		goto done
-	case uStAddBranch:
-		if m.tryStore(u) {
-			goto thenAddBranch
-		}
-		goto done
-	case uStbAddBranch:
-		if m.tryStoreByte(u) {
-			goto thenAddBranch
-		}
-		goto done
+		u = u.next()
 	}
-	u, left = u.next(), left-1
-	goto dispatch
-
-thenAdd:
-	u, left = u.next(), left-1
-add:
-	*u.d = *u.a + *u.b
-	u, left = u.next(), left-1
-	goto dispatch
-
-thenAddBranch:
-	u, left = u.next(), left-1
-addBranch:
-	*u.d = *u.a + *u.b
-thenBranch:
-	u, left = u.next(), left-1
-branch:
-	if *u.a-uint16(u.low) > uint16(u.span) {
-		u, left = u.next(), left-1
-		goto dispatch
-	}
-taken:
-	u, left = u.target, left-1
-	goto dispatch
-
-thenBranchReg:
-	u, left = u.next(), left-1
-branchReg:
-	if uint32(*u.a^u.k)-uint32(*u.b^u.k)-u.low <= u.span {
-		goto taken
-	}
-	u, left = u.next(), left-1
-	goto dispatch
-
-call:
-	if m.tryCall(u) {
-		goto taken
-	}
-	goto done
-
-ret:
-	if depth := m.Depth - 1; depth < isa.MaxCallDepth {
-		if call := &m.Calls[depth]; m.inCode(uint16(call.Site)) && call.SP == m.Regs[isa.SP] {
-			m.Depth = depth
-			u, left = m.fast[call.Site].next(), left-1
-			goto dispatch
-		}
-	}
-
-done:
-	used := budget - left
 	m.PC = u.addr
-	m.Cycles += uint64(used)
-	m.Left -= int64(used)
-	return used
+	m.spend(budget - left)
+	return budget - left
 }
 
-func (p *program) inCode(addr uint16) bool { return addr != 0 && int(addr) < len(p.fast)-1 }
+func (m *Machine) spend(cycles int) {
+	m.Cycles += uint64(cycles)
+	m.Left -= int64(cycles)
+}
+
+// next returns the following uop. There always is one: the program ends with a
+// trap, and the interpreter never asks past a trap. An index with its bounds
+// check would cost a third of the interpreter's speed.
+func (u *uop) next() *uop { return (*uop)(unsafe.Add(unsafe.Pointer(u), unsafe.Sizeof(*u))) }
+
+func (u *uop) branch(taken bool) *uop {
+	if taken {
+		return u.target
+	}
+	return u.next()
+}
+
+func (p *program) inCode(addr uint16) bool { return addr != 0 && int(addr) < len(p.uops)-1 }
 
 func signed(word uint16) int32 { return int32(int16(word)) }
 
@@ -286,53 +205,26 @@ func flag(set bool) uint16 {
 	return 0
 }
 
-func (u *uop) address() uint16 { return *u.a + *u.b + u.k }
-
-// The try methods do an instruction if it needs no more checks, and report whether they did.
-
-func (m *Machine) tryLoad(u *uop) bool {
-	addr := u.address()
-	if m.open[addr]&openLoadWord == 0 {
-		return false
+func divide(op isa.Op, x, y uint16) uint16 {
+	switch op {
+	case isa.Div:
+		return uint16(signed(x) / signed(y))
+	case isa.Mod:
+		return uint16(signed(x) % signed(y))
+	case isa.Divu:
+		return x / y
 	}
-	*u.d = m.get(addr)
-	return true
+	return x % y
 }
 
-func (m *Machine) tryLoadByte(u *uop) bool {
-	addr := u.address()
-	if m.open[addr]&openLoadByte == 0 {
-		return false
-	}
-	*u.d = uint16(m.Mem[addr])
-	return true
+// address returns where a load or a store goes, and whether it needs no more checks there.
+func (m *Machine) address(u *uop, access translate.Openness) (addr uint16, open bool) {
+	addr = *u.a + *u.b + u.k
+	return addr, m.guards.Open[addr]&access != 0
 }
 
-func (m *Machine) tryStore(u *uop) bool {
-	addr := u.address()
-	if m.open[addr]&openStoreWord == 0 {
-		return false
-	}
-	m.put(addr, *u.d)
-	return true
-}
-
-func (m *Machine) tryStoreByte(u *uop) bool {
-	addr := u.address()
-	if m.open[addr]&openStoreByte == 0 {
-		return false
-	}
-	m.Mem[addr] = byte(*u.d)
-	return true
-}
-
-func (m *Machine) tryCall(u *uop) bool {
-	depth := m.Depth
-	if depth >= isa.MaxCallDepth {
-		return false
-	}
-	m.Calls[depth], m.Depth = Call{u.addr, m.Regs[isa.SP]}, depth+1
-	return true
+func (m *Machine) onOpenStack(addr, size uint16) bool {
+	return int(addr-uint16(isa.StackBottom))+int(size) <= m.openStack
 }
 
 // get and put reach a word that does not wrap, in one access of the host.

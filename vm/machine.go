@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"kocka/cart"
+	"kocka/internal/translate"
 	"kocka/vm/isa"
 )
 
@@ -88,10 +89,13 @@ type Machine struct {
 	cart *cart.Cartridge
 	boot Boot
 	program
-	guards
+	watches
+	translated
 	// broken is what [Machine.damage] worked out last.
 	broken  damage
 	scratch [4 * isa.SamplesPerFrame]byte
+	// guards come last, so that the garbage collector need not look through them.
+	guards translate.Guards
 }
 
 // New powers on a console. The cartridge must not change afterwards.
@@ -108,6 +112,9 @@ func New(c *cart.Cartridge, boot Boot) (*Machine, error) {
 	boot.Defects, boot.Save = slices.Clone(boot.Defects), slices.Clone(boot.Save)
 	m := &Machine{cart: c, boot: boot}
 	m.decode()
+	if err := m.SetEngine(Engine(defaultEngine.Load())); err != nil {
+		return nil, err
+	}
 	m.ClearWatches()
 	m.powerOn()
 	return m, nil
@@ -131,9 +138,7 @@ func (m *Machine) RunFrame(pads Pads) Stop { return m.RunUntil(pads, math.MaxUin
 func (m *Machine) RunUntil(pads Pads, cycles uint64) Stop {
 	m.StartFrame(pads)
 	for m.Phase == InFrame && m.Left > 0 && m.Cycles < cycles {
-		// A fused instruction overruns its budget, so the last cycles go one by one.
-		budget := int(min(uint64(m.Left), cycles-m.Cycles)) - (longestFusion - 1)
-		if budget > 0 && m.interpret(m.fast, budget) >= budget {
+		if m.runUnchecked(int(min(uint64(m.Left), cycles-m.Cycles, longestStay))) {
 			continue
 		}
 		if stop, trapped := m.trap(); trapped {

@@ -4,16 +4,17 @@ import (
 	"math"
 	"strconv"
 
+	"kocka/internal/translate"
 	"kocka/vm/isa"
 )
 
 // randomStep is what SplitMix64 adds to its state for each result.
-const randomStep = 0x9E3779B97F4A7C15
+const randomStep = translate.RandomStep
 
 // scramble is SplitMix64's output function, cut to its top 16 bits.
 func scramble(z uint64) uint16 {
-	z = (z ^ z>>30) * 0xBF58476D1CE4E5B9
-	z = (z ^ z>>27) * 0x94D049BB133111EB
+	z = (z ^ z>>30) * translate.RandomFirst
+	z = (z ^ z>>27) * translate.RandomSecond
 	return uint16((z ^ z>>31) >> 48)
 }
 

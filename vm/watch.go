@@ -1,6 +1,9 @@
 package vm
 
-import "kocka/vm/isa"
+import (
+	"kocka/internal/translate"
+	"kocka/vm/isa"
+)
 
 // Access is a set of ways to touch memory.
 type Access uint8
@@ -11,44 +14,21 @@ const (
 	Write
 )
 
-// guards tell the interpreter which accesses it may make unchecked. Watching
-// an address closes it, so that accesses elsewhere cost no more than before.
-type guards struct {
-	open [isa.MemorySize]openness
-	// openStack is the size of the stack in bytes, or 0 while any of it is closed.
+// watches are the addresses that a debugger waits at. Each is shut in the console's
+// guards, so that accesses elsewhere cost no more than before.
+type watches struct {
+	watched []Access // by address; nil while nothing is watched
+	// openStack is the size of the stack in bytes, or 0 while any of it is shut.
 	openStack int
-	watched   []Access // by address; nil while nothing is watched
 }
 
-type openness uint8
-
-const (
-	openLoadByte openness = 1 << iota
-	openLoadWord
-	openStoreByte
-	openStoreWord
-)
-
-func (g *guards) onOpenStack(addr, size uint16) bool {
-	return int(addr-uint16(isa.StackBottom))+int(size) <= g.openStack
-}
-
-// close sends these accesses to a span through [Machine.execute].
-func (g *guards) close(span Span, access Access) {
-	var bytes, words openness
-	if access&Read != 0 {
-		bytes, words = openLoadByte, openLoadWord
-	}
-	if access&Write != 0 {
-		bytes, words = bytes|openStoreByte, words|openStoreWord
-	}
-	for addr := int(span.Addr); addr < min(span.end(), isa.MemorySize); addr++ {
-		g.open[addr] &^= bytes | words
-		g.open[uint16(addr-1)] &^= words
-	}
+// shut sends these accesses to a span through [Machine.execute].
+func (m *Machine) shut(span Span, access Access) {
+	m.guards.Shut(translate.Span{Start: int32(span.Addr), End: int32(min(span.end(), isa.MemorySize))}, access&Read != 0, access&Write != 0)
 	if span.Overlaps(stackSpan) {
-		g.openStack = 0
+		m.openStack = 0
 	}
+	m.markStale(1, len(m.cart.Code))
 }
 
 // SetBreakpoint sets or clears a breakpoint. An address outside the code is ignored.
@@ -57,9 +37,8 @@ func (m *Machine) SetBreakpoint(addr isa.CodeAddr, on bool) {
 		return
 	}
 	m.breakpoints[addr] = on
-	for first := max(1, int(addr)-longestFusion+1); first <= int(addr); first++ {
-		m.plant(first)
-	}
+	m.plant(int(addr), false)
+	m.markStale(int(addr), int(addr))
 }
 
 // Watch makes a run stop before each instruction that accesses the span in one of these ways.
@@ -70,20 +49,16 @@ func (m *Machine) Watch(span Span, access Access) {
 	for addr := int(span.Addr); addr < min(span.end(), isa.MemorySize); addr++ {
 		m.watched[addr] |= access
 	}
-	m.close(span, access)
+	m.shut(span, access)
 }
 
 // ClearWatches undoes every [Machine.Watch].
 func (m *Machine) ClearWatches() {
 	m.watched, m.openStack = nil, stackSpan.Len
-	for addr := range m.open {
-		m.open[addr] = openLoadByte | openLoadWord | openStoreByte | openStoreWord
-	}
-	m.close(Span{0, int(isa.DataStart)}, Read|Write)
-	m.close(Span{isa.DataStart, len(m.cart.Const)}, Write)
-	m.close(Span{isa.PortsStart, isa.MemorySize - int(isa.PortsStart)}, Read|Write)
+	m.guards.Reset(m.cart.ConstEnd())
+	m.markStale(1, len(m.cart.Code))
 	for _, defect := range m.boot.Defects {
-		m.close(defect.span(), Write)
+		m.shut(defect.span(), Write)
 	}
 }
 

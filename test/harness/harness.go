@@ -12,6 +12,7 @@ import (
 	"kocka/asm"
 	"kocka/cart"
 	"kocka/inspect"
+	_ "kocka/native" // cartridges are tested as they are played
 	"kocka/roms"
 	"kocka/vm"
 	"kocka/vm/isa"

@@ -1,0 +1,78 @@
+package amd64
+
+import "kocka/vm/isa"
+
+var conditions = [isa.NumOps]condition{
+	isa.Beq: equal, isa.Bne: notEqual, isa.Bany: notEqual, isa.Bnone: equal,
+	isa.Blt: less, isa.Ble: notGreater, isa.Bgt: greater, isa.Bge: notLess,
+	isa.Bltu: below, isa.Bleu: belowOrEqual, isa.Bgtu: above, isa.Bgeu: aboveOrEqual,
+}
+
+func (g *generator) branch() {
+	a, x := g.homes[g.step.Reg], g.value(g.step.X)
+	g.pay(g.step.Pay)
+	switch {
+	case g.step.Op != isa.Bany && g.step.Op != isa.Bnone:
+		g.compare(a, x)
+	case x.kind == inMemory:
+		g.test(w32, x, direct(g.inRegister(a, rax)))
+	default:
+		g.test(w32, direct(g.inRegister(a, rax)), x)
+	}
+	g.jump(conditions[g.step.Op], label(g.step.Target))
+}
+
+// transfer does jmp, call and ret.
+func (g *generator) transfer() {
+	step, sp := g.step, g.homes[isa.SP]
+	if step.Op == isa.Ret {
+		g.alu(w32, cmp, sp, at(rsp, 8))
+		g.jump(notEqual, g.exit())
+		g.pay(step.Pay)
+		g.ret()
+		return
+	}
+	if step.Target == 0 {
+		g.exitUnlessWithin(g.inRegister(g.value(step.X), rax), 1, int32(g.End()-1))
+	}
+	if step.Op == isa.Call {
+		g.recordCall()
+	}
+	g.pay(step.Pay)
+	if step.Target == 0 {
+		g.mov(w32, direct(rax), g.value(step.X))
+		g.lookUp()
+	}
+	switch {
+	case step.Op == isa.Jmp && step.Target == 0:
+		g.jumpReg(rdx)
+	case step.Op == isa.Jmp:
+		g.jump(always, label(step.Target))
+	case step.Target == 0:
+		g.callReg(rdx)
+		g.pop(rax)
+	default:
+		g.call(label(step.Target))
+		g.pop(rax)
+	}
+}
+
+// recordCall puts a call on the console's call stack, and its sp on the host's.
+func (g *generator) recordCall() {
+	sp := g.homes[isa.SP]
+	g.stackInUse()
+	g.alu(w32, cmp, direct(rax), imm(isa.MaxCallDepth*frameSize))
+	g.jump(aboveOrEqual, g.exit())
+	g.shift(w32, shr, rax, 2)
+	g.multiply(w32, rdx, sp, 1<<16)
+	g.alu(w32, or, direct(rdx), imm(int32(g.addr)))
+	g.mov(w32, indexed(console, rax, g.Layout.Calls), direct(rdx))
+	g.push(sp.reg)
+}
+
+// exitUnlessWithin clobbers rax.
+func (g *generator) exitUnlessWithin(r reg, low, high int32) {
+	g.op(w32, opLea, rax, at(r, -low))
+	g.alu(w32, cmp, direct(rax), imm(high-low))
+	g.jump(above, g.exit())
+}
