@@ -105,13 +105,16 @@ func (p *pen) blit(t *texture) {
 	}
 }
 
+// transparent returns 0xFF for colour 0, and otherwise 0. A branch would cost
+// several times as much on a texture that is full of holes.
+func transparent(color uint8) uint8 { return uint8(int8(color-1) >> 7) }
+
 func (t *texture) paint(pixels []uint8, stride int, at, step uv) {
 	bytes, shades, width, height := t.bytes, t.shades, uint64(t.width), uint64(t.height)
 	for i := 0; i < len(pixels); i += stride {
 		if u, v := uint64(at.u>>16), uint64(at.v>>16); u < width && v < height {
-			if color := shades[bytes[v*width+u]&colorMask] & colorMask; color != 0 {
-				pixels[i] = color
-			}
+			color := shades[bytes[v*width+u]&colorMask] & colorMask
+			pixels[i] = color | pixels[i]&transparent(color)
 		}
 		at.u += step.u
 		at.v += step.v
@@ -124,9 +127,8 @@ func (t *texture) paintRepeating(pixels []uint8, stride int, at, step uv) {
 	// Stepping back and adding the size when that passes 0 needs no branch.
 	step = step.moved(size, -1)
 	for i := 0; i < len(pixels); i += stride {
-		if color := shades[bytes[at.v>>16*width+at.u>>16]&colorMask] & colorMask; color != 0 {
-			pixels[i] = color
-		}
+		color := shades[bytes[at.v>>16*width+at.u>>16]&colorMask] & colorMask
+		pixels[i] = color | pixels[i]&transparent(color)
 		at.u += step.u
 		at.v += step.v
 		at.u += size.u & (at.u >> 63)
@@ -181,9 +183,8 @@ func (p *pen) sprite(tiles *tileData) {
 				v = height - 1 - v
 			}
 			tile := (int64(word) + v>>3*tilesWide + u>>3) & isa.TileMask
-			if color := tiles[tile*isa.TileSize+v&7*4+u&7>>1] >> (^u & 1 * 4) & 15; color != 0 {
-				pixels[i] = palette | color
-			}
+			color := tiles[tile*isa.TileSize+v&7*4+u&7>>1] >> (^u & 1 * 4) & 15
+			pixels[i] = (palette|color)&^transparent(color) | pixels[i]&transparent(color)
 		}
 	}
 }

@@ -16,7 +16,7 @@ var accents = []accent{
 	{"ÀÈÌÒÙàèìòù", "AEIOUaeıou", ".##..... ...#....", "#.. .#."},
 	{"ÁÉÍÓÚÝáéíóúýĆćĹĺŃńŔŕŚśŹź", "AEIOUYaeıouyCcLlNnRrSsZz", "....##.. ...#....", "..# .#."},
 	{"ÂÊÎÔÛâêîôûĈĉĜĝĤĥĴĵŜŝŴŵŶŷ", "AEIOUaeıouCcGgHhJjSsWwYy", "..###... .#...#..", ".#. #.#"},
-	{"ČčĎĚěŇňŘřŠšŤŽž", "CcDEeNnRrSsTZz", ".##.##.. ...#....", "#.# .#."},
+	{"ČčĎĚěŇňŘřŠšŤŽž", "CcDEeNnRrSsTZz", ".##.##.. ..###...", "#.# .#."},
 	{"ĂăĔĕĞğĬĭŎŏŬŭ", "AaEeGgIıOoUu", ".#...#.. ..###...", "#.# ###"},
 	{"ÃÑÕãñõĨĩŨũ", "ANOanoIıUu", ".###..#. #...##..", ".## ##."},
 	{"ÄËÏÖÜäëïöüÿŸ", "AEIOUaeıouyY", ".##.##.. ........", "... #.#"},
@@ -40,7 +40,9 @@ func eachAccented(visit func(letter, base rune, a *accent)) {
 
 func isTall(base rune) bool { return unicode.IsUpper(base) || base == 'h' || base == 'l' }
 
-// onLarge makes room above a tall letter by leaving out two of its rows.
+// squashed returns a tall letter without two of its rows, in the rows of a small one.
+func (g Glyph) squashed() Glyph { return Glyph{2: g[0], g[2], g[3], g[4], g[6]} }
+
 func (a *accent) onLarge(g Glyph, base rune) Glyph {
 	rows := strings.Fields(a.large)
 	if len(rows) == 1 {
@@ -48,7 +50,7 @@ func (a *accent) onLarge(g Glyph, base rune) Glyph {
 		return g
 	}
 	if isTall(base) {
-		g = Glyph{2: g[0], g[1], g[3], g[4], g[6]}
+		g = g.squashed()
 	}
 	parseRows(g[:], rows)
 	return g

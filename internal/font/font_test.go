@@ -14,7 +14,7 @@ func TestEveryCharacterIsDrawn(t *testing.T) {
 			characters = append(characters, character)
 		}
 	}
-	lookalikes := map[rune]rune{'Đ': 'Ð'}
+	lookalikes := map[rune]rune{'Đ': 'Ð', '"': '”', '\'': '’'}
 	seen := map[Glyph]rune{}
 	for _, character := range characters {
 		number, exists := Number(character)

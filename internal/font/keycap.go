@@ -1,6 +1,7 @@
 package font
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -82,10 +83,13 @@ func KeyCap(label string) (glyphs [capGlyphs]Glyph) {
 	return glyphs
 }
 
-// needsLarge reports whether a character has parts that lie outside the rows of a label.
+func isPlainLetterOrDigit(character rune) bool {
+	return character >= 'A' && character <= 'Z' || character >= '0' && character <= '9'
+}
+
+// needsLarge reports whether a character would be hard to read alone in the five rows of a label.
 func needsLarge(character rune) bool {
-	rows := Small(numberOrQuestionMark(character)).Rows
-	return character > '~' && rows[0]|rows[1]|rows[2]|rows[len(rows)-1] != 0
+	return !isPlainLetterOrDigit(character) && !strings.ContainsRune(Extras, character)
 }
 
 // inset shows a large glyph in a gap in the middle of the cap.
@@ -96,27 +100,24 @@ func (p *plate) inset(g *Glyph) {
 	}
 }
 
-// cutOut centres as many characters as fit. One or two letters or digits are twice as wide.
+// cutOut centres as many characters as fit. One or two letters or digits are as wide as in the large font.
 func (p *plate) cutOut(characters []rune) {
+	const labelHeight = capHeight - 2
+	wide := len(characters) <= 2 && !slices.ContainsFunc(characters, needsLarge)
 	var label plate
 	width := 0
 	for _, character := range characters {
-		g, stretch := Small(numberOrQuestionMark(character)), 1
-		if len(characters) <= 2 && character <= '~' {
-			stretch = 2
+		small := Small(numberOrQuestionMark(character))
+		rows, advance := small.Rows[SmallAscent:], small.Advance
+		if wide && isPlainLetterOrDigit(character) {
+			large := Large(int(character)).squashed()
+			rows, advance = large[2:], 8
 		}
-		advance := stretch*(g.Advance-1) + 1
 		if width+advance-1 > labelRoom {
 			break
 		}
-		top := SmallAscent
-		if g.Rows[len(g.Rows)-1] != 0 && g.Rows[top] == 0 {
-			top++ // a comma moves up into the cap
-		}
-		for y, row := range g.Rows[top : top+capHeight-2] {
-			for x := range advance - 1 {
-				label[y+1] |= uint32(row<<(x/stretch)&0x80) << 24 >> (width + x)
-			}
+		for y, row := range rows[:labelHeight] {
+			label[y+1] |= uint32(row) << 24 >> width
 		}
 		width += advance
 	}

@@ -60,7 +60,7 @@ func measureCanvas() error {
 	return nil
 }
 
-// console draws the shape without end. Its tiles and its texture are noise, of which a sixteenth is transparent.
+// console draws the shape without end. Its tiles and its texture are noise, of which half is transparent.
 func (d drawing) console() (*vm.Machine, error) {
 	args, err := binary.Append(nil, binary.LittleEndian, d.args)
 	if err != nil {
@@ -75,7 +75,7 @@ func (d drawing) console() (*vm.Machine, error) {
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	for addr := isa.Tiles; addr < isa.MapBack; addr++ {
-		m.Mem[addr] = byte(random.IntN(16) * 17)
+		m.Mem[addr] = byte(random.IntN(2) * 0x55)
 	}
 	m.SetWord(isa.TextureMode, isa.TextureWraps)
 	m.SetWord(isa.TextureStart, uint16(isa.Tiles))

@@ -22,7 +22,7 @@ const kockaPath = "bin/kocka"
 const frameTime = time.Second / isa.FramesPerSecond
 
 var sections = map[string]func() error{
-	"debugger": measureDebugger, "interpreter": measureInterpreter, "pentomino": measurePentomino,
+	"canvas": measureCanvas, "debugger": measureDebugger, "interpreter": measureInterpreter, "pentomino": measurePentomino,
 	"picture": measurePicture, "rollback": measureRollback, "tetris": measureTetris,
 }
 
