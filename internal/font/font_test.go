@@ -63,7 +63,7 @@ func TestReleasedGlyphsNeverChange(t *testing.T) {
 	for _, name := range []string{"UP", "DOWN", "LEFT", "RIGHT", "A", "B", "X", "Y", "L", "R", "START", "SELECT"} {
 		data, _ = binary.Append(data, binary.LittleEndian, KeyCap(name))
 	}
-	if sum := crc32.ChecksumIEEE(data); sum != 0 {
+	if sum := crc32.ChecksumIEEE(data); sum != 0x678b6a56 {
 		t.Errorf("the glyphs' checksum is %#x", sum)
 	}
 }
