@@ -25,13 +25,15 @@ const (
 	Expect DirectiveKind = iota
 	Hold
 	Frames
+	Pointer
 )
 
-// Directive is an expect, a hold or a frames. In the code it is a brk, at which
+// Directive is an expect, a hold, a frames or a pointer. In the code it is a brk, at which
 // the runner of the test does what it says.
 type Directive struct {
 	Kind DirectiveKind
-	// Args holds the two pads of a hold, or the count of a frames.
+	// Args holds the two pads of a hold, the count of a frames, or the x, y, buttons and player of a pointer.
+	// A player of 2 is the second, and any other the first.
 	Args []Operand
 	// Cond is what an expect wants: all the comparisons of any one row.
 	Cond [][]Comparison
@@ -87,6 +89,8 @@ func newDirective(in link.Instr) *Directive {
 	switch in.From.Directive.Word {
 	case "hold":
 		return &Directive{Kind: Hold, Args: operands}
+	case "pointer":
+		return &Directive{Kind: Pointer, Args: operands}
 	case "frames":
 		return &Directive{Kind: Frames, Args: operands}
 	}

@@ -34,7 +34,11 @@ var builtins = func() map[string]cart.Symbol {
 		symbols[name.Name] = cart.Symbol{Name: name.Name, Value: name.Value}
 	}
 	for _, port := range isa.Ports {
-		symbols[port.Name] = cart.Symbol{Name: port.Name, Kind: cart.SymbolVar, Value: int64(port.Addr)}
+		symbol := cart.Symbol{Name: port.Name, Kind: cart.SymbolVar, Value: int64(port.Addr)}
+		if port.Signed {
+			symbol.Type = cart.SWord
+		}
+		symbols[port.Name] = symbol
 	}
 	return symbols
 }()

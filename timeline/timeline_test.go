@@ -123,8 +123,8 @@ func TestARecordingReplaysAndPrintsOnce(t *testing.T) {
 	}
 }
 
-func TestVersion1Plays(t *testing.T) {
-	for _, path := range []string{"testdata/v1.krec", "testdata/v1.kstate"} {
+func TestStoredSamplesPlay(t *testing.T) {
+	for _, path := range []string{"testdata/v1.krec", "testdata/v1.kstate", "testdata/v2.krec", "testdata/v2.kstate"} {
 		r, err := ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

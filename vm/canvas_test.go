@@ -138,8 +138,9 @@ func checkShape(d device, model shapeModel, before *Canvas, random *rand.Rand) (
 	d.prepare(model.port, argsAddr)
 	for range 20 {
 		x, y := random.IntN(isa.ScreenWidth), random.IntN(isa.ScreenHeight)
-		if _, drawn := model.pixel(x, y); d.NextDraws(x, y) != drawn {
-			d.t.Fatalf("%s %v: NextDraws(%d, %d) is %v", name, model.args, x, y, !drawn)
+		want, drawn := model.pixel(x, y)
+		if got, draws := d.NextDraws(x, y); draws != drawn || drawn && got != want {
+			d.t.Fatalf("%s %v: NextDraws(%d, %d) is %d, %v", name, model.args, x, y, got, draws)
 		}
 	}
 	cycles := d.store(model.port, argsAddr)

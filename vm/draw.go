@@ -106,26 +106,26 @@ func (m *Machine) draw(port, args isa.Addr) int {
 }
 
 // NextDraws reports whether the instruction at PC would draw on a pixel of the
-// canvas, even in the colour that it has. It changes nothing.
-func (m *Machine) NextDraws(x, y int) bool {
+// canvas, even in the colour that it has, and what colour that would leave. It changes nothing.
+func (m *Machine) NextDraws(x, y int) (color uint8, drawn bool) {
 	read, written := m.NextAccess()
 	at := image.Pt(x, y)
 	if read.Len == 0 || !isa.IsDrawPort(written.Addr) || !at.In(screen) || m.check(read, written) != 0 {
-		return false
+		return m.Canvas.At(x, y), false
 	}
 	p := m.newPen(read.Addr)
 	p.clip = p.clip.Intersect(image.Rect(x, y, x+1, y+1))
 	pixel := &p.row(y)[x]
-	before, prompts, drawn := *pixel, p.prompts, false
+	before, prompts := *pixel, p.prompts
 	// No shape leaves both of two colours as they are.
-	for trial := range uint8(2) {
+	for _, trial := range [...]uint8{before&colorMask ^ 1, before & colorMask} {
 		attempt := p
 		*pixel = trial
 		m.drawShape(&attempt, written.Addr)
-		drawn = drawn || *pixel != trial
+		color, drawn = *pixel&colorMask, drawn || *pixel != trial
 	}
 	*pixel, p.prompts = before, prompts
-	return drawn
+	return color, drawn
 }
 
 // drawShape returns the width of a glyph, and 0 for other shapes.

@@ -1,6 +1,7 @@
 package promises
 
 import (
+	"fmt"
 	"go/types"
 	"os"
 	"regexp"
@@ -42,6 +43,15 @@ func module(public map[string]*types.Package) *apidiff.Module {
 	return m
 }
 
+// isGrownCount reports whether the change is that NumOps counts more instructions.
+// That breaks no program: a table of that size must grow for a new opcode to index it.
+func isGrownCount(change apidiff.Change) bool {
+	var before, now int
+	_, values, _ := strings.Cut(change.Message, "isa.NumOps: ")
+	_, err := fmt.Sscanf(values, "value changed from %d to %d", &before, &now)
+	return err == nil && now > before
+}
+
 func TestTheGoAPIOnlyGrows(t *testing.T) {
 	forEachRelease(t, func(t *testing.T, old released) {
 		before := publicPackages(t, old.Folder)
@@ -49,7 +59,7 @@ func TestTheGoAPIOnlyGrows(t *testing.T) {
 			t.Fatalf("the release's packages did not load: %v", before)
 		}
 		for _, change := range apidiff.ModuleChanges(module(before), module(publicPackages(t, root))).Changes {
-			if !change.Compatible {
+			if !change.Compatible && !isGrownCount(change) {
 				t.Error(change.Message)
 			}
 		}

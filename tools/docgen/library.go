@@ -13,7 +13,7 @@ import (
 var readingOrder = []string{
 	"sprite.kasm", "frame.kasm", "input.kasm", "text.kasm", "body.kasm", "map.kasm", "walls.kasm", "palette.kasm", "colour.kasm",
 	"sfx.kasm", "music.kasm", "track.kasm", "notes.kasm", "voices.kasm",
-	"save.kasm", "random.kasm", "fixed.kasm", "long.kasm", "format.kasm", "string.kasm",
+	"save.kasm", "run.kasm", "random.kasm", "fixed.kasm", "long.kasm", "format.kasm", "string.kasm",
 }
 
 // libraryFile is what the page says of one file.

@@ -103,14 +103,14 @@ func (s *Session) search(ctx context.Context, motion *Motion, to timeline.Positi
 		stop, ends := s.arrival()
 		ends = ends || s.reached(motion) || slow && s.Instr(s.Machine.PC).Op == isa.Restart
 		matters := ends || !slow && s.isShallow(motion)
-		if hits := s.pass(s.heldPads); hits != nil {
+		if hits := s.pass(s.heldInput); hits != nil {
 			stop, ends, matters = Stop{AtPoint, append(hits, stop.Hits...)}, true, true
 		}
 		if matters {
 			last, found = finding{at, stop, ends}, true
 		}
 		if !slow {
-			s.rush(ctx, to, s.heldPads)
+			s.rush(ctx, to, s.heldInput)
 		}
 	}
 	return last, found

@@ -113,7 +113,7 @@ func (s *Session) Move(ctx context.Context, motion *Motion) Stop {
 	if motion.direction == Backward {
 		stop = s.backward(ctx, motion, s.preview())
 	} else {
-		stop = s.forward(ctx, motion, s.livePads(ctx))
+		stop = s.forward(ctx, motion, s.liveInput(ctx))
 	}
 	s.disarm()
 	stop.Hits = slices.DeleteFunc(stop.Hits, func(hit Hit) bool { return hit.Point == motion.until })
@@ -123,14 +123,20 @@ func (s *Session) Move(ctx context.Context, motion *Motion) Stop {
 	return s.finish(stop)
 }
 
-// livePads paces the frames by the window, if there is one.
-func (s *Session) livePads(ctx context.Context) func() vm.Pads {
+// liveInput paces the frames by the window, if there is one.
+func (s *Session) liveInput(ctx context.Context) func() vm.Input {
 	if s.window == nil {
-		return s.heldPads
+		return s.heldInput
 	}
-	return func() vm.Pads {
+	return func() vm.Input {
 		live := s.window.NextFrame(ctx, s.Machine)
-		return vm.Pads{live[0] | s.pads[0], live[1] | s.pads[1]}
+		for player, pointed := range s.pointed {
+			live.Pads[player] |= s.held.Pads[player]
+			if pointed {
+				live.Pointers[player] = s.held.Pointers[player]
+			}
+		}
+		return live
 	}
 }
 
@@ -141,7 +147,7 @@ func (s *Session) reached(motion *Motion) bool {
 	return s.isShallow(motion) && (!motion.byStatement || s.StartsStatement(s.Machine.PC))
 }
 
-func (s *Session) forward(ctx context.Context, motion *Motion, pads func() vm.Pads) Stop {
+func (s *Session) forward(ctx context.Context, motion *Motion, input func() vm.Input) Stop {
 	m := s.Machine
 	if s.traps.checking {
 		defer func() { s.written.knowUpTo(s.Timeline.Now()) }()
@@ -153,12 +159,12 @@ func (s *Session) forward(ctx context.Context, motion *Motion, pads func() vm.Pa
 		}
 	}
 	for !m.Ended() {
-		hits := s.pass(pads)
+		hits := s.pass(input)
 		if hits == nil && !s.isShallow(motion) {
 			if site, found := s.callFrom(motion.depth); found {
 				s.plant(site + 1)
 			}
-			s.rush(ctx, motion.bound, pads)
+			s.rush(ctx, motion.bound, input)
 		}
 		stop, stops := s.arrival()
 		switch {
@@ -180,10 +186,10 @@ func (s *Session) forward(ctx context.Context, motion *Motion, pads func() vm.Pa
 }
 
 // rush runs at full speed until there is something to look at.
-func (s *Session) rush(ctx context.Context, limit timeline.Position, pads func() vm.Pads) {
+func (s *Session) rush(ctx context.Context, limit timeline.Position, input func() vm.Input) {
 	for ctx.Err() == nil && !slices.ContainsFunc(s.traps.frames, s.startsFrame) {
 		stop := s.Timeline.RunUntil(vm.Pads{}, limit)
-		s.settle(pads)
+		s.settle(input)
 		if stop != vm.FrameEnded {
 			return
 		}
@@ -206,6 +212,6 @@ func (s *Session) travel(ctx context.Context, to timeline.Position) bool {
 	if from := t.SnapshotBefore(to); to.Before(t.Now()) || t.Now().Before(from) {
 		s.seek(from)
 	}
-	s.rush(ctx, to, s.heldPads)
+	s.rush(ctx, to, s.heldInput)
 	return s.Machine.Ended() || !t.Now().Before(to)
 }

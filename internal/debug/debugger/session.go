@@ -7,6 +7,7 @@ package debugger
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,8 +26,8 @@ import (
 type Window interface {
 	// Show draws the console as it is now.
 	Show(m *vm.Machine)
-	// NextFrame shows and plays the frame that has ended, waits until the next is due, and returns its pads.
-	NextFrame(ctx context.Context, m *vm.Machine) vm.Pads
+	// NextFrame shows and plays the frame that has ended, waits until the next is due, and returns its input.
+	NextFrame(ctx context.Context, m *vm.Machine) vm.Input
 }
 
 // Session is a console under the debugger. Only Interrupt is safe for a second goroutine.
@@ -50,8 +51,9 @@ type Session struct {
 
 	stop     Stop
 	selected int
-	// pads are held by command, and joined with the window's.
-	pads vm.Pads
+	// held is held by command, and joined with the window's input. A pointer replaces the window's if pointed is set.
+	held    vm.Input
+	pointed [vm.NumPlayers]bool
 	// first is the history's first moment, and recordingEnd where a recording ran out.
 	first, recordingEnd timeline.Position
 	// begun holds the frames whose first moment was at its cycle count. All but the last had no cycles.
@@ -184,19 +186,31 @@ func (s *Session) Branch() error {
 
 // Hold holds buttons in a new future: from this frame if nothing has happened in it yet, else from the next.
 func (s *Session) Hold(pads vm.Pads) error {
+	return s.changeInput(func() { s.held.Pads = pads })
+}
+
+// MovePointer puts the pointer of player 0 or 1 somewhere, as Hold holds buttons. Nil gives it back to the window.
+func (s *Session) MovePointer(player int, to *vm.Pointer) error {
+	if s.Revision < isa.Revision2 {
+		return errors.New("this cartridge is for revision 1 of the console, which has no pointer")
+	}
+	return s.changeInput(func() { s.held.Pointers[player], s.pointed[player] = *cmp.Or(to, &vm.Pointer{}), to != nil })
+}
+
+func (s *Session) changeInput(change func()) error {
 	if s.InTest() {
 		return ErrInTest
 	}
 	if err := s.Branch(); err != nil {
 		return err
 	}
-	s.pads = pads
+	change()
 	start := timeline.FrameStart(s.Machine.Frame)
 	writes := s.Timeline.UndoLog()
 	if s.startsFrame(start.Frame) && !start.Before(s.Timeline.Start()) && (len(writes) == 0 || !start.Before(writes[len(writes)-1].At)) {
 		s.Timeline.Seek(start)
 		s.Timeline.Branch()
-		s.settle(s.heldPads)
+		s.settle(s.heldInput)
 	}
 	return nil
 }
@@ -216,13 +230,13 @@ func (s *Session) seek(p timeline.Position) {
 		s.seek(timeline.FrameStart(p.Frame)) // which notes where that frame begins
 	}
 	s.Timeline.Seek(p)
-	s.settle(s.heldPads)
+	s.settle(s.heldInput)
 }
 
-func (s *Session) heldPads() vm.Pads { return s.pads }
+func (s *Session) heldInput() vm.Input { return s.held }
 
 // settle goes from between two frames to the next moment.
-func (s *Session) settle(pads func() vm.Pads) {
+func (s *Session) settle(input func() vm.Input) {
 	m := s.Machine
 	if m.Phase != vm.BetweenFrames {
 		return
@@ -230,7 +244,7 @@ func (s *Session) settle(pads func() vm.Pads) {
 	s.flush()
 	s.begun.from = m.Frame
 	for m.Phase == vm.BetweenFrames {
-		s.Timeline.StartFrame(pads())
+		s.Timeline.StartFrameWith(input())
 		if m.Left <= 0 {
 			s.Timeline.Step(vm.Pads{}) // ends a frame that an overdraft has left without cycles
 		}

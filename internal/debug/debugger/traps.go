@@ -123,7 +123,7 @@ type touch struct {
 }
 
 // pass runs one instruction, and returns the watchpoints that it met.
-func (s *Session) pass(pads func() vm.Pads) (hits []Hit) {
+func (s *Session) pass(input func() vm.Input) (hits []Hit) {
 	m := s.Machine
 	var touches []touch
 	for _, p := range s.traps.points {
@@ -145,7 +145,7 @@ func (s *Session) pass(pads func() vm.Pads) (hits []Hit) {
 			}
 		}
 	})
-	s.settle(pads)
+	s.settle(input)
 	return hits
 }
 

@@ -91,7 +91,7 @@ func (s *Session) learnWrites(ctx context.Context) bool {
 	s.seek(s.written.known)
 	s.arm(nil, true)
 	defer s.disarm()
-	return s.forward(ctx, &Motion{depth: noDepth, bound: now}, s.heldPads).Reason != Interrupted
+	return s.forward(ctx, &Motion{depth: noDepth, bound: now}, s.heldInput).Reason != Interrupted
 }
 
 // noteWrite takes in what the next instruction will write.

@@ -72,7 +72,7 @@ func commands() []command {
 		{stopping, "breakpoints", "bp", "", "list the points", (*Shell).listPoints, nil},
 
 		{looking, "print", "p inspect", "/F EXPR", "show a value; F is x, t (binary), d, u, c or s (string)", (*Shell).print, nil},
-		{looking, "who", "", "[-changed] EXPR", "find the last write to a place, or the last that changed it", (*Shell).who, nil},
+		{looking, "who", "", "[-changed] EXPR", "find the last write to a place or to pixel X, Y of the canvas, or the last that changed it", (*Shell).who, nil},
 		{looking, "whatis", "ptype", "EXPR", "show a value's type and where it lives", (*Shell).whatis, nil},
 		{looking, "display", "", "[EXPR]", "show a value at every stop", (*Shell).display, nil},
 		{looking, "undisplay", "", "[N]", "stop showing one, or all", (*Shell).undisplay, nil},
@@ -93,6 +93,7 @@ func commands() []command {
 
 		{changing, "set", "", "EXPR = VALUE", "change a variable, a register or memory; starts a new future", (*Shell).set, nil},
 		{changing, "hold", "pad pads", "[BUTTONS[, BUTTONS]]", "hold buttons on pads 1 and 2, as in hold LEFT A; starts a new future", (*Shell).hold, buttonNames},
+		{changing, "pointer", "", "[X, Y[, BUTTONS[, PLAYER]]]", "put the pointer somewhere, as in pointer 160, 90, POINTER_LEFT; starts a new future", (*Shell).pointer, nil},
 		{changing, "forget", "", "", "forget the history ahead, to play on from here", (*Shell).forget, nil},
 
 		{other, "record", "", "[FILE]", "write the run up to here as a recording", (*Shell).record, words()},

@@ -44,7 +44,7 @@ func (sh *Shell) print(r request) error {
 
 func (sh *Shell) who(r request) error {
 	place, onChange := cutChanged(r.args)
-	write, err := sh.Who(r, sh.Scope(), place, onChange)
+	write, err := sh.findWrite(r, place, onChange)
 	if err != nil {
 		return err
 	}

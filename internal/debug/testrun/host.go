@@ -26,8 +26,8 @@ type Host struct {
 
 // progress is the state of a test that lies outside the console.
 type progress struct {
-	// pads are the buttons held, and framePads those that the last frame started with.
-	pads, framePads vm.Pads
+	// input is what is held, and frameInput what the last frame started with.
+	input, frameInput vm.Input
 	// other is the program that is not running: main, or meanwhile the test. It is nil at power-on.
 	other *thread
 	// framesLine is the directive for which main is running, until lastFrame, or 0.
@@ -95,8 +95,17 @@ func (h *Host) startFrame() {
 		return
 	}
 	// A hold shows at once, but its presses belong to the frame that follows.
-	m.Held, h.framePads = h.framePads, h.pads
-	m.StartFrame(h.pads)
+	h.show(h.frameInput)
+	h.frameInput = h.input
+	m.StartFrameWith(h.input)
+}
+
+// show sets what the console sees as held.
+func (h *Host) show(in vm.Input) {
+	h.m.Held = in.Pads
+	for player, pointer := range in.Pointers {
+		h.m.SetPointer(player, pointer)
+	}
 }
 
 // React does what a stop of the console calls for, and returns the stop that is left.
@@ -166,15 +175,23 @@ func (h *Host) drive(directive *asm.Directive) {
 		}
 		args[i] = uint16(v.Int())
 	}
-	if directive.Kind == asm.Hold {
-		h.pads = vm.Pads{isa.Buttons(args[0]) & isa.AllButtons, isa.Buttons(args[1]) & isa.AllButtons}
-		m.Held = h.pads
-		return
+	switch directive.Kind {
+	case asm.Hold:
+		h.input.Pads = vm.Pads{isa.Buttons(args[0]) & isa.AllButtons, isa.Buttons(args[1]) & isa.AllButtons}
+		h.show(h.input)
+	case asm.Pointer:
+		pointer := &h.input.Pointers[0]
+		if args[3] == 2 {
+			pointer = &h.input.Pointers[1]
+		}
+		*pointer = vm.Pointer{X: int16(args[0]), Y: int16(args[1]), Buttons: isa.PointerButtons(args[2])}
+		h.show(h.input)
+	default:
+		h.framesLine, h.lastFrame = m.PC-1, m.Frame+uint64(args[0])
+		h.swap()
+		m.Phase = vm.BetweenFrames
+		h.startFrame()
 	}
-	h.framesLine, h.lastFrame = m.PC-1, m.Frame+uint64(args[0])
-	h.swap()
-	m.Phase = vm.BetweenFrames
-	h.startFrame()
 }
 
 func (h *Host) swap() {

@@ -62,9 +62,9 @@ func (d *debugWindow) Show(m *vm.Machine) {
 	d.window.SetStatus(fmt.Sprintf("debugger: frame %d", m.Frame))
 }
 
-func (d *debugWindow) NextFrame(ctx context.Context, m *vm.Machine) vm.Pads {
+func (d *debugWindow) NextFrame(ctx context.Context, m *vm.Machine) vm.Input {
 	if d.window.Closed() {
-		return vm.Pads{}
+		return vm.Input{}
 	}
 	if !d.playing {
 		d.playing = true
@@ -78,5 +78,5 @@ func (d *debugWindow) NextFrame(ctx context.Context, m *vm.Machine) vm.Pads {
 	case <-d.window.Done():
 	case <-ctx.Done():
 	}
-	return d.window.Pads()
+	return vm.Input{Pads: d.window.Pads()}
 }

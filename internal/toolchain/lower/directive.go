@@ -29,13 +29,15 @@ func (g *generator) expect(n *check.Node) {
 	g.directive(n, probes)
 }
 
-// drive generates a hold or a frames.
+// drive generates a hold, a frames or a pointer.
 func (g *generator) drive(n *check.Node) {
-	most, form, b := 2, "hold PAD1_BUTTONS, PAD2_BUTTONS", check.WordBounds
+	least, most, form, b := 1, 2, "hold PAD1_BUTTONS, PAD2_BUTTONS", check.WordBounds
 	if n.Keyword() == "frames" {
 		most, form, b = 1, "frames COUNT", check.Bounds{What: "a count of frames", Most: b.Most}
+	} else if n.Keyword() == "pointer" {
+		least, most, form = 2, 4, "pointer X, Y, BUTTONS"
 	}
-	if len(n.Args) == 0 || len(n.Args) > most {
+	if len(n.Args) < least || len(n.Args) > most {
 		g.report.Errorf(n.Place(n.Word.Span), "write this as: %s", form)
 		return
 	}

@@ -23,7 +23,7 @@ func (g *generator) operation(n *check.Node) {
 		g.report.Errorf(at, "a bare ret inside a proc would skip restoring its registers; write return")
 	case ops != nil:
 		g.instruction(n, ops)
-	case keyword == "hold" || keyword == "frames":
+	case keyword == "hold" || keyword == "frames" || keyword == "pointer":
 		g.drive(n)
 	case keyword == "title" || keyword == "id" || keyword == "button" || keyword == "revision":
 		g.report.Errorf(at, "%s belongs at the top level, outside any block", keyword)

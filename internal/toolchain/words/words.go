@@ -68,6 +68,7 @@ var Controls = []Entry{
 	{"warn_unmatched", `warn_unmatched text, "pattern", "message"`, "Warns at the first word of a string that is not a run of matches of a regular expression."},
 	{"expect", "expect condition", "Fails the test unless the condition holds."},
 	{"hold", "hold pad1, pad2", "Sets the buttons. New ones count as pressed in the next frame."},
+	{"pointer", "pointer x, y, buttons", "Sets the pointer, as hold sets the buttons. A fourth value of 2 means player 2."},
 	{"frames", "frames count", "Lets main run for some frames."},
 }
 
