@@ -22,6 +22,9 @@ type line struct {
 	head    string
 	cells   []string
 	cellEnd bool
+	// growing holds the head or the last cell, and filled is the width so far, so that a long line is not copied for each token.
+	growing strings.Builder
+	filled  int
 	// columns holds where each cell starts and ends in its line of the source, in characters.
 	columns [][2]int
 	// first is the statement's first line, if this one continues it.
@@ -94,7 +97,7 @@ func (l *line) add(text string, token Token, column int, spaced, outsideParens b
 	}
 	switch {
 	case l.first == nil && (l.values == 0 || token.Start < l.values):
-		l.head += text
+		l.head = l.grow(text)
 	case l.cells == nil:
 		if l.role == instructionLine && l.first == nil {
 			l.head = pad(l.head, mnemonicWidth)
@@ -102,21 +105,29 @@ func (l *line) add(text string, token Token, column int, spaced, outsideParens b
 		if strings.HasPrefix(text, " ") {
 			l.head += " "
 		}
+		l.filled = width(l.head)
 		fallthrough
 	case l.cellEnd:
 		l.cells, l.columns = append(l.cells, ""), append(l.columns, [2]int{column})
 		text = strings.TrimPrefix(text, " ")
+		l.growing.Reset()
 		fallthrough
 	default:
-		l.cells[len(l.cells)-1] += text
+		l.cells[len(l.cells)-1] = l.grow(text)
 		l.columns[len(l.cells)-1][1] = column + width(strings.TrimPrefix(text, " "))
 		l.cellEnd = token.Kind == Comma && outsideParens
 	}
 	if token.Kind == RParen && len(l.parens) > 0 {
 		l.parens = l.parens[:len(l.parens)-1]
 	} else if token.Kind == LParen && !l.isTable() && len(l.cells) <= 1 {
-		l.parens = append(l.parens, width(l.head+strings.Join(l.cells, " ")))
+		l.parens = append(l.parens, l.filled)
 	}
+}
+
+func (l *line) grow(text string) string {
+	l.growing.WriteString(text)
+	l.filled += width(text)
+	return l.growing.String()
 }
 
 // indent returns the column at which the line starts.
