@@ -107,7 +107,10 @@ func (v Value) Brief() string {
 		// Of balls, balls[0] and balls[0].x, which share an address, take the one of the pointer's type.
 		for _, part := range v.console.pathTo(isa.Addr(v.number)) {
 			if int64(part.Addr) == v.number && part.TypeName() == v.console.typeName(*v.target) {
-				return "&" + part.Name + v.freeNote()
+				if v.IsFree() {
+					return "&" + part.Name + " (free)"
+				}
+				return "&" + part.Name
 			}
 		}
 		return fmt.Sprintf("0x%04X", uint16(v.number))

@@ -52,10 +52,11 @@ func (c *console) liveMark(addr isa.Addr) (mark Value, found bool) {
 	return mark, found
 }
 
-// freeNote returns a note for a pointer into a record of a pool that is not live.
-func (v Value) freeNote() string {
-	if mark, found := v.console.liveMark(isa.Addr(v.number)); found && mark.number == 0 {
-		return " (free)"
+// IsFree reports whether the value points into a record of a pool that is not live.
+func (v Value) IsFree() bool {
+	if v.target == nil {
+		return false
 	}
-	return ""
+	mark, found := v.console.liveMark(isa.Addr(v.number))
+	return found && mark.number == 0
 }

@@ -104,7 +104,8 @@ func (s *Session) search(ctx context.Context, motion *Motion, to timeline.Positi
 		ends = ends || s.reached(motion) || slow && s.Instr(s.Machine.PC).Op == isa.Restart
 		matters := ends || !slow && s.isShallow(motion)
 		if hits := s.pass(s.heldInput); hits != nil {
-			stop, ends, matters = Stop{AtPoint, append(hits, stop.Hits...)}, true, true
+			stop, ends, matters = Stop{Reason: AtPoint, Hits: append(hits, stop.Hits...)}, true, true
+			at = hits[0].Access.At
 		}
 		if matters {
 			last, found = finding{at, stop, ends}, true

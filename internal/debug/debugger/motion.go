@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"kocka/cart"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -38,6 +39,9 @@ type Motion struct {
 	// depth is that of the deepest call that the move may end in. Deeper ones run at full speed.
 	depth       int
 	byStatement bool
+	pace        Pace
+	// from is the routine that it starts in, or nil.
+	from *cart.Proc
 	// bound is where it ends at the latest.
 	bound timeline.Position
 	// until is a breakpoint of its own, or nil.
@@ -52,7 +56,7 @@ const (
 // Plan prepares a move from the selected call.
 func (s *Session) Plan(pace Pace, direction Direction) (*Motion, error) {
 	scope := s.Scope()
-	motion := &Motion{direction: direction, depth: s.baseDepth() + scope.Depth, byStatement: pace == Step || pace == Next}
+	motion := &Motion{direction: direction, pace: pace, from: scope.Proc, depth: s.baseDepth() + scope.Depth, byStatement: pace == Step || pace == Next}
 	switch pace {
 	case Continue:
 		motion.depth = noDepth
@@ -120,7 +124,14 @@ func (s *Session) Move(ctx context.Context, motion *Motion) Stop {
 	if stop.Reason == AtPoint && len(stop.Hits) == 0 {
 		stop = Stop{}
 	}
-	return s.finish(stop)
+	if motion.pace == Finish && motion.direction == Forward && stop.Reason == Stepped && !s.Machine.Ended() {
+		stop.Returned = s.returned(motion.from)
+	}
+	stop = s.finish(stop)
+	if motion.pace >= StepInstruction || slices.ContainsFunc(stop.Hits, func(hit Hit) bool { return hit.Point.Kind == Break }) {
+		s.selected = 0 // also inside run-time support
+	}
+	return stop
 }
 
 // liveInput paces the frames by the window, if there is one.
@@ -169,7 +180,7 @@ func (s *Session) forward(ctx context.Context, motion *Motion, input func() vm.I
 		stop, stops := s.arrival()
 		switch {
 		case hits != nil:
-			return Stop{AtPoint, append(hits, stop.Hits...)}
+			return Stop{Reason: AtPoint, Hits: append(hits, stop.Hits...)}
 		case stops:
 			return stop
 		case motion.bound == s.recordingEnd && !s.Timeline.Now().Before(motion.bound):

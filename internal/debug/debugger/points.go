@@ -42,6 +42,8 @@ type Point struct {
 	condition *inspect.Expression
 	frame     uint64
 	place     inspect.Value
+	// owner is the func whose local is watched, or nil.
+	owner *cart.Proc
 	// sites are the instructions to trap, in order: those that touch a watched register, or that
 	// jump back to the first line of a proc, which is then not being entered.
 	sites []isa.CodeAddr
@@ -127,7 +129,10 @@ func (s *Session) WatchPlace(scope inspect.Scope, place inspect.Value, ways vm.A
 
 func (s *Session) watcher(scope inspect.Scope, place inspect.Value, ways vm.Access) *Point {
 	p := &Point{Kind: Watch, Subject: place.Name, Ways: ways, place: place}
-	if place.Place == inspect.InRegister {
+	if place.Local != nil && scope.Proc.Func != nil {
+		p.owner = scope.Proc
+		p.sites = s.sitesOfLocal(p)
+	} else if place.Place == inspect.InRegister {
 		p.sites = s.Find(func(addr isa.CodeAddr, in *isa.Instr) bool {
 			return registerAccess(in, place.Reg)&ways != 0 && (place.Local == nil || isUseOf(place.Local, scope.Proc, addr, in))
 		})

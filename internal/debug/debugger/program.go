@@ -29,7 +29,7 @@ func newProgram(m *vm.Machine) *Program {
 		addr := isa.CodeAddr(i + 1)
 		line, _ := c.Debug.LineAt(addr)
 		proc := c.Debug.ProcAt(addr)
-		p.statements[addr] = c.Debug == nil || line.Starts && (proc == nil || addr >= proc.Body)
+		p.statements[addr] = c.Debug == nil || line.Starts && (proc == nil || addr >= proc.Body) && !inspect.InSupport(c, addr)
 	}
 	for _, symbol := range cmp.Or(c.Debug, new(cart.Debug)).Symbols {
 		if addr := isa.CodeAddr(symbol.Value); symbol.Kind == cart.SymbolCode {
@@ -46,7 +46,7 @@ func (p *Program) Lines(file int) []string {
 }
 
 // StartsStatement reports whether a step stops before the instruction. It
-// passes the code that sets a proc up; in a stripped cartridge it passes nothing.
+// passes the code that sets a proc up, and run-time support; in a stripped cartridge it passes nothing.
 func (p *Program) StartsStatement(addr isa.CodeAddr) bool { return p.statements[addr] }
 
 // Instr returns the instruction at addr, or a nop outside the code.

@@ -113,7 +113,7 @@ func (s *Session) Stop() Stop { return s.stop }
 // Backtrace returns the active calls, the innermost first.
 func (s *Session) Backtrace() []inspect.Scope { return s.Globals.Backtrace() }
 
-// Scope returns the selected call: after each move, the innermost.
+// Scope returns the selected call: after each move, the innermost that is not run-time support.
 func (s *Session) Scope() inspect.Scope {
 	calls := s.Backtrace()
 	return calls[min(s.selected, len(calls)-1)]
@@ -229,6 +229,7 @@ func (s *Session) seek(p timeline.Position) {
 	if p.Phase == vm.InFrame && p.Frame != s.Machine.Frame {
 		s.seek(timeline.FrameStart(p.Frame)) // which notes where that frame begins
 	}
+	s.traps.unfinished = nil
 	s.Timeline.Seek(p)
 	s.settle(s.heldInput)
 }
@@ -273,7 +274,8 @@ func (s *Session) finish(stop Stop) Stop {
 			s.Delete(hit.Point)
 		}
 	}
-	s.stop, s.selected = stop, 0
+	s.stop = stop
+	_, s.selected = s.ownSite()
 	s.flush()
 	s.show()
 	return stop

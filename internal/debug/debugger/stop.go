@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"kocka/inspect"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -29,6 +30,8 @@ const (
 type Stop struct {
 	Reason Reason
 	Hits   []Hit
+	// Returned is set after a step out of a call: a func's results, or a proc's r1 under that name.
+	Returned []inspect.Value
 }
 
 // Hit is a breakpoint or a watchpoint that was met.
@@ -44,13 +47,18 @@ type Hit struct {
 type Access struct {
 	Way vm.Access
 	// Name is the number that was touched: in a struct or an array, the first that changed.
-	Name     string
+	Name string
+	// Old and New are as memory holds them. First is set if a local got its first value, and had no old one.
 	Old, New int64
+	First    bool
 	At       timeline.Position
 	// Site is the instruction, or 0 for a write from outside the console.
 	Site isa.CodeAddr
 	// Caller is set if Site lies in the library: it is the call that led there from the cartridge's own code.
 	Caller isa.CodeAddr
+
+	// number gives Old and New their type.
+	number inspect.Value
 }
 
 // Explain returns the reason for a stop as sentences, or "" for a plain step.
@@ -90,7 +98,7 @@ func (s *Session) explainHit(hit Hit) string {
 	case hit.Point.Kind == UnwrittenRead:
 		text += fmt.Sprintf("an uninitialised read of %s, which nothing has written", a.Name)
 	case a.Way == vm.Read:
-		text += fmt.Sprintf("%s was read at %s: %d", a.Name, s.Where(a.Site), a.Old)
+		text += fmt.Sprintf("%s was read at %s: %v", a.Name, s.Where(a.Site), a.number.With(a.Old))
 	default:
 		text += fmt.Sprintf("%s was written at %s: %s", a.Name, s.Where(a.Site), a.Change())
 	}
@@ -110,7 +118,8 @@ func (s *Session) ExplainCaller(a *Access) string {
 
 // ownCaller returns 0 unless the console is inside the library.
 func (s *Session) ownCaller() isa.CodeAddr {
-	for level, addr := range s.Machine.Backtrace() {
+	_, inSupport := s.ownSite()
+	for level, addr := range s.Machine.Backtrace()[inSupport:] {
 		if line, found := s.Debug.LineAt(addr); !found || !s.Debug.Files[line.File].Library {
 			if level > 0 {
 				return addr
@@ -122,4 +131,12 @@ func (s *Session) ownCaller() isa.CodeAddr {
 }
 
 // Change returns the old and the new value of a write.
-func (a *Access) Change() string { return fmt.Sprintf("%d -> %d", a.Old, a.New) }
+func (a *Access) Change() string {
+	if a.First {
+		return fmt.Sprintf("it starts as %v", a.number.With(a.New))
+	}
+	return fmt.Sprintf("%v -> %v", a.number.With(a.Old), a.number.With(a.New))
+}
+
+// Changes reports whether a write gave its place another value.
+func (a *Access) Changes() bool { return a.First || a.Old != a.New }

@@ -20,6 +20,8 @@ type traps struct {
 	// brks is set if brk instructions stop the move.
 	brks   bool
 	frames []uint64
+	// unfinished holds the accesses that are under way since the last seek.
+	unfinished map[*Point]unfinished
 	// needless counts the traps since memory was last armed that were for variables written by then.
 	needless int
 }
@@ -119,6 +121,9 @@ type touch struct {
 	// span is the watched memory that it touches, and before what the whole place held.
 	span   vm.Span
 	before []byte
+	// instr is the instruction, and depth that of the call whose local it touches.
+	instr isa.CodeAddr
+	depth int
 	Access
 }
 
@@ -151,8 +156,11 @@ func (s *Session) pass(input func() vm.Input) (hits []Hit) {
 
 func (s *Session) touchOf(p *Point) (t touch, touched bool) {
 	m := s.Machine
-	t = touch{point: p, Access: Access{Name: p.Subject, Site: m.PC, At: s.Timeline.Now()}}
-	if p.place.Place == inspect.InRegister {
+	site, _ := s.ownSite()
+	t = touch{point: p, instr: m.PC, Access: Access{Name: p.Subject, Site: site, At: s.Timeline.Now(), number: p.place}}
+	if p.isFuncLocal() {
+		return s.touchOfLocal(t)
+	} else if p.place.Place == inspect.InRegister {
 		_, touched = slices.BinarySearch(p.sites, m.PC)
 		if touched {
 			// An instruction that both reads and writes is reported as a write.
@@ -171,20 +179,29 @@ func (s *Session) touchOf(p *Point) (t touch, touched bool) {
 		return t, false
 	}
 	t.before = p.place.Bytes()
+	s.resume(&t)
 	return t, true
 }
 
 // confirm finishes a touch once its instruction has run.
 func (s *Session) confirm(t *touch) (Hit, bool) {
-	hit, holds := s.holds(t.point)
-	if !holds {
-		return hit, false
+	place := t.point.place
+	if t.point.isFuncLocal() && !s.completesLocal(t) {
+		return Hit{}, false
+	} else if place.Place == inspect.InMemory && s.hasOtherHalf(t.instr, 1, place, t.span) {
+		s.postpone(t)
+		return Hit{}, false
 	}
-	if place := t.point.place; place.Place == inspect.InRegister {
+	hit, holds := s.holds(t.point)
+	switch {
+	case !holds:
+		return hit, false
+	case t.point.isFuncLocal():
+	case place.Place == inspect.InRegister:
 		t.New = wordAs(place, s.Machine.Regs[place.Reg])
-	} else {
+	default:
 		after := place.Bytes()
-		if in := s.Instr(t.Site); t.Way == vm.Write && place.Addr >= isa.PortsStart && place.Addr == t.span.Addr {
+		if in := s.Instr(t.instr); t.Way == vm.Write && place.Addr >= isa.PortsStart && place.Addr == t.span.Addr {
 			// Not every port reads as what was stored to it.
 			word := s.Machine.Regs[in.X.Reg] + in.X.Const
 			copy(after, []byte{byte(word), byte(word >> 8)}[:t.span.Len])
@@ -192,7 +209,7 @@ func (s *Session) confirm(t *touch) (Hit, bool) {
 		s.describe(&t.Access, place, t.span, t.before, after)
 	}
 	t.Caller, hit.Access = s.ownCaller(), &t.Access
-	return hit, !t.point.OnChange || t.Old != t.New
+	return hit, !t.point.OnChange || t.Changes()
 }
 
 // describe fills in the number of a place that an access was about: the first that changed, or else the first touched.
@@ -212,7 +229,7 @@ func (s *Session) describe(a *Access, place inspect.Value, touched vm.Span, befo
 	if !part.IsNumber() { // a gap between two fields
 		part.Type = s.Debug.Type(cart.Byte)
 	}
-	a.Name, a.Old, a.New = part.Name, part.Type.Get(before[offset:]), part.Type.Get(after[offset:])
+	a.number, a.Name, a.Old, a.New = part, part.Name, part.Type.Get(before[offset:]), part.Type.Get(after[offset:])
 }
 
 func wordAs(place inspect.Value, word uint16) int64 {

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 
+	"kocka/inspect"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -37,6 +38,22 @@ func (w *firstWrites) note(span vm.Span, cycles uint64) (first bool) {
 		}
 	}
 	return first
+}
+
+// notePools takes the count and the marks of each pool in a value as written, since a pool starts empty by design.
+func (w *firstWrites) notePools(v inspect.Value) {
+	if v.IsPool() {
+		w.note(v.Count().Span(), 0)
+		for i := range v.Type.Len {
+			w.note(v.Live(i).Span(), 0)
+			record, _ := v.Index(i) // it is in the pool
+			w.notePools(record)
+		}
+	} else if !v.IsNumber() {
+		for _, part := range v.Parts() {
+			w.notePools(part)
+		}
+	}
 }
 
 func (w *firstWrites) unwrittenAt(cycles uint64) iter.Seq[vm.Span] {
@@ -83,6 +100,9 @@ func (s *Session) learnWrites(ctx context.Context) bool {
 			if b == 0 {
 				s.written.cycles[i] = never
 			}
+		}
+		for _, v := range s.Globals.Variables() {
+			s.written.notePools(v)
 		}
 	}
 	if !s.written.known.Before(now) {
@@ -134,5 +154,9 @@ func (s *Session) unwrittenRead() *Access {
 	if first < 0 {
 		return nil
 	}
-	return &Access{Way: vm.Read, Name: s.Globals.AddrName(max(read.Addr, s.written.start) + isa.Addr(first)), Site: m.PC, At: s.Timeline.Now()}
+	if variable, found := s.Globals.VariableAt(read.Addr); found && s.hasOtherHalf(m.PC, -1, variable, read) {
+		return nil
+	}
+	site, _ := s.ownSite()
+	return &Access{Way: vm.Read, Name: s.Globals.AddrName(max(read.Addr, s.written.start) + isa.Addr(first)), Site: site, At: s.Timeline.Now()}
 }

@@ -2,7 +2,6 @@ package debugger
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"slices"
 
@@ -30,7 +29,7 @@ func (s *Session) Who(ctx context.Context, scope inspect.Scope, expression strin
 		s.stop = stop
 	}()
 	motion := &Motion{direction: Backward, depth: noDepth}
-	if p.place.Place == inspect.InRegister {
+	if p.place.Homes() != nil {
 		s.narrowToCall(p, scope, motion)
 	}
 	// A write from outside to memory is known without a search, and avoids searching what came before it.
@@ -49,9 +48,9 @@ func (s *Session) Who(ctx context.Context, scope inspect.Scope, expression strin
 		return nil, errInterrupted
 	}
 	since := s.Timeline.Now()
-	if p.place.Place == inspect.InRegister {
+	if p.place.Homes() != nil {
 		for i := len(undoLog) - 1; i >= 0 && (since.Before(undoLog[i].At) || found.Reason == AtStart); i-- {
-			if a := s.outsideToRegister(p, scope.Depth, i); a != nil {
+			if a := s.outsideToHomes(p, scope.Depth, i); a != nil {
 				return a, nil
 			}
 		}
@@ -73,6 +72,18 @@ func (s *Session) narrowToCall(p *Point, scope inspect.Scope, motion *Motion) {
 		return
 	}
 	own, base := p.sites, s.baseDepth()
+	if p.place.Local != nil && scope.Level < len(s.Backtrace())-1 {
+		motion.depth = base + scope.Depth - 1
+	}
+	if p.isFuncLocal() {
+		p.applies = func() bool {
+			if s.Instr(s.Machine.PC).Op == isa.Ret {
+				return s.depth()-1 == base+scope.Depth
+			}
+			return s.depth() == base+scope.Depth
+		}
+		return
+	}
 	endsLocal := func(in *isa.Instr) bool { return p.place.Local != nil && in.Op == isa.Restart }
 	p.sites = s.Find(func(addr isa.CodeAddr, in *isa.Instr) bool {
 		proc := s.Debug.ProcAt(addr)
@@ -89,9 +100,6 @@ func (s *Session) narrowToCall(p *Point, scope inspect.Scope, motion *Motion) {
 		}
 		return slices.Contains(own, s.Machine.PC)
 	}
-	if p.place.Local != nil && scope.Level < len(s.Backtrace())-1 {
-		motion.depth = base + scope.Depth - 1
-	}
 }
 
 func spanOf(w timeline.Write) vm.Span { return vm.Span{Addr: w.Addr, Len: len(w.Data)} }
@@ -107,25 +115,38 @@ func (s *Session) outsideToMemory(p *Point, index int) *Access {
 			before[offset] = b
 		}
 	}
-	a := &Access{Way: vm.Write, Name: p.Subject, At: w.At}
+	a := &Access{Way: vm.Write, Name: p.Subject, At: w.At, number: p.place}
 	s.describe(a, p.place, spanOf(w), before, after)
 	return a
 }
 
-// outsideToRegister returns nil unless a write went to the register of the call at this depth, or to where it was saved.
-func (s *Session) outsideToRegister(p *Point, depth, index int) *Access {
+// outsideToHomes returns nil unless a write went to the register or the local of the call at this depth.
+func (s *Session) outsideToHomes(p *Point, depth, index int) *Access {
 	w := s.Timeline.Log().Writes[index]
 	s.Timeline.Seek(w.At)
-	calls, undo := s.Backtrace(), s.Timeline.UndoLog()[index]
-	v, err := calls[max(0, min(calls[0].Depth-depth, len(calls)-1))].Register(p.place.Reg)
-	a := &Access{Way: vm.Write, Name: p.Subject, At: w.At}
-	switch {
-	case err == nil && v.Addr == 0 && w.Reg == v.Reg:
-		a.Old, a.New = wordAs(p.place, undo.Value), wordAs(p.place, w.Value)
-	case err == nil && v.Addr == w.Addr && len(w.Data) == 2:
-		a.Old, a.New = wordAs(p.place, binary.LittleEndian.Uint16(undo.Data)), wordAs(p.place, binary.LittleEndian.Uint16(w.Data))
-	default:
+	calls := s.Backtrace()
+	call := calls[max(0, min(calls[0].Depth-depth, len(calls)-1))]
+	v, err := call.Register(p.place.Reg)
+	found := err == nil
+	if p.isFuncLocal() {
+		v, found = call.LocalAt(p.place.Local)
+	}
+	wordOf := func(w timeline.Write) int {
+		return slices.IndexFunc(v.Homes(), func(home inspect.Home) bool {
+			return home.Addr == 0 && w.Reg == home.Reg || home.Addr == w.Addr && len(w.Data) == 2
+		})
+	}
+	if !found || wordOf(w) < 0 {
 		return nil
 	}
-	return a
+	// Each word of the value has a write of its own.
+	old, undoLog := v.Raw(), s.Timeline.UndoLog()
+	for i := index; i > index-len(v.Homes()) && i >= 0 && undoLog[i].At == w.At && wordOf(undoLog[i]) >= 0; i-- {
+		word, shift := int64(undoLog[i].Value), 16*wordOf(undoLog[i])
+		if data := undoLog[i].Data; len(data) == 2 {
+			word = int64(data[0]) | int64(data[1])<<8
+		}
+		old = old&^(0xFFFF<<shift) | word<<shift
+	}
+	return &Access{Way: vm.Write, Name: p.Subject, At: w.At, Old: p.place.With(old).Raw(), New: p.place.With(v.Raw()).Raw(), number: p.place}
 }

@@ -53,6 +53,8 @@ type Frame struct {
 type path struct {
 	step
 	cycles, runs uint64
+	// total is the group that totalsBy has last put it in.
+	total *Total
 }
 
 type step struct {

@@ -53,7 +53,7 @@ type Total struct {
 
 // Procs returns each proc that ran, the most expensive by its own cycles first.
 func (p *Profile) Procs() []Total {
-	totals := totalsBy(p, func(addr isa.CodeAddr) *proc { return p.procs[addr] })
+	totals := totalsBy(p, func(at *path) *proc { return p.procs[at.addr] })
 	for addr, calls := range p.calls {
 		if total := totals[p.procs[addr]]; total != nil {
 			total.Addr, total.Name, total.Count = p.procs[addr].first, p.procs[addr].name, total.Count+calls
@@ -63,16 +63,24 @@ func (p *Profile) Procs() []Total {
 }
 
 // Lines returns each line that ran or, in a stripped cartridge, each instruction.
+// What a formula leaves to run-time support counts as its line's own.
 func (p *Profile) Lines() []Total {
-	lineOf := func(addr isa.CodeAddr) cart.Pos {
-		if line, found := p.cart.Debug.LineAt(addr); found {
+	isSupport := func(at *path) bool { return at.caller != nil && inspect.InSupport(p.cart, at.addr) }
+	lineOf := func(at *path) cart.Pos {
+		for isSupport(at) {
+			at = at.caller
+		}
+		if line, found := p.cart.Debug.LineAt(at.addr); found {
 			return line.Pos
 		}
-		return cart.Pos{Line: int(addr)}
+		return cart.Pos{Line: int(at.addr)}
 	}
 	totals := totalsBy(p, lineOf)
 	for _, path := range p.paths {
-		total := totals[lineOf(path.addr)]
+		if isSupport(path) {
+			continue
+		}
+		total := path.total
 		if total.Addr == 0 || path.addr < total.Addr {
 			total.Addr, total.Name = path.addr, inspect.Where(p.cart, path.addr)
 		}
@@ -84,22 +92,22 @@ func (p *Profile) Lines() []Total {
 }
 
 // totalsBy adds up the cycles of each group of instructions. Under recursion a cycle still counts once.
-func totalsBy[Key comparable](p *Profile, keyOf func(isa.CodeAddr) Key) map[Key]*Total {
-	totals, byAddr := map[Key]*Total{}, make([]*Total, len(p.procs))
+func totalsBy[Key comparable](p *Profile, keyOf func(*path) Key) map[Key]*Total {
+	totals := map[Key]*Total{}
 	// A path comes after its caller, so going backwards adds up what lies under each.
 	under := map[*path]uint64{}
 	for _, path := range slices.Backward(p.paths) {
 		under[path] += path.cycles
 		under[path.caller] += under[path]
-		key := keyOf(path.addr)
+		key := keyOf(path)
 		if totals[key] == nil {
 			totals[key] = &Total{}
 		}
-		byAddr[path.addr] = totals[key]
+		path.total = totals[key]
 	}
 	for _, path := range p.paths {
-		total, outer := byAddr[path.addr], path.caller
-		for outer != nil && byAddr[outer.addr] != total {
+		total, outer := path.total, path.caller
+		for outer != nil && outer.total != total {
 			outer = outer.caller
 		}
 		total.Own += path.cycles

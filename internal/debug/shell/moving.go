@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"math"
+	"strings"
 
 	"kocka/cart"
+	"kocka/inspect"
 	"kocka/internal/debug/debugger"
 	"kocka/timeline"
 	"kocka/vm/isa"
@@ -29,12 +31,23 @@ func moveBy(pace debugger.Pace, direction debugger.Direction) func(*Shell, reque
 				break
 			}
 		}
-		if pace == debugger.Finish && direction == forward && sh.Stop().Reason == debugger.Stepped {
-			result, _ := sh.Scope().Register(isa.FirstArg) // the innermost call has them all
-			sh.say("Returned with r1 = %s.", result.Summary())
-		}
+		sh.showReturned(sh.Stop().Returned)
 		sh.announce(pace >= debugger.StepInstruction)
 		return nil
+	}
+}
+
+func (sh *Shell) showReturned(results []inspect.Value) {
+	var texts []string
+	for _, result := range results {
+		if result.Name != "" {
+			texts = append(texts, "with "+result.Name+" = "+result.Summary())
+		} else {
+			texts = append(texts, result.Brief()+" ("+result.TypeName()+")")
+		}
+	}
+	if texts != nil {
+		sh.say("Returned %s.", strings.Join(texts, ", "))
 	}
 }
 

@@ -48,7 +48,7 @@ func replay(t *testing.T, sh *Shell, out *strings.Builder, transcript string) st
 	return out.String()
 }
 
-// TestTranscripts runs testdata/*.txt on game.kasm. With UPDATE=1 it rewrites their answers.
+// TestTranscripts runs testdata/*.txt on game.kasm or funcs.kasm. With UPDATE=1 it rewrites their answers.
 func TestTranscripts(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join("testdata", "*.txt"))
 	for _, path := range paths {
@@ -58,7 +58,11 @@ func TestTranscripts(t *testing.T) {
 				t.Fatal(err)
 			}
 			var out strings.Builder
-			got := replay(t, open(t, filepath.Join("testdata", "game.kasm"), strings.Contains(path, "stripped"), &out), &out, string(want))
+			source := "game.kasm"
+			if strings.Contains(path, "funcs") {
+				source = "funcs.kasm"
+			}
+			got := replay(t, open(t, filepath.Join("testdata", source), strings.Contains(path, "stripped"), &out), &out, string(want))
 			if os.Getenv("UPDATE") == "1" {
 				err = os.WriteFile(path, []byte(got), 0o666)
 			} else if got != string(want) {

@@ -65,7 +65,7 @@ func (sh *Shell) who(r request) error {
 		if write.Caller != 0 {
 			sh.say("%s", sh.ExplainCaller(write))
 		}
-		if write.Old == write.New {
+		if !write.Changes() {
 			sh.say("That did not change it; who -changed %s looks further back.", place)
 		}
 	}
@@ -80,8 +80,14 @@ func (sh *Shell) whatis(r request) error {
 	home := ""
 	if v.Place == inspect.InMemory {
 		home = fmt.Sprintf(", at 0x%04X, size %d", v.Addr, v.Type.Size)
-	} else if v.Place == inspect.InRegister {
-		home = ", in " + v.Reg.String()
+	}
+	for i, word := range v.Homes() {
+		home += []string{", ", " and "}[i]
+		if word.Reg == isa.Zero && word.Addr != 0 {
+			home += fmt.Sprintf("on the stack at 0x%04X", word.Addr)
+		} else {
+			home += "in " + word.Reg.String()
+		}
 	}
 	sh.say("%s: %s%s", r.args, v.TypeName(), home)
 	return nil
@@ -213,7 +219,12 @@ func (sh *Shell) registers(request) error {
 	scope := sh.Scope()
 	names := map[isa.Reg]string{}
 	for _, local := range scope.Locals() {
-		names[local.Reg] = "  " + local.Name
+		for i, home := range local.Homes() {
+			names[home.Reg] = "  " + local.Name
+			if len(local.Homes()) > 1 {
+				names[home.Reg] += []string{".lo", ".hi"}[i]
+			}
+		}
 	}
 	for reg := isa.FirstArg; reg < isa.NumRegs; reg++ {
 		if v, err := scope.Register(reg); err == nil {

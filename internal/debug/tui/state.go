@@ -117,10 +117,17 @@ func (v *view) marked(key, text string) span {
 	return span{text, normal}
 }
 
-// valueRows gives a struct a row for each field.
+// valueRows gives a struct a row for each field, and a pool one for each live record.
 func (v *view) valueRows(value inspect.Value) []row {
 	label := value.Name
 	key := fmt.Sprintf("%p %s", value.Local, label)
+	if value.IsPool() {
+		rows := []row{rowOf(span{" " + label, name}, span{" = ", faint}, v.marked(key, fmt.Sprintf("%v of %d live", value.Count(), value.Type.Len)))}
+		for _, record := range value.Parts() {
+			rows = append(rows, rowOf(span{"   " + record.Name + " ", faint}, v.marked(key+record.Name, record.Brief())))
+		}
+		return rows
+	}
 	if whole, _ := value.Follow(); len(whole.Type.Fields) == 0 || whole.IsNumber() {
 		return []row{rowOf(span{" " + label, name}, span{" = ", faint}, v.marked(key, value.Summary()))}
 	}

@@ -41,7 +41,7 @@ type Driver struct {
 	// unfinished is the start of a character that the cartridge is printing.
 	unfinished string
 	// places holds the names that requests have used.
-	places map[string]inspect.Value
+	places map[string]place
 }
 
 // state is what "save" keeps and "load" brings back.
@@ -175,8 +175,9 @@ func (d *Driver) handle(line []byte) (a answer, err error) {
 	a.Output, a.OutputDropped = d.takeOutput(), d.output.dropped
 	if r.read != nil {
 		a.Values = map[string]json.RawMessage{}
+		globals := inspect.Globals(d.machine)
 		for name, place := range r.read {
-			a.Values[name], _ = inspect.Globals(d.machine).Reread(place).MarshalJSON() // it never fails
+			a.Values[name] = place.read(globals)
 		}
 	}
 	if r.screenshot != nil {

@@ -23,3 +23,42 @@ func TestNames(t *testing.T) {
 		}
 	}
 }
+
+const rocks = `struct Rock
+    x:    real
+    next: ref Rock
+end
+var rocks: pool Rock[4], target: ref Rock, debt: slong
+const HALF = 0.5
+proc main
+    st   [target], rocks + sizeof(Rock) + 1
+    loop
+        wait
+    end
+end
+`
+
+func TestRealsPoolsAndReferences(t *testing.T) {
+	const fill = `{"frames":1,"write":{"rocks":[null,{"x":-1.25},null,{"x":0.1},null]}}`
+	filled := strings.Replace(fill, ",null]", "]", 1) + "\n"
+	for request, want := range map[string]string{
+		`{"read":["rocks","target.x","HALF"]}`:                       `{"HALF":0.5,"rocks":[],"target.x":null}`,
+		`{"frames":1,"read":["target.x"]}`:                           `{"target.x":0.0}`,
+		`{"write":{"debt":-70000},"read":["debt"]}`:                  `{"debt":-70000}`,
+		filled + `{"read":["rocks"]}`:                                `[null,{"x":-1.25,"next":0},null,{"x":0.1,"next":0}]`,
+		filled + `{"read":["count(rocks)","len(rocks)","target.x"]}`: `{"count(rocks)":2,"len(rocks)":4,"target.x":-1.25}`,
+		filled + `{"write":{"rocks":[{}]},"read":["rocks"]}`:         `[{"x":0.0,"next":0}]}`,
+		filled + `{"write":{"rocks[3].x":1e2},"read":["rocks[3]"]}`:  `{"x":100.0,"next":0}`,
+		fill:                           `rocks has room for 4 records, not 5`,
+		`{"write":{"rocks[0].x":4e4}}`: `4e4 does not fit a real`,
+		`{"write":{"rocks[0].x":"1"}}`: `is not a number`,
+		`{"write":{"debt":0.5}}`:       `is not a whole number`,
+		`{"write":{"target.x":1}}`:     `leads through a reference`,
+		`{"write":{"count(rocks)":1}}`: `cannot be written`,
+		`{"read":["target.y"]}`:        `has no field`,
+	} {
+		if got := answerText(t, rocks, 0, request); !strings.Contains(got, want) {
+			t.Errorf("%s gives %s, not %s", request, got, want)
+		}
+	}
+}

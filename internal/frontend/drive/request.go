@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"kocka/inspect"
 	"kocka/timeline"
@@ -22,7 +23,7 @@ type request struct {
 	pads       *vm.Pads
 	pointers   [vm.NumPlayers]*vm.Pointer
 	frames     int64
-	read       map[string]inspect.Value
+	read       map[string]place
 	screenshot *string
 	save       *int64
 }
@@ -141,7 +142,7 @@ func parsePointer(pointer **vm.Pointer, raw json.RawMessage) error {
 
 func (d *Driver) parseReads(r *request, raw json.RawMessage) error {
 	wanted, err := decode[[]string](raw, "a list of names")
-	r.read = map[string]inspect.Value{}
+	r.read = map[string]place{}
 	for i := 0; i < len(wanted) && err == nil; i++ {
 		r.read[wanted[i]], err = d.findPlace(wanted[i])
 	}
@@ -160,12 +161,17 @@ func (d *Driver) parseWrites(r *request, raw json.RawMessage) error {
 		if err != nil {
 			return err
 		}
+		if place.moving != nil {
+			return fmt.Errorf("%s leads through a reference; to write it, name the record itself", name)
+		} else if strings.HasPrefix(name, "count(") {
+			return fmt.Errorf("%s cannot be written; write the pool, as an array of its records", name)
+		}
 		if err := globals.Writable(place.Span()); place.Addr == isa.VoiceTrigger {
 			return err
 		} else if err != nil {
 			return fmt.Errorf("%s is constant, and cannot be written", name)
 		}
-		if r.writes, err = appendWrites(r.writes, place, values[name]); err != nil {
+		if r.writes, err = appendWrites(r.writes, place.Value, values[name]); err != nil {
 			return err
 		}
 	}

@@ -35,6 +35,7 @@ type carrier struct {
 	// moved is the old memory with its addresses made new, except for those in lost.
 	moved vm.State
 	lost  map[isa.Addr]error
+	texts []movedText
 }
 
 // carry returns the reason if the game cannot go on in the new build.
@@ -138,18 +139,26 @@ func (c *carrier) carryVariables() (err error) {
 	clear(c.Mem[isa.DataStart:variablesEnd(c.old)])
 	copy(c.Mem[isa.DataStart:], c.fresh.Mem[isa.DataStart:variablesEnd(c.new)])
 	c.eachShared(cart.SymbolVar, func(name string, from, to inspect.Value) {
-		if lost := errors.Join(c.lost[from.Addr], c.lost[from.Addr+1]); lost != nil && err == nil {
+		if from.IsPool() {
+			c.carryPool(from, to)
+		} else if lost := c.carryNumber(from, to); lost != nil && err == nil {
 			err = fmt.Errorf("%s points to %w", name, lost)
 		}
-		copyNumber(&c.moved, from, &c.State, to)
 	})
 	return err
 }
 
-// copyNumber widens a number as its old type says, and cuts it as a store would.
-func copyNumber(fromState *vm.State, from inspect.Value, toState *vm.State, to inspect.Value) {
-	number := from.Type.Get(fromState.Mem[from.Addr:])
-	for i := range to.Type.Size {
-		toState.Mem[int(to.Addr)+i] = byte(number >> (8 * i))
+// carryNumber widens a number as its old type says, and cuts it as a store would.
+func (c *carrier) carryNumber(from, to inspect.Value) (lost error) {
+	number := from.Raw()
+	if isAddress(from.Type) {
+		number, lost = c.moveTyped(from)
+	} else if !from.IsReal() {
+		number, lost = from.Type.Get(c.moved.Mem[from.Addr:]), errors.Join(c.lost[from.Addr], c.lost[from.Addr+1])
 	}
+	number = converted(number, from.Type, to.Type)
+	for i := range to.Type.Size {
+		c.Mem[int(to.Addr)+i] = byte(number >> (8 * i))
+	}
+	return lost
 }

@@ -41,10 +41,18 @@ func elements(v inspect.Value) []inspect.Value {
 	return v.Parts()
 }
 
-// eachPart pairs the elements of two values by index, and their fields by name.
+// eachPart pairs the elements or live records of two values by index, and their fields by name.
 func eachPart(from, to inspect.Value, visit func(from, to inspect.Value)) {
 	switch {
 	case from.Type.Size == 0 || to.Type.Size == 0:
+	case from.IsPool() && to.IsPool():
+		for i := range min(from.Type.Len, to.Type.Len) {
+			if from.Live(i).IsTrue() {
+				old, _ := from.Index(i) // both have it
+				next, _ := to.Index(i)
+				visit(old, next)
+			}
+		}
 	case from.Type.Kind == cart.KindArray || to.Type.Kind == cart.KindArray:
 		old, next := elements(from), elements(to)
 		for i := range min(len(old), len(next)) {
@@ -59,7 +67,7 @@ func eachPart(from, to inspect.Value, visit func(from, to inspect.Value)) {
 	}
 }
 
-// eachShared visits each number that both builds have in their variables of one kind.
+// eachShared visits each number and pool that both builds have in their variables of one kind.
 func (p *places) eachShared(kind cart.SymbolKind, visit func(variable string, from, to inspect.Value)) {
 	for _, symbol := range p.old.Debug.Symbols {
 		same, ok := p.symbols[symbol.Name]
@@ -68,7 +76,7 @@ func (p *places) eachShared(kind cart.SymbolKind, visit func(variable string, fr
 		}
 		var descend func(from, to inspect.Value)
 		descend = func(from, to inspect.Value) {
-			if from.IsNumber() && to.IsNumber() {
+			if from.IsNumber() && to.IsNumber() || from.IsPool() && to.IsPool() {
 				visit(symbol.Name, from, to)
 			}
 			eachPart(from, to, descend)
@@ -123,8 +131,11 @@ func (p *places) pointer(addr isa.Addr) (isa.Addr, error) {
 }
 
 // address returns the new address of a place in the constant data or the variables.
-func (p *places) address(addr isa.Addr) (isa.Addr, error) {
-	if addr >= variablesEnd(p.old) {
+func (p *places) address(addr isa.Addr) (isa.Addr, error) { return p.find(addr, "") }
+
+// find is like address. Of the things that start at one address, it takes that of a named type, or else the largest.
+func (p *places) find(addr isa.Addr, typeName string) (isa.Addr, error) {
+	if addr >= variablesEnd(p.old) && typeName == "" {
 		return addr - variablesEnd(p.old) + variablesEnd(p.new), nil
 	}
 	// A label inside a block of data is the better guide, so the last to start wins.
@@ -149,7 +160,7 @@ func (p *places) address(addr isa.Addr) (isa.Addr, error) {
 	from, to := p.from.Variable(*holder), p.to.Variable(p.symbols[holder.Name])
 	if isText(from, p.old) && isText(to, p.new) {
 		return to.Addr + isa.Addr(placeInText(from.Bytes(), to.Bytes(), int(addr-from.Addr))), nil
-	} else if found, ok := within(from, to, addr); ok {
+	} else if found, ok := within(from, to, addr, typeName); ok {
 		return found, nil
 	}
 	return addr, fmt.Errorf("a part of %s that is gone", holder.Name)
@@ -157,22 +168,25 @@ func (p *places) address(addr isa.Addr) (isa.Addr, error) {
 
 // within finds an address of one value in another. The start of a struct stays
 // its start, even if the first field has moved.
-func within(from, to inspect.Value, addr isa.Addr) (found isa.Addr, ok bool) {
-	if offset := addr - from.Addr; offset == 0 || from.IsNumber() {
+func within(from, to inspect.Value, addr isa.Addr, typeName string) (found isa.Addr, ok bool) {
+	if offset := addr - from.Addr; offset == 0 && (typeName == "" || typeName == from.TypeName()) || from.IsNumber() {
 		return to.Addr + offset, int(offset) < max(to.Type.Size, 1)
-	} else if from.Type.Kind == cart.KindArray && to.Type.Kind == cart.KindArray {
+	} else if from.Type.Len > 0 && to.Type.Len > 0 {
 		// Many pointers may lead into one long array, so go straight to the element.
 		i := int(offset) * from.Type.Len / from.Type.Size
-		old, _ := from.Index(i) // from holds addr
+		if from.IsPool() {
+			i = int(offset) / int(from.Live(0).Addr+1-from.Addr)
+		}
+		old, outside := from.Index(i)
 		next, err := to.Index(i)
-		if err != nil {
+		if err != nil || outside != nil {
 			return 0, false
 		}
-		return within(old, next, addr)
+		return within(old, next, addr, typeName)
 	}
 	eachPart(from, to, func(from, to inspect.Value) {
 		if holds(from, addr) {
-			found, ok = within(from, to, addr)
+			found, ok = within(from, to, addr, typeName)
 		}
 	})
 	return found, ok

@@ -111,6 +111,9 @@ func inCommon(a, b []string) (count int) {
 
 // pushedAt returns how many words the lines above a site push and do not pop.
 func (o *outline) pushedAt(site isa.CodeAddr) int {
+	if o.proc.Func != nil {
+		return 0
+	}
 	words := -o.proc.Saved.Len()
 	for i, in := range o.code[:site-o.proc.First] {
 		if in.Op == isa.Push {

@@ -3,7 +3,6 @@ package reload
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"kocka/cart"
@@ -14,9 +13,10 @@ import (
 
 type registers = [isa.NumRegs]uint16
 
-// frame is a proc that is active.
+// frame is a proc or a func that is active.
 type frame struct {
 	proc *cart.Proc
+	call inspect.Scope
 	// site is its call of the next frame, or the last frame's wait.
 	site isa.CodeAddr
 	// regs are as the proc left them, and base is where its part of the stack begins.
@@ -37,7 +37,7 @@ func framesOf(m *vm.Machine) (frames []frame, err error) {
 		if call.Proc == nil {
 			return nil, errors.New("it was waiting in code without a name")
 		}
-		f := frame{proc: call.Proc, site: call.PC, regs: m.Regs, base: isa.StackTop}
+		f := frame{proc: call.Proc, call: call, site: call.PC, regs: m.Regs, base: isa.StackTop}
 		for reg := range isa.Reg(isa.NumRegs) {
 			if v, err := call.Register(reg); err == nil {
 				f.regs[reg] = uint16(v.Int())
@@ -74,20 +74,6 @@ func eachSaved(proc *cart.Proc, addr isa.Addr, visit func(isa.Reg, isa.Addr)) {
 	}
 }
 
-func (f *frame) local(name string) (cart.Local, bool) {
-	for _, local := range f.locals() {
-		if local.Name == name {
-			return local, true
-		}
-	}
-	return cart.Local{}, false
-}
-
-// locals returns those that are in scope.
-func (f *frame) locals() []cart.Local {
-	return slices.DeleteFunc(slices.Clone(f.proc.Locals), func(l cart.Local) bool { return f.site < l.First || f.site > l.Last })
-}
-
 // carryStack builds the stacks that the new build would have, had it made the same calls.
 func (c *carrier) carryStack() error {
 	frames, err := framesOf(c.from.Machine)
@@ -109,7 +95,7 @@ func (c *carrier) carryStack() error {
 		if err != nil {
 			return err
 		}
-		if err := c.enter(&frames[i], &frames[max(0, i-1)].regs, &twins[i].regs, next); err != nil {
+		if err := c.enter(&frames[i], &frames[max(0, i-1)].regs, &twins[i], next); err != nil {
 			return err
 		}
 		c.PC = next.site + 1
@@ -121,9 +107,15 @@ func (c *carrier) carryStack() error {
 }
 
 // enter does what the new proc would have done up to its site.
-func (c *carrier) enter(old *frame, callerRegs, twinRegs *registers, next *frame) error {
-	saved := int(c.Regs[isa.SP]) - 2*next.proc.Saved.Len()
-	sp := saved - old.pushed.Len
+func (c *carrier) enter(old *frame, callerRegs *registers, twin, next *frame) error {
+	next.base = isa.Addr(c.Regs[isa.SP])
+	saved := int(next.base) - 2*next.proc.Saved.Len()
+	sp := saved
+	if next.proc.Func != nil {
+		sp -= next.proc.Func.FrameSize
+	} else if old.proc.Func == nil {
+		sp -= old.pushed.Len
+	}
 	if sp < int(isa.StackBottom) {
 		return errors.New("the stack would overflow")
 	}
@@ -133,36 +125,15 @@ func (c *carrier) enter(old *frame, callerRegs, twinRegs *registers, next *frame
 
 	for reg := isa.FirstArg; reg <= isa.LastNamed; reg++ {
 		// A register that the proc leaves alone must keep the value of its caller.
-		pushedByHand := !old.proc.Saved.Has(reg) && old.regs[reg] != callerRegs[reg]
+		pushedByHand := next.proc.Func == nil && !old.proc.Saved.Has(reg) && old.regs[reg] != callerRegs[reg]
 		if reg <= isa.LastArg || next.proc.Saved.Has(reg) || pushedByHand {
-			c.Regs[reg], _ = c.moveWord(old.regs[reg], twinRegs[reg]) // it may well be dead
+			c.Regs[reg], _ = c.moveWord(old.regs[reg], twin.regs[reg]) // it may well be dead
 		}
 	}
 	for _, local := range next.locals() {
-		was, ok := old.local(local.Name)
-		if !ok {
-			c.Regs[local.Reg] = c.freshLocal(next.proc, local.Name)
-			continue
+		if err := c.carryLocal(old, twin, next, local); err != nil {
+			return err
 		}
-		word, err := c.moveWord(old.regs[was.Reg], twinRegs[was.Reg])
-		if err != nil {
-			return fmt.Errorf("%s in %s points to %w", local.Name, next.proc.Name, err)
-		}
-		c.Regs[local.Reg] = word
 	}
 	return nil
-}
-
-// freshLocal returns the value that a new local has at the new build's first wait, or 0.
-func (c *carrier) freshLocal(proc *cart.Proc, name string) uint16 {
-	if !atWait(c.fresh) {
-		return 0
-	}
-	frames, _ := framesOf(c.fresh) // no frames, no value
-	for _, f := range frames {
-		if local, ok := f.local(name); ok && f.proc == proc {
-			return f.regs[local.Reg]
-		}
-	}
-	return 0
 }
