@@ -2,9 +2,9 @@ package syntax
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // runs visits each run of lines of code that belong together. A blank line ends
@@ -134,14 +134,24 @@ func groupEnds(columns [][]*line) []bool {
 	return ends
 }
 
-var numberCell = regexp.MustCompile(`^(\{*)(-?[0-9]\w*)(\}*,?)$`)
+// numberCell returns a cell that holds one number, then its opening braces, the number and the rest. For any other cell, it returns nil.
+func numberCell(cell string) []string {
+	inner := strings.TrimLeft(cell, "{")
+	number := strings.TrimRight(strings.TrimSuffix(inner, ","), "}")
+	digits := strings.TrimPrefix(number, "-")
+	endsWord := func(char rune) bool { return char != '_' && !unicode.IsLetter(char) && !unicode.IsDigit(char) }
+	if digits == "" || digits[0] < '0' || digits[0] > '9' || strings.ContainsFunc(digits, endsWord) {
+		return nil
+	}
+	return []string{cell, cell[:len(cell)-len(inner)], number, inner[len(number):]}
+}
 
 func alignColumn(lines []*line, index int, endsGroup bool) []string {
 	const widestCell = widestTable + 1
 	cells, parts := make([]string, len(lines)), make([][]string, len(lines))
 	numeric, widest := true, 0
 	for i, l := range lines {
-		cells[i], parts[i] = l.cells[index], numberCell.FindStringSubmatch(l.cells[index])
+		cells[i], parts[i] = l.cells[index], numberCell(l.cells[index])
 		numeric = numeric && parts[i] != nil
 		if numeric {
 			widest = min(max(widest, len(parts[i][1]+parts[i][2])), widestCell)
