@@ -75,7 +75,8 @@ func (s shapeModel) covers(port isa.Addr, x, y int64) bool {
 func (s shapeModel) real(index int) int64 { return s.args[index]&0xFFFF + s.args[index+1]<<16 }
 
 func modelSine(angle int64) int64 {
-	switch angle &= 0xFFFF; {
+	angle &= 0xFFFF
+	switch {
 	case angle >= 32768:
 		return -modelSine(angle - 32768)
 	case angle > 16384:
