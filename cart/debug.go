@@ -79,11 +79,9 @@ type Local struct {
 	Param bool
 	// First and Last bound the instructions in which the name stands for the local.
 	First, Last isa.CodeAddr
-	// Homes say where each word of the value is, the low one first. They do not
-	// change. A byte is kept as a whole word, extended as its type says.
-	Homes []Home
-	// Gaps are the instructions in which an assignment has written only a part of the value.
-	Gaps []CodeRange
+	// Homes say where each word of the value is, the low one first. [Type.Words] of them
+	// count, and they do not change. A byte is kept as a whole word, extended as its type says.
+	Homes [2]Home
 }
 
 // SymbolKind says what a symbol's value is.

@@ -23,12 +23,20 @@ type Func struct {
 	// Exits are the instructions in which a return has begun to take the frame
 	// down, so that no local is available.
 	Exits []CodeRange
+	// Gaps are where an assignment has written only a part of a local's new value.
+	Gaps []Gap
 	// Unnamed are the values that the compiler keeps for itself:
 	//   - "i.limit" is the upper bound of the for whose counter is i;
 	//   - "t.cursor" is the address that "for t in …" has reached, unless t itself holds that;
-	//   - "#1", "#2" … are parts of a formula that wait for the call at First, in order;
+	//   - "#1", "#2" … are parts of a formula that wait for the calls from First to Last, in order;
 	//   - "#text" is an array on the stack that the call at First may have a pointer to.
 	Unnamed []Local
+}
+
+// Gap is some instructions in which the local whose low word is at Home is not available.
+type Gap struct {
+	CodeRange
+	Home Home
 }
 
 // CodeRange is the instructions from First to Last.
@@ -62,8 +70,9 @@ func ArgumentHome(word int) Home {
 // A func's local is available at the start of each line in its scope, and at each call.
 func (p *Proc) Available(local Local, addr isa.CodeAddr) bool {
 	has := func(r CodeRange) bool { return r.Has(addr) }
-	return has(CodeRange{local.First, local.Last}) && !slices.ContainsFunc(local.Gaps, has) &&
-		(p.Func == nil || !slices.ContainsFunc(p.Func.Exits, has))
+	hides := func(gap Gap) bool { return gap.Has(addr) && gap.Home == local.Homes[0] }
+	return has(CodeRange{local.First, local.Last}) &&
+		(p.Func == nil || !slices.ContainsFunc(p.Func.Exits, has) && !slices.ContainsFunc(p.Func.Gaps, hides))
 }
 
 // funcsSection holds what version 1 has no place for. It also marks a file whose
@@ -95,6 +104,10 @@ func (c *codec) function(proc *Proc) {
 	number(c, &proc.Func.FrameSize)
 	list(c, &proc.Func.Results, anyLength, func(id *TypeID) { number(c, id) })
 	list(c, &proc.Func.Exits, anyLength, c.codeRange)
+	list(c, &proc.Func.Gaps, anyLength, func(gap *Gap) {
+		c.codeRange(&gap.CodeRange)
+		c.home(&gap.Home)
+	})
 	for i := range proc.Locals {
 		c.homes(&proc.Locals[i])
 	}
@@ -105,11 +118,13 @@ func (c *codec) function(proc *Proc) {
 }
 
 func (c *codec) homes(local *Local) {
-	list(c, &local.Homes, 2, func(home *Home) {
-		number(c, &home.Reg)
-		number(c, &home.Offset)
-	})
-	list(c, &local.Gaps, anyLength, c.codeRange)
+	c.home(&local.Homes[0])
+	c.home(&local.Homes[1])
+}
+
+func (c *codec) home(home *Home) {
+	number(c, &home.Reg)
+	number(c, &home.Offset)
 }
 
 func (c *codec) codeRange(r *CodeRange) {
@@ -117,12 +132,12 @@ func (c *codec) codeRange(r *CodeRange) {
 	number(c, &r.Last)
 }
 
-// validFunc reports whether a func's frame fits the stack, and each local has a home for each word.
+// validFunc reports whether a func's frame fits the stack, and each local has homes that can exist.
 func (d *Debug) validFunc(proc Proc) bool {
 	const stackSize = int(isa.StackTop - isa.StackBottom)
 	badHome := func(h Home) bool { return h.Reg >= isa.SP || h.Offset < -stackSize || h.Offset > stackSize }
 	for _, local := range slices.Concat(proc.Locals, proc.Func.Unnamed) {
-		if !d.validType(local.Type) || len(local.Homes) != d.Type(local.Type).Words() || slices.ContainsFunc(local.Homes, badHome) {
+		if !d.validType(local.Type) || slices.ContainsFunc(local.Homes[:], badHome) {
 			return false
 		}
 	}

@@ -76,7 +76,7 @@ func (s Scope) local(index int) (v Value, live bool) {
 // LocalAt returns what the homes of one of a func's locals hold in this call, whether or
 // not it is available there. It reports false if an inner call has clobbered one of them.
 func (s Scope) LocalAt(local *cart.Local) (Value, bool) {
-	v, found := s.gather(s.types.Type(local.Type), local.Homes, s.Base())
+	v, found := s.gather(s.types.Type(local.Type), local.Homes[:s.types.Type(local.Type).Words()], s.Base())
 	v.Name, v.Local = local.Name, local
 	return v, found
 }

@@ -35,23 +35,23 @@ func (s *Session) sitesOfLocal(p *Point) []isa.CodeAddr {
 	writes := p.Ways&vm.Write != 0
 	return s.Find(func(addr isa.CodeAddr, in *isa.Instr) bool {
 		switch {
-		case addr >= declaration && addr < local.First, inGap(local, addr), fromCall && in.Op == isa.Ret:
+		case addr >= declaration && addr < local.First, inGap(proc, local, addr), fromCall && in.Op == isa.Ret:
 			return writes
 		case proc.Available(*local, addr):
-			return accessOfLocal(in, local, proc)&p.Ways != 0
+			return s.accessOfLocal(in, local, proc)&p.Ways != 0
 		}
 		return false
 	})
 }
 
-func inGap(local *cart.Local, addr isa.CodeAddr) bool {
-	return slices.ContainsFunc(local.Gaps, func(gap cart.CodeRange) bool { return gap.Has(addr) })
+func inGap(proc *cart.Proc, local *cart.Local, addr isa.CodeAddr) bool {
+	return slices.ContainsFunc(proc.Func.Gaps, func(gap cart.Gap) bool { return gap.Has(addr) && gap.Home == local.Homes[0] })
 }
 
 // accessOfLocal returns what an instruction of a func's body does to a local's homes.
-func accessOfLocal(in *isa.Instr, local *cart.Local, proc *cart.Proc) (ways vm.Access) {
+func (s *Session) accessOfLocal(in *isa.Instr, local *cart.Local, proc *cart.Proc) (ways vm.Access) {
 	frame := 2*proc.Saved.Len() + proc.Func.FrameSize
-	for _, home := range local.Homes {
+	for _, home := range local.Homes[:s.Debug.Type(local.Type).Words()] {
 		switch {
 		case in.Op == isa.Call:
 		case !home.OnStack():
@@ -86,10 +86,10 @@ func (s *Session) touchOfLocal(t touch) (_ touch, touched bool) {
 	}
 	v, _ := call.LocalAt(local) // the innermost call has every register
 	t.Old = v.Raw()
-	if inGap(local, m.PC) {
+	if inGap(p.owner, local, m.PC) {
 		s.resume(&t)
 	} else {
-		t.Way = min(vm.Write, accessOfLocal(&s.Code[m.PC-1], local, p.owner)&p.Ways)
+		t.Way = min(vm.Write, s.accessOfLocal(&s.Code[m.PC-1], local, p.owner)&p.Ways)
 	}
 	return t, true
 }
@@ -103,7 +103,7 @@ func (s *Session) completesLocal(t *touch) bool {
 		return true
 	case call.Depth != t.depth, t.First && !t.point.owner.Available(*local, call.PC):
 		return false
-	case inGap(local, call.PC):
+	case inGap(t.point.owner, local, call.PC):
 		s.postpone(t)
 		return false
 	}

@@ -75,7 +75,7 @@ func (c *carrier) carryLocal(old, twin, next *frame, local named) error {
 		return err
 	}
 	raw = inspect.Number(t, raw).Raw()
-	for i, home := range local.Homes {
+	for i, home := range local.Homes[:t.Words()] {
 		if word := uint16(raw >> (16 * i)); home.OnStack() {
 			c.SetWord(next.base+isa.Addr(home.Offset), word)
 		} else {

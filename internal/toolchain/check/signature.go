@@ -1,6 +1,9 @@
 package check
 
 import (
+	"strings"
+
+	"kocka/internal/toolchain/diag"
 	"kocka/internal/toolchain/syntax"
 	"kocka/vm/isa"
 )
@@ -55,6 +58,20 @@ func (c *Checker) checkResultCount(s *Symbol, latest *syntax.Expr) {
 	case !s.IsFunc() && Words(s.signature.Results) > int(isa.LastArg):
 		c.report.Errorf(at, "a proc's results must fit r1-r4, where one of 32 bits takes two")
 	}
+}
+
+// CheckArgumentCount reports whether a call gives a func or a proc as many arguments as it takes.
+func (c *Checker) CheckArgumentCount(callee *Symbol, given int, at diag.Place) bool {
+	if len(callee.Node.Decls) == given || callee.Node.Bad {
+		return true
+	}
+	var params []string
+	for _, param := range callee.Node.Decls {
+		params = append(params, param.Name.Text)
+	}
+	notes := callee.At.Note("it is defined here")
+	c.report.Add(diag.Error, at, notes, "%s(%s) takes %s, not %d", callee.Name, strings.Join(params, ", "), diag.Count(len(params), "argument"), given)
+	return false
 }
 
 // Words returns how many registers some values take.

@@ -25,6 +25,9 @@ type Func struct {
 	Results     []cart.TypeID
 }
 
+// BodyLabel is the label at which the parameters have reached their variables.
+const BodyLabel = 0
+
 // VReg is a virtual register. The zero VReg is none.
 type VReg int32
 

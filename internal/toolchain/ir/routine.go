@@ -7,7 +7,6 @@ import (
 
 	"kocka/cart"
 	"kocka/internal/toolchain/diag"
-	"kocka/internal/toolchain/numbers"
 	"kocka/vm/isa"
 )
 
@@ -113,18 +112,6 @@ type Directive struct {
 	Word string
 	// Probes are its operands. Those of an expect come in pairs.
 	Probes []Probe
-	// Miss is set for the expect of a func, which reaches its brk only when it has failed.
-	Miss *Miss
-}
-
-// Miss says what was wrong in the expect of a func. Its values are in the
-// directive's probes, two for each, with the low word first.
-type Miss struct {
-	// Source is the left side of a comparison, or else the whole condition.
-	Source string
-	// Operator is empty unless the condition is a comparison.
-	Operator string
-	Kinds    []numbers.Kind
 }
 
 // Probe is a value that the runner of a test works out.

@@ -53,18 +53,17 @@ func (m *Image) codeWords() (list []isa.Addr) {
 func placeFrame(r *Routine) cart.Proc {
 	proc := *r.Frame
 	move := func(first, last *isa.CodeAddr) { *first, *last = *first+r.First, *last+r.First }
-	moveAll := func(ranges []cart.CodeRange) {
-		for i := range ranges {
-			move(&ranges[i].First, &ranges[i].Last)
-		}
-	}
 	move(&proc.First, &proc.Last)
 	proc.Body += r.First
-	moveAll(proc.Func.Exits)
+	for i := range proc.Func.Exits {
+		move(&proc.Func.Exits[i].First, &proc.Func.Exits[i].Last)
+	}
+	for i := range proc.Func.Gaps {
+		move(&proc.Func.Gaps[i].First, &proc.Func.Gaps[i].Last)
+	}
 	for _, locals := range [...][]cart.Local{proc.Locals, proc.Func.Unnamed} {
 		for i := range locals {
 			move(&locals[i].First, &locals[i].Last)
-			moveAll(locals[i].Gaps)
 		}
 	}
 	return proc

@@ -2,10 +2,8 @@ package lower
 
 import (
 	"slices"
-	"strings"
 
 	"kocka/internal/toolchain/check"
-	"kocka/internal/toolchain/diag"
 	"kocka/internal/toolchain/ir"
 	"kocka/internal/toolchain/syntax"
 	"kocka/vm/isa"
@@ -32,7 +30,12 @@ func (g *generator) call(n *check.Node) {
 	if callee := target.Symbol; callee != nil && target.IsNumber() && !target.Derived {
 		in.Callee = callee.Object
 		if in.Passes && callee.Kind == check.SymbolProc {
-			g.checkArgumentCount(callee, len(args), at)
+			g.checker.CheckArgumentCount(callee, len(args), at)
+		}
+		if in.Passes && callee.IsFunc() {
+			in.X = target.Simple()
+			g.callFunc(in, callee, args, sc)
+			return
 		}
 	}
 	moves := g.arguments(args, sc, "a call passes at most %d arguments, in r1-r4")
@@ -55,18 +58,6 @@ func (g *generator) call(n *check.Node) {
 	}
 	g.shuffle(moves)
 	g.add(in)
-}
-
-func (g *generator) checkArgumentCount(proc *check.Symbol, given int, at diag.Place) {
-	if len(proc.Node.Decls) == given || proc.Node.Bad {
-		return
-	}
-	var params []string
-	for _, param := range proc.Node.Decls {
-		params = append(params, param.Name.Text)
-	}
-	notes := proc.At.Note("it is defined here")
-	g.report.Add(diag.Error, at, notes, "%s(%s) takes %s, not %d", proc.Name, strings.Join(params, ", "), diag.Count(len(params), "argument"), given)
 }
 
 func (g *generator) arguments(args []*syntax.Expr, sc *check.Scope, tooMany string) []move {
@@ -156,7 +147,7 @@ func (g *generator) shuffle(moves []move) {
 			m.from = check.Register(fixed(ir.Lowest(spare)))
 		} else {
 			parked++
-			m.from = g.park(*m, parked)
+			m.from = g.putBelow(*m, g.reserved+1+parked)
 		}
 	}
 }
@@ -168,16 +159,16 @@ func firstUnread(moves []move) int {
 	})
 }
 
-// park works out a move's value into a word below sp, which nothing else can
+// putBelow works out a move's value into a word below sp, which nothing else can
 // touch meanwhile, and leaves every register as it was.
-func (g *generator) park(m move, slot int) check.Value {
+func (g *generator) putBelow(m move, words int) check.Value {
 	below := func(words int) check.Value {
 		v := check.Register(fixed(isa.SP))
 		v.Kind, v.N = check.Memory, int64(-2*words)
 		return v
 	}
-	old, parked := below(1), below(1+slot)
-	if m.from.IsRegister() {
+	old, parked := below(g.reserved+1), below(words)
+	if m.from.IsRegister() || m.from.IsNumber() {
 		g.add(ir.Instr{Op: isa.St, Mem: parked.Mem(), X: m.from.Simple()})
 		return parked
 	}

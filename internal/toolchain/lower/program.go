@@ -1,5 +1,6 @@
 // Package lower is the front end for procs, bare code and data. It takes a
 // checked source, and leaves an [ir.Program]. Each line is lowered once.
+// It hands each func to the packages typed and codegen.
 //
 // It starts from the cartridge's own parts and follows the addresses that they
 // use, so the rest of the library is neither checked nor handed on.
@@ -13,9 +14,11 @@ import (
 	"kocka/cart"
 	"kocka/internal/text/spelling"
 	"kocka/internal/toolchain/check"
+	"kocka/internal/toolchain/codegen"
 	"kocka/internal/toolchain/diag"
 	"kocka/internal/toolchain/ir"
 	"kocka/internal/toolchain/syntax"
+	"kocka/internal/toolchain/typed"
 	"kocka/vm/isa"
 )
 
@@ -25,6 +28,9 @@ type lowerer struct {
 	report  *diag.Reporter
 	program *ir.Program
 	debug   *describer
+	// funcs and compiler are the front end for funcs.
+	funcs    *typed.Checker
+	compiler *codegen.Generator
 
 	// Each list is in the order of the source. declared holds every symbol except
 	// labels and locals, and routines holds procs and chunks, and then tests.
@@ -50,8 +56,11 @@ func Program(checker *check.Checker, report *diag.Reporter) *ir.Program {
 		reached: map[*check.Symbol]bool{}, code: map[*check.Symbol]*ir.Routine{}, checks: map[*check.Symbol]*ir.Expr{},
 	}
 	l.debug = newDescriber(l.program, l.reached)
+	l.funcs = typed.NewChecker(checker, report)
+	l.compiler = &codegen.Generator{Names: checker, Report: report, TypeID: l.debug.typeID, Scope: l.debug.scope}
 	l.collect()
 	l.reach()
+	l.collectSupport()
 	l.findMain()
 	if !report.Stopped {
 		l.keepReached()
@@ -178,7 +187,11 @@ func (l *lowerer) part(s *check.Symbol) {
 	case check.SymbolAssert:
 		l.checks[s] = l.assert(s.Node)
 	case check.SymbolProc, check.SymbolTest:
-		l.routine(s)
+		if s.IsFunc() {
+			l.function(s)
+		} else {
+			l.routine(s)
+		}
 	case check.SymbolConst, check.SymbolStruct:
 		l.checker.Resolve(s, s.At)
 	case check.SymbolData, check.SymbolAsset, check.SymbolVar, check.SymbolSave:
@@ -220,7 +233,7 @@ func (l *lowerer) findMain() {
 	case main.IsCode():
 		l.program.Entry = main.Object
 	case main != nil && main.Node != nil:
-		l.report.Errorf(main.At, "main is %s, but must be a proc or a label in code", main.Kind)
+		l.report.Errorf(main.At, "main is %s, but must be a func, a proc or a label in code", main.Kind)
 	case !l.checker.Options.Tests && l.report.Errors == 0:
 		file := l.program.Files[0]
 		names := l.checker.NamesOf(l.checker.FileScope(file), check.SymbolProc, check.SymbolCodeLabel)
@@ -258,7 +271,7 @@ func (l *lowerer) keepReached() {
 		}
 	}
 	hasCode := func(r *ir.Routine) bool {
-		return slices.ContainsFunc(r.Code, func(in *ir.Instr) bool { return in.Kind == ir.Real })
+		return r.Func != nil || slices.ContainsFunc(r.Code, func(in *ir.Instr) bool { return in.Kind == ir.Real })
 	}
 	if p.Entry == nil && len(p.Files) > 0 && !slices.ContainsFunc(p.Routines, hasCode) {
 		// A library without tests still makes a cartridge, which does nothing.

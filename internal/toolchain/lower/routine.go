@@ -39,6 +39,8 @@ type generator struct {
 	marks   int
 	inScope []*ir.Local
 	loops   []loopMarks
+	// reserved counts the words below sp that hold arguments of the call being generated.
+	reserved int
 }
 
 // routine lowers a proc, a test or a chunk.
@@ -115,6 +117,7 @@ func (g *generator) here() *mark {
 func (g *generator) proc(n *check.Node) {
 	params := n.Symbols[1:]
 	g.routine.Reserved, g.routine.Params = namedIn(n), len(params)
+	g.routine.Results = min(check.Words(g.checker.Signature(g.owner).Results), maxArguments)
 	g.starts = true
 	g.begin(n.Scope, n.Span)
 	g.frame(isa.Push)

@@ -4,7 +4,6 @@ package numbers
 
 import (
 	"math"
-	"strings"
 
 	"kocka/cart"
 	"kocka/vm/isa"
@@ -115,8 +114,7 @@ func Of(shape cart.TypeKind, size int) Kind {
 
 // OfPort returns SWord for a port that holds a coordinate or another signed number, and otherwise Word.
 func OfPort(port *isa.Port) Kind {
-	name := strings.TrimRight(port.Name, "0123456789")
-	if strings.HasSuffix(name, "_X") || strings.HasSuffix(name, "_Y") || port.Addr == isa.VoiceSlide || port.Addr == isa.VoicePan {
+	if port.Signed || port.Addr >= isa.BackX && port.Addr <= isa.FrontY || port.Addr == isa.VoiceSlide || port.Addr == isa.VoicePan {
 		return SWord
 	}
 	return Word

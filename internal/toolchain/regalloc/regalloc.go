@@ -1,6 +1,9 @@
 // Package regalloc chooses registers. It takes routines whose operands name
 // locals, and leaves them naming only the machine's registers, with a frame
 // that saves those of r5-r14 that they write.
+//
+// A proc's locals take registers in the order of their declaration, as the manual
+// promises. A func's virtual registers take them by priority, or else go to the stack.
 package regalloc
 
 import (
@@ -16,8 +19,11 @@ const namedRegs isa.RegSet = 1<<(isa.LastNamed+1) - 1<<isa.FirstNamed
 
 // Program allocates the registers of every routine.
 func Program(p *ir.Program, report *diag.Reporter) {
+	funcs := allocator{report: report}
 	for _, r := range p.Routines {
-		if r.Kind != ir.Chunk {
+		if r.Func != nil {
+			funcs.routine(r)
+		} else if r.Kind != ir.Chunk {
 			byScope(r, report)
 			fillFrame(r)
 		}
