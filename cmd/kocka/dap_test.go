@@ -14,7 +14,7 @@ func TestDAP(t *testing.T) {
 	t.Parallel()
 	harness.Need(t, "node", "npm")
 	folder := t.TempDir()
-	for _, name := range []string{"package.json", "package-lock.json", "dap.test.js", "game.kasm"} {
+	for _, name := range []string{"package.json", "package-lock.json", "dap.test.js", "game.kasm", "funcs.kasm"} {
 		data, err := os.ReadFile(filepath.Join("testdata", "dap", name))
 		if err == nil {
 			err = os.WriteFile(filepath.Join(folder, name), data, 0o666)

@@ -2,7 +2,6 @@ package dap
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -96,15 +95,4 @@ type output struct {
 func (o output) Write(text []byte) (int, error) {
 	o.event("output", protocol.OutputEventBody{Category: o.category, Output: string(text)})
 	return len(text), nil
-}
-
-// byLine makes one event of each line that the cartridge prints, not of each character.
-type byLine struct{ *bufio.Writer }
-
-func (b byLine) Write(text []byte) (int, error) {
-	n, err := b.Writer.Write(text)
-	if bytes.ContainsRune(text, '\n') {
-		err = b.Flush()
-	}
-	return n, err
 }

@@ -1,7 +1,6 @@
 package dap
 
 import (
-	"bufio"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -185,8 +184,7 @@ func (s *Server) launch(r request, launcher Launcher) error {
 	s.session, s.root, s.opening = target.Session, s.launched.sourceRoot(), target.Opening
 	s.libraryCopies = map[int]string{}
 	s.shell = shell.New(s.session, &s.answer)
-	s.printed = bufio.NewWriter(&plain.Writer{To: output{s.connection, "stdout"}})
-	s.session.Timeline.Output = byLine{s.printed}
+	s.session.SetOutput(&plain.Writer{To: output{s.connection, "stdout"}})
 	return nil
 }
 

@@ -7,7 +7,6 @@
 package dap
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
@@ -40,9 +39,8 @@ type Server struct {
 	libraryCopies map[int]string
 	opening       timeline.Position
 	shell         *shell.Shell
-	// answer takes what a command of the debug console prints, and printed what the cartridge does.
-	answer  strings.Builder
-	printed *bufio.Writer
+	// answer takes what a command of the debug console prints.
+	answer strings.Builder
 
 	// groups holds the points that each request for breakpoints last set.
 	groups     map[string]group
@@ -212,7 +210,6 @@ func (s *Server) work(waiting []request) []request {
 				cancel()
 			}
 		case <-done:
-			_ = s.printed.Flush() // sending an event never fails
 			if !j.stays {
 				s.containers = nil
 			}

@@ -100,7 +100,10 @@ func (s *Server) stackTrace(args protocol.StackTraceArguments) (body, error) {
 		if call.Proc != nil {
 			frame.Name = call.Proc.Name
 		}
-		if line, found := s.session.Debug.LineAt(call.PC); found {
+		if inspect.InSupport(s.session.Cartridge, call.PC) {
+			// Without a source, an editor shows the author's line that led here.
+			frame.PresentationHint = "subtle"
+		} else if line, found := s.session.Debug.LineAt(call.PC); found {
 			frame.Source, frame.Line, frame.Column = s.sourceOf(line.File), line.Line+s.lineShift, s.firstColumn
 		}
 		frames = append(frames, frame)

@@ -9,6 +9,7 @@ import (
 
 	protocol "github.com/google/go-dap"
 
+	"kocka/cart"
 	"kocka/inspect"
 	"kocka/internal/debug/shell"
 	"kocka/vm/isa"
@@ -113,7 +114,9 @@ func (s *Server) variables(args protocol.VariablesArguments) (body, error) {
 // variable describes the value of an expression that was evaluated in the scope of c.
 func (s *Server) variable(c container, expression string, v inspect.Value, format *protocol.ValueFormat) protocol.Variable {
 	result := protocol.Variable{Value: v.Brief(), Type: v.TypeName(), EvaluateName: expression}
-	if v.IsPointer() {
+	if v.Type.Kind == cart.KindRef {
+		result.Value = v.Summary()
+	} else if v.IsPointer() {
 		result.Value = fmt.Sprintf("%d %s", v.Int(), v.Summary())
 	} else if format != nil && format.Hex && v.IsNumber() {
 		result.Value = v.Format(inspect.Hex)
@@ -129,6 +132,9 @@ func (s *Server) variable(c container, expression string, v inspect.Value, forma
 		}
 		result.VariablesReference = s.refer(container{frameID: c.frameID, global: c.global, expression: expression})
 		result.IndexedVariables, result.NamedVariables = whole.Type.Len, len(whole.Type.Fields)
+		if whole.IsPool() {
+			result.IndexedVariables = len(whole.Parts()) // only the live ones
+		}
 	}
 	return result
 }

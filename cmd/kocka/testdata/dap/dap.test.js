@@ -8,7 +8,8 @@ const { test } = require('node:test');
 const { DebugClient } = require('@vscode/debugadapter-testsupport');
 
 const program = path.join(__dirname, 'game.kasm');
-const lineOf = (mark) => fs.readFileSync(program, 'utf8').split('\n').findIndex((line) => line.endsWith(`; ${mark}`)) + 1;
+const funcs = path.join(__dirname, 'funcs.kasm');
+const lineOf = (mark, file = program) => fs.readFileSync(file, 'utf8').split('\n').findIndex((line) => line.endsWith(`; ${mark}`)) + 1;
 const thread = { threadId: 1 };
 process.env.XDG_CACHE_HOME = path.join(__dirname, 'cache'); // for the copy of the library
 
@@ -265,6 +266,41 @@ scenario('an editor that takes the invalidated event gets that', async (dc) => {
   await dc.go('configurationDone');
   await Promise.all([dc.waitForEvent('invalidated'), dc.value('set score = 5')]);
   await Promise.all([dc.waitForEvent('invalidated'), dc.send('setExpression', { expression: 'score', value: '6' })]);
+});
+
+scenario("a func's locals, reals and pools are shown, and can be set", async (dc) => {
+  await dc.open({ program: funcs });
+  await dc.setBreakpointsRequest({ source: { path: funcs }, breakpoints: [{ line: lineOf('sum', funcs) }] });
+  const { frames: [inner, outer] } = await dc.go('configurationDone');
+  const scope = await dc.scope(inner.id, 'Locals');
+  const locals = Object.values(await dc.members(scope));
+  assert.equal(locals.map((v) => `${v.name}=${v.value}`).join(' '), 'a=0.5 b=1.5 c=2.5 d=3.5 e=4.5 f=5.5 g=6.5 h=7.5 n=8');
+  for (const { name, type } of locals) {
+    const value = type === 'real' ? '-1.25' : '100';
+    assert.equal((await dc.setVariableRequest({ variablesReference: scope.variablesReference, name, value })).body.value, value);
+  }
+
+  const { first } = await dc.members(await dc.scope(outer.id, 'Locals'));
+  assert.match(first.value, /^&rocks\[0\] -> /);
+  assert.match((await dc.members(first)).next.value, /^&rocks\[2\]/);
+  const { rocks } = await dc.members(await dc.scope(inner.id, 'Globals'));
+  const live = await dc.members(rocks);
+  assert.deepEqual([rocks.type, rocks.indexedVariables, Object.keys(live)], ['pool Rock[8]', 2, ['[0]', '[2]']]);
+  await dc.setVariableRequest({ variablesReference: live['[0]'].variablesReference, name: 'x', value: '7.5' });
+  await Promise.all([dc.assertOutput('stdout', '90 7\n'), dc.continueRequest(thread)]);
+});
+
+scenario("a fault in the run-time support shows the author's line", async (dc) => {
+  await dc.open({ program: funcs, test: 'a division' });
+  const { reason, frames } = await dc.go('configurationDone');
+  assert.deepEqual([reason, frames.find((frame) => frame.source).line], ['exception', lineOf('divide', funcs)]);
+});
+
+scenario('a test stops where it fails', async (dc) => {
+  await dc.open({ program: funcs, test: 'a wrong count' });
+  const { reason, line } = await dc.go('configurationDone');
+  assert.deepEqual([reason, line], ['exception', lineOf('expect', funcs)]);
+  assert.equal((await dc.exceptionInfoRequest(thread)).body.exceptionId, 'failed test');
 });
 
 scenario('a recording opens at its fault', async (dc, folder) => {
