@@ -53,7 +53,9 @@ type Index struct {
 	image     *link.Image
 	routines  map[*ir.Object]*link.Routine
 	registers map[*ir.Local]isa.Reg
-	byKey     map[nameKey]*Name
+	// localTypes holds the type of each local of a func, which is often that of its value.
+	localTypes map[*check.Symbol]*check.Type
+	byKey      map[nameKey]*Name
 	// byLine holds the mentions of each line, from the left.
 	byLine    map[lineKey][]mention
 	mentioned map[mentionKey]bool
@@ -93,7 +95,8 @@ type scopeChange struct {
 func New(checker *check.Checker, image *link.Image, report *diag.Reporter) *Index {
 	x := &Index{
 		checker: checker, report: report, image: image, routines: map[*ir.Object]*link.Routine{}, registers: map[*ir.Local]isa.Reg{},
-		byKey: map[nameKey]*Name{}, byLine: map[lineKey][]mention{}, mentioned: map[mentionKey]bool{}, scopes: map[diag.Path][]scopeChange{},
+		localTypes: map[*check.Symbol]*check.Type{},
+		byKey:      map[nameKey]*Name{}, byLine: map[lineKey][]mention{}, mentioned: map[mentionKey]bool{}, scopes: map[diag.Path][]scopeChange{},
 	}
 	for i := 0; image != nil && i < len(image.Routines); i++ {
 		r := image.Routines[i]
@@ -168,8 +171,8 @@ func (x *Index) nameOf(s *check.Symbol) *Name {
 	}
 	name.Signature, name.Facts = x.signature(s), x.facts(s)
 	members := []*check.Table{s.Labels}
-	if t := cmp.Or(s.Type, s.Value.Type); t != nil && s.Kind != check.SymbolAsset {
-		members = append(members, t.Innermost().Fields)
+	if s.Kind != check.SymbolAsset {
+		members = append(members, fieldsOf(x.typeOf(s)))
 	}
 	for _, t := range members {
 		for i := 0; t != nil && i < len(t.List); i++ {

@@ -1,10 +1,12 @@
 package index
 
 import (
+	"slices"
+
 	"kocka/internal/toolchain/check"
 	"kocka/internal/toolchain/diag"
 	"kocka/internal/toolchain/syntax"
-	"kocka/internal/toolchain/words"
+	"kocka/internal/toolchain/typed"
 	"kocka/vm/isa"
 )
 
@@ -23,6 +25,9 @@ type indexer struct {
 	// foundMember is set when an evaluation finds what follows the dot at memberAt.
 	memberAt    diag.Place
 	foundMember bool
+	// inFormulas is set while a line of formulas is noted.
+	inFormulas bool
+	formulas   *typed.Checker
 }
 
 func (x *indexer) run() {
@@ -48,6 +53,8 @@ func (x *indexer) run() {
 		x.foundMember = x.foundMember || at == x.memberAt
 		x.note(at, member)
 	}
+	x.formulas = typed.NewChecker(x.checker, x.report)
+	x.formulas.Observe = x.observe
 	x.walk(x.checker.Nodes, true)
 	x.checker.OnMember = nil
 }
@@ -68,6 +75,9 @@ func (x *indexer) note(at diag.Place, s *check.Symbol) {
 func (x *indexer) walk(nodes []check.Node, written bool) {
 	for i := 0; i < len(nodes) && !x.report.Stopped; i++ {
 		n := &nodes[i]
+		if len(n.Symbols) > 0 && n.Symbols[0].IsFunc() {
+			x.checkFunc(n)
+		}
 		x.line(n)
 		switch {
 		case n.Kind == syntax.Macro:
@@ -109,7 +119,7 @@ func (x *indexer) noteScopes(n *check.Node, rest []check.Node) {
 	case n.Kind == syntax.Op || n.Kind == syntax.Include:
 	case len(n.Lines) > 0:
 		x.enter(n.Span, n.Lines[0].Scope)
-	case (n.Kind == syntax.Proc || n.Kind == syntax.For) && len(n.Symbols) > 0:
+	case (n.Kind == syntax.Proc || n.Kind == syntax.For || n.Kind == syntax.Each) && len(n.Symbols) > 0:
 		x.enter(n.Span, n.Symbols[len(n.Symbols)-1].Home)
 	}
 	if n.End != (syntax.Span{}) && n.End.Start < n.End.End {
@@ -165,6 +175,7 @@ func (x *indexer) exploreRepeat(n *check.Node) {
 // line notes the names on a statement's own lines.
 func (x *indexer) line(n *check.Node) {
 	sc := n.Scope
+	x.inFormulas = n.Formulas
 	for _, s := range n.Symbols {
 		if s.Kind != check.SymbolTest {
 			x.note(s.At, s)
@@ -175,7 +186,7 @@ func (x *indexer) line(n *check.Node) {
 			}
 		}
 	}
-	if n.Kind != syntax.For {
+	if n.Kind != syntax.For && n.Kind != syntax.Each {
 		x.parameter(n.Name, sc)
 	}
 	for _, decl := range n.Decls {
@@ -190,16 +201,23 @@ func (x *indexer) line(n *check.Node) {
 	} else if n.Kind == syntax.Op {
 		x.word(n)
 	}
-	for _, arg := range n.Args {
-		if arg.Kind == syntax.ExprApply && n.Keyword() == "call" {
+	for _, result := range n.Results {
+		x.typeExpr(result, sc)
+	}
+	for _, arg := range slices.Concat(n.Targets, n.Args) {
+		if arg.Kind == syntax.ExprApply && !n.Formulas && n.Keyword() == "call" {
 			x.expr(arg.Args[0], sc)
 		}
 		x.expr(arg, sc)
 	}
 	x.cond(n.Cond, sc)
+	x.expr(n.Test, sc)
 	for _, arm := range n.Arms {
 		x.cond(arm.Cond, sc)
 		x.expr(arm.Test, sc)
+		for _, value := range arm.Values {
+			x.expr(value, sc)
+		}
 	}
 }
 
@@ -230,8 +248,10 @@ func (x *indexer) cond(cond syntax.Cond, sc *check.Scope) {
 }
 
 func (x *indexer) typeExpr(e *syntax.Expr, sc *check.Scope) {
-	for ; e != nil && e.Kind == syntax.ExprIndex; e = e.Args[0] {
-		x.expr(e.Args[1], sc)
+	for ; e != nil && (e.Kind == syntax.ExprIndex || e.Kind == syntax.ExprRef || e.Kind == syntax.ExprPool); e = e.Args[0] {
+		if e.Kind == syntax.ExprIndex {
+			x.expr(e.Args[1], sc)
+		}
 	}
 	if e != nil && e.Kind == syntax.ExprName {
 		if s := x.checker.Find(e.Name.Text, sc); s != nil && (s.Kind == check.SymbolStruct || s.Kind == check.SymbolArgument) {
@@ -250,12 +270,16 @@ func (x *indexer) expr(e *syntax.Expr, sc *check.Scope) {
 		x.note(sc.At(e.Name.Span), x.checker.Find(e.Name.Text, sc))
 	case syntax.ExprField:
 		x.memberAt, x.foundMember = sc.At(e.Name.Span), false
-		x.checker.Eval(e, sc)
+		if x.inFormulas {
+			x.formulas.TypeOf(e, sc)
+		} else {
+			x.checker.Eval(e, sc)
+		}
 		if !x.foundMember && sc.Use != nil && x.checker.NamedSymbol(args[0], sc) == nil {
 			x.note(x.memberAt, x.fields[e.Name.Text]) // of a parameter, whose type only a use would tell
 		}
 	case syntax.ExprApply:
-		if words.Find(args[0].Name.Text, words.Functions) != nil && !x.checker.SpellsType(args[0], sc) {
+		if x.callsBuiltin(args[0], sc) {
 			args = args[1:]
 		}
 	}

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -51,13 +52,15 @@ func docComment(file *diag.File, s *check.Symbol) string {
 
 func (x *Index) signature(s *check.Symbol) string {
 	typed := s.Name
-	if s.Type != nil {
-		typed += ": " + s.Type.String()
+	if t := cmp.Or(x.localTypes[s], s.Type); t != nil {
+		typed += ": " + t.String()
 	}
 	switch s.Kind {
 	case check.SymbolConst, check.SymbolSum:
 		if v := s.Value; v.Kind == check.Text {
 			return fmt.Sprintf("const %s = %.200q", s.Name, v.Literal.Name.Text)
+		} else if constant, known := v.Constant(); known && constant.Real != nil {
+			return fmt.Sprintf("const %s = %s", s.Name, constant)
 		} else if n, known := x.number(v); known && !(s.Private && s.Node == nil) {
 			return fmt.Sprintf("const %s = %d", s.Name, n)
 		}
@@ -71,7 +74,11 @@ func (x *Index) signature(s *check.Symbol) string {
 			}
 			params = append(params, text)
 		}
-		return fmt.Sprintf("%s %s(%s)", s.Node.Keyword(), s.Name, strings.Join(params, ", "))
+		head, separator := fmt.Sprintf("%s %s(%s)", s.Node.Keyword(), s.Name, strings.Join(params, ", ")), " -> "
+		for _, result := range s.Node.Results {
+			head, separator = head+separator+s.Node.Place(result.Span).Quote(), ", "
+		}
+		return head
 	case check.SymbolStruct, check.SymbolAsset:
 		return s.Node.Keyword() + " " + s.Name
 	case check.SymbolVar, check.SymbolSave, check.SymbolData:
