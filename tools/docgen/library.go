@@ -11,7 +11,7 @@ import (
 
 // readingOrder lists the library's files as a newcomer needs them.
 var readingOrder = []string{
-	"sprite.kasm", "frame.kasm", "input.kasm", "text.kasm", "unicode.kasm", "body.kasm", "map.kasm", "walls.kasm", "palette.kasm", "colour.kasm",
+	"sprite.kasm", "frame.kasm", "input.kasm", "text.kasm", "unicode.kasm", "body.kasm", "map.kasm", "walls.kasm", "palette.kasm", "colour.kasm", "canvas.kasm",
 	"sfx.kasm", "music.kasm", "track.kasm", "notes.kasm", "voices.kasm",
 	"save.kasm", "run.kasm", "random.kasm", "fixed.kasm", "long.kasm", "format.kasm", "string.kasm",
 }
@@ -43,7 +43,7 @@ func (f libraryFile) Summary() string {
 var (
 	firstSentence = regexp.MustCompile(`^(.*?)[.:] `)
 	// Names that start with an underscore are private, and do not match.
-	publicDeclaration = regexp.MustCompile(`^(proc|macro|struct|const|var|enum) ([A-Za-z]\w*)`)
+	publicDeclaration = regexp.MustCompile(`^(proc|func|macro|struct|const|var|enum) ([A-Za-z]\w*)`)
 )
 
 func libraryPage(library fs.FS) (string, error) {
@@ -125,7 +125,7 @@ func (f *libraryFile) add(lines []string, comment string) error {
 	case "struct":
 		f.Structs = append(f.Structs, entry{strings.Join(lines[:slices.Index(lines, "end")+1], "\n"), comment})
 		return nil
-	case "proc":
+	case "proc", "func":
 		code = privateType.ReplaceAllString(code, "")
 	case "macro":
 		code = strings.TrimSpace(strings.NewReplacer("(", " ", ")", "").Replace(code))
