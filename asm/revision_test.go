@@ -16,10 +16,13 @@ func TestASourceNeedsRevision2OnlyForWhatItUses(t *testing.T) {
 		"const A = B + 2\nconst B = CANVAS_X\n" + main("st [A], 1"): isa.Revision2,
 		"data d: word = PROMPT_A\n" + main(""):                      isa.Revision2,
 		"macro m(p)\nst [p], 1\nend\n" + main("m SHOW_GLYPHS"):      isa.Revision2,
+		"func main\nCANVAS_X = 1\nend":                              isa.Revision2,
+		"func main\nhalt GLYPH\nend":                                isa.Revision2,
 		"revision 2\n" + main(""):                                   isa.Revision2,
 
 		main("ld r1, [0xFF80]"):                                                 isa.Revision1,
 		"button X \"Hard drop\"\n" + main(""):                                   isa.Revision1,
+		"include \"canvas.kasm\"\nfunc main\nhalt PAD1\nend":                    isa.Revision1,
 		"const A = POINTER_X\n" + main(""):                                      isa.Revision1,
 		"when 0\ndata d: word = GLYPH\nend\n" + main(""):                        isa.Revision1,
 		"var POINTER_X: word\n" + main("ld r1, [POINTER_X]"):                    isa.Revision1,

@@ -10,7 +10,7 @@ import (
 )
 
 // directiveOperands gives how many values the runner of a test expects; those that are left out are 0.
-var directiveOperands = map[string]int{"hold": 2, "frames": 1}
+var directiveOperands = map[string]int{"hold": 2, "frames": 1, "pointer": 4}
 
 func (g *Generator) directive(s *typed.Stmt) {
 	word := s.Node.Keyword()

@@ -14,14 +14,17 @@ func inInstructions(sc *check.Scope) bool { return sc.Use != nil && !sc.Use.Symb
 var forms = map[string]string{
 	"wait": "wait", "brk": "brk", "nop": "nop", "halt": "halt STATUS", "restart": "restart FUNC",
 	"copy": "copy TO, FROM, BYTES", "fill": "fill TO, WORD, BYTES", "load": `load TO, ASSET", or "load TO, ASSET, OFFSET, BYTES`,
-	"hold": "hold PAD1_BUTTONS, PAD2_BUTTONS", "frames": "frames COUNT",
+	"hold": "hold PAD1_BUTTONS, PAD2_BUTTONS", "frames": "frames COUNT", "pointer": "pointer X, Y, BUTTONS",
 }
+
+// directiveArgs says how many operands each of a test's lines takes.
+var directiveArgs = map[string]struct{ least, most int }{"hold": {1, 2}, "frames": {1, 1}, "pointer": {2, 4}}
 
 // operation checks a line that starts with a word that is no keyword and no macro.
 func (c *Checker) operation(s *Stmt) {
 	n := s.Node
 	keyword, at := n.Keyword(), n.Place(n.Word.Span)
-	c.addresses = !n.Formulas && keyword != "halt" && keyword != "hold" && keyword != "frames"
+	c.addresses = !n.Formulas && keyword != "halt" && directiveArgs[keyword].most == 0
 	switch {
 	case keyword == "call" && !n.Formulas && len(n.Args) == 1:
 		c.macroCall(s)
@@ -29,7 +32,7 @@ func (c *Checker) operation(s *Stmt) {
 		c.macroStore(s)
 	case forms[keyword] != "":
 		c.machine(s)
-	case keyword == "title" || keyword == "id":
+	case keyword == "title" || keyword == "id" || keyword == "button" || keyword == "revision":
 		c.report.Errorf(at, "%s belongs at the top level, outside any block", keyword)
 	default:
 		c.unknownOperation(n)
@@ -69,9 +72,9 @@ func (c *Checker) machine(s *Stmt) {
 			s.Op, fits = op, true
 		}
 	}
-	if keyword == "hold" || keyword == "frames" {
+	if args, isDirective := directiveArgs[keyword]; isDirective {
 		c.needTests(n)
-		s.Kind, s.Op, fits = Directive, isa.Brk, len(n.Args) == 1 || keyword == "hold" && len(n.Args) == 2
+		s.Kind, s.Op, fits = Directive, isa.Brk, len(n.Args) >= args.least && len(n.Args) <= args.most
 	}
 	if !fits {
 		c.report.Errorf(n.Place(n.Word.Span), `%s cannot take %s; write "%s"`, keyword, diag.Count(len(n.Args), "operand"), forms[keyword])
