@@ -101,13 +101,9 @@ func (s Scope) typeOfVariable(symbol cart.Symbol) cart.Type {
 	return s.types.Type(symbol.Type)
 }
 
-// VariableAt returns the variable or the data that holds an address.
-func (s Scope) VariableAt(addr isa.Addr) (Value, bool) {
-	if path := s.pathTo(addr); path != nil {
-		return path[0], true
-	}
-	return Value{}, false
-}
+// Path returns the variable or the data that holds an address, and then each part of it
+// that does, with their full names: balls, balls[2], balls[2].y. It is empty if none does.
+func (s Scope) Path(addr isa.Addr) []Value { return s.pathTo(addr) }
 
 // Variables returns each var and save variable, the cartridge's own before the library's.
 func (s Scope) Variables() (variables []Value) {
@@ -142,8 +138,6 @@ func (s Scope) Names() (names []string) {
 	return names
 }
 
-// pathTo returns the variable that holds an address, and then each part of it
-// that does, with their full names: balls, balls[2], balls[2].y.
 func (c *console) pathTo(addr isa.Addr) []Value {
 	for _, symbol := range c.symbols() {
 		if offset := int64(addr) - symbol.Value; symbol.InMemory() && offset >= 0 && offset < int64(c.types.Type(symbol.Type).Size) {

@@ -154,7 +154,7 @@ func (s *Session) unwrittenRead() *Access {
 	if first < 0 {
 		return nil
 	}
-	if variable, found := s.Globals.VariableAt(read.Addr); found && s.hasOtherHalf(m.PC, -1, variable, read) {
+	if path := s.Globals.Path(read.Addr); path != nil && s.hasOtherHalf(m.PC, -1, path[0], read) {
 		return nil
 	}
 	site, _ := s.ownSite()

@@ -98,7 +98,7 @@ func (h *Host) checkSigns(c asm.Comparison, left, right inspect.Value) {
 	if !ordered || isTyped(c.Left) || int16(word.Raw()) >= 0 || int16(other.Raw()) <= 0 || word.Place != inspect.InMemory {
 		return
 	}
-	if variable, found := h.globals.VariableAt(word.Addr); !found || variable.PartAt(word.Addr).Type.Kind != cart.KindUnsigned {
+	if path := h.globals.Path(word.Addr); path == nil || path[len(path)-1].Type.Kind != cart.KindUnsigned {
 		return
 	}
 	place := inspect.Where(h.program.Cartridge, h.m.PC-1)

@@ -56,9 +56,12 @@ func (c *carrier) carryLocal(old, twin, next *frame, local named) error {
 	}
 	was, found := old.value(local.key)
 	twinWas, _ := twin.value(local.key)
+	end, isLimit := c.movedLimit(old, local.key, was)
 	var raw int64
 	var err error
 	switch {
+	case isLimit:
+		raw = int64(end)
 	case !found:
 		raw, err = c.freshLocal(next.proc, local, t)
 	case !t.IsNumber():
@@ -179,4 +182,32 @@ func (c *carrier) carryPool(from, to inspect.Value) {
 		}
 	}
 	c.SetWord(to.Count().Addr, uint16(count))
+}
+
+// movedLimit returns the end of the array or the pool that a loop goes over, in the new build.
+// It reports false for any other local.
+func (c *carrier) movedLimit(old *frame, key string, limit inspect.Value) (end isa.Addr, found bool) {
+	cursor, found := old.value(strings.Replace(key, ".limit", ".cursor", 1))
+	if !found {
+		cursor, _ = old.value(strings.Replace(key, ".limit", "", 1))
+		found = cursor.Type.Kind == cart.KindRef
+	}
+	moved, err := c.address(isa.Addr(cursor.Raw()))
+	if !found || err != nil || !strings.Contains(key, ".limit") {
+		return 0, false
+	}
+	was, now := c.places.from.Path(isa.Addr(cursor.Raw())), c.to.Path(moved)
+	for i := min(len(was), len(now)) - 1; i >= 0; i-- {
+		if was[i].Type.Len > 0 && int64(endOfElements(was[i])) == limit.Raw() {
+			return endOfElements(now[i]), true
+		}
+	}
+	return 0, false
+}
+
+func endOfElements(v inspect.Value) isa.Addr {
+	if v.IsPool() {
+		return v.Count().Addr
+	}
+	return v.Addr + isa.Addr(v.Type.Size)
 }
