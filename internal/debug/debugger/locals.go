@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"context"
 	"slices"
 
 	"kocka/cart"
@@ -166,6 +167,21 @@ func (s *Session) ownSite() (site isa.CodeAddr, level int) {
 		level++
 	}
 	return trace[level], level
+}
+
+// undoFaultingLine goes to the start of a func's line that has faulted, if there is one.
+// By then the line had read its variables, so it must run again to see a change.
+func (s *Session) undoFaultingLine() bool {
+	site, level := s.ownSite()
+	proc := s.Debug.ProcAt(site)
+	if s.Machine.Phase != vm.HasFaulted || s.Timeline.Now() == s.first || proc == nil || proc.Func == nil || level == 0 && s.StartsStatement(site) {
+		return false
+	}
+	s.arm(nil, false)
+	s.backward(context.Background(), &Motion{direction: Backward, depth: s.depth() - level, byStatement: true}, func() {})
+	s.disarm()
+	s.finish(Stop{})
+	return true
 }
 
 // returned returns what a routine has just left for its caller.

@@ -156,13 +156,18 @@ func (s *Session) Write(w timeline.Write) error {
 	return nil
 }
 
-// Assign sets the place that an expression names, as Write does, and returns its new value.
+// Assign sets the place that an expression names, as Write does, and returns its
+// new value. After a fault in a func, the whole faulting line is the next to run.
 func (s *Session) Assign(scope inspect.Scope, place, value string) (inspect.Value, error) {
 	v, err := scope.Evaluate(place)
 	if err != nil {
 		return v, err
 	}
 	writes, err := scope.Assignment(v, value)
+	if err == nil && s.undoFaultingLine() {
+		calls := s.Backtrace()
+		return s.Assign(calls[max(0, calls[0].Depth-scope.Depth)], place, value)
+	}
 	for i := 0; i < len(writes) && err == nil; i++ {
 		err = s.Write(writes[i])
 	}
