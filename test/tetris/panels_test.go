@@ -67,14 +67,14 @@ func TestALongNumberLeavesNothingBehind(t *testing.T) {
 
 func TestThePauseListsJustTheKeysThatAct(t *testing.T) {
 	for _, test := range []struct{ mode, option, listed, unlisted string }{
-		{"marathon", "", "TURN BACK Z", "HALF TURN"},
-		{"marathon", "p1.handling.half_turn", "HALF TURN A", "2P"},
-		{"marathon", "p1.handling.up_drops", "HARD DROP SPC ^ X ^", "A ^"},
-		{"1984", "", "TURN      X ^", "TURN BACK"},
+		{"marathon", "", "TURN BACK  [B]", "HALF TURN"},
+		{"marathon", "p1.handling.half_turn", "HALF TURN  [Y]", "2P"},
+		{"marathon", "p1.handling.up_drops", "HARD DROP  [X][UP]", "[A][UP]"},
+		{"1984", "", "TURN       [A][UP]", "TURN BACK"},
 		{"1984", "p1.handling.half_turn", "HARD DROP", "HALF TURN"},
-		{"1984", "", "SOFT DROP", "L R"},
-		{"versus", "p2.handling.half_turn", "HALF TURN               Y", "HALF TURN A"},
-		{"cpu", "", "HOLD      C", "2P"},
+		{"1984", "", "SOFT DROP", "[L]"},
+		{"versus", "p2.handling.half_turn", "HALF TURN          [Y2]", "[Y]"},
+		{"cpu", "", "HOLD       [L]", "2P"},
 		{"forever", "", "RETRY", "SHIFT"},
 	} {
 		c := Playing(t, test.mode)
@@ -102,8 +102,8 @@ func TestARoundThatEndsDuringAClearShowsTheWinnersRealBoard(t *testing.T) {
 
 func TestTheTerminalNamesWhatUpDoes(t *testing.T) {
 	c := Playing(t, "1984")
-	expectText(t, c, "^ poworot")
+	expectText(t, c, "[UP] poworot")
 	c.Set("p1.handling.up_drops", 1)
 	c.Tap(isa.BtnStart, isa.BtnStart)
-	expectText(t, c, "X poworot", "^ sbrositx")
+	expectText(t, c, "[A] poworot", "[UP] sbrositx")
 }

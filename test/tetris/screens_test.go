@@ -1,6 +1,7 @@
 package tetris
 
 import (
+	"image"
 	"bytes"
 	"slices"
 	"strings"
@@ -10,11 +11,33 @@ import (
 	"kocka/vm/isa"
 )
 
-// screenText returns the letters on MAP_FRONT, a line for each row. Any other tile is a space.
+// shownPrompts returns the prompts among the sprites, as a source writes them, by their column and row.
+func shownPrompts(c *Console) map[image.Point]string {
+	prompts := map[image.Point]string{}
+	for i := range isa.NumSprites {
+		sprite := isa.Sprites + isa.Addr(i*isa.SpriteSize)
+		word := c.Word(sprite + 4)
+		if word&isa.Glyph == 0 || c.Word(sprite+6) == 0 {
+			continue
+		}
+		button, buttons := int(word&isa.TileMask-isa.FirstPrompt)/isa.PromptWidth, len(isa.ButtonNames)
+		place := image.Pt(int(c.Word(sprite)), int(c.Word(sprite+2)+c.Word(isa.FrontY))).Div(8)
+		prompts[place] = "[" + isa.ButtonNames[button%buttons] + []string{"]", "2]"}[button/buttons]
+	}
+	return prompts
+}
+
+// screenText returns the letters on MAP_FRONT and the prompts, a line for each row. Any other tile is a space.
 func screenText(c *Console) string {
 	var text []byte
+	prompts := shownPrompts(c)
 	for row := range 23 {
-		for column := range isa.ScreenWidth / 8 {
+		for column := 0; column < isa.ScreenWidth/8; column++ {
+			if prompt, shown := prompts[image.Pt(column, row)]; shown {
+				text = append(text, prompt...)
+				column += isa.PromptWidth - 1
+				continue
+			}
 			tile := c.Word(isa.MapFront+isa.Addr(2*(row*isa.MapWidth+column))) & isa.TileMask
 			if tile < ' ' || tile > '~' {
 				tile = ' '
