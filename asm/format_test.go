@@ -2,13 +2,19 @@ package asm_test
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/diff"
 	"pgregory.net/rapid"
 
 	"kocka/asm"
 	"kocka/internal/toolchain/source"
+	"kocka/test/harness"
 )
 
 // Each word is an instruction in any case, unless some file has a macro that is spelt just so.
@@ -48,5 +54,31 @@ func TestFormatHasTheSizeLimitOfABuild(t *testing.T) {
 	grows := "proc main\nnop ;" + strings.Repeat("x", source.MaxSize-20) + "\nend"
 	if _, diagnostics := asm.Format("source", []byte(grows)); !strings.Contains(diagnostics.String(), "after formatting") {
 		t.Errorf("a source that would pass the limit: %v", diagnostics)
+	}
+}
+
+// Blanks after a comma and around an operator mean nothing, so any spacing formats to the same text and bytes.
+func TestFormatOfFuncsIgnoresTheirSpacing(t *testing.T) {
+	text, err := os.ReadFile("testdata/language/funcs.kasm")
+	if err != nil {
+		t.Fatal(err)
+	}
+	original := regexp.MustCompile(`(?m)^ *;.*\n| +; [^"\n]*$`).ReplaceAllString(string(text), "")
+	want, program := mustFormat(t, original), mustAssemble(t, original)
+	gaps := regexp.MustCompile(`(?m)"(\\.|[^"\\\n])*"|'.'|^ +|, | [-+*/%&|^<>!=]*= | [*/%|] `)
+	for seed := range uint64(harness.Effort(5, 200)) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		blanks := func() string { return []string{"", " ", "\t"}[random.IntN(3)] }
+		messy := gaps.ReplaceAllStringFunc(original, func(gap string) string {
+			if strings.ContainsAny(gap, `"'`) {
+				return gap
+			}
+			return blanks() + strings.TrimSpace(gap) + blanks()
+		})
+		got := mustFormat(t, messy)
+		if !slices.Equal(strings.Fields(got), strings.Fields(want)) {
+			t.Fatalf("seed %d:\n%s", seed, diff.Diff("want", []byte(want), "got", []byte(got)))
+		}
+		sameProgram(t, mustAssemble(t, got), program)
 	}
 }

@@ -98,6 +98,9 @@ func (s *Server) reportStop() {
 	if stop.Hits != nil && event.Text != "" {
 		s.tell(why)
 	}
+	for _, result := range stop.Returned {
+		s.tell("Returned " + result.Summary() + ".")
+	}
 	s.event("stopped", event)
 }
 

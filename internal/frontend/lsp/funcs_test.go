@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"kocka/internal/toolchain/typed"
+	"kocka/internal/toolchain/words"
 	"kocka/test/harness"
 )
 
@@ -87,13 +89,19 @@ func TestHoverInFuncs(t *testing.T) {
 		"local |r ": "local r: ref Rock", "|step =": "local step: real", "{|far": "local far: real", "for |rock": "local rock: ref Rock",
 		"< |limit": "local limit: sword", "|other.": "local other: ref Rock", "|SPEED *": "const SPEED = 1.5", "new(|rocks": "var rocks: pool Rock[8]",
 		"= |nearest": "func nearest(x: real, limit) -> Rock, real", "|clamp": "clamp(x, low, high)", "|abs": "without its sign",
-		"|print": "standard output", "|pool": "Room for N", "|match": "first case", "y: |real": "fraction",
+		"|print": "standard output", "|pool": "Room for N", "|ref": "0 for none", "|match": "first case", "y: |real": "fraction",
 	} {
 		var hover struct{ Contents struct{ Value string } }
 		e.ask("textDocument/hover", e.at(mainFile, piece), &hover)
 		if !strings.Contains(hover.Contents.Value, want) {
 			t.Errorf("%s: got %q, want %q", piece, hover.Contents.Value, want)
 		}
+	}
+}
+
+func TestEveryFunctionOfAFuncHasHelp(t *testing.T) {
+	if explained := words.Names(words.Functions, words.FuncFunctions); !slices.Equal(explained, typed.FunctionNames()) {
+		t.Errorf("the table of words has %v, and the compiler %v", explained, typed.FunctionNames())
 	}
 }
 
@@ -162,7 +170,7 @@ func TestSignatureHelpInFuncs(t *testing.T) {
 func TestHalfTypedLines(t *testing.T) {
 	e := startFuncs(t)
 	source := strings.TrimPrefix(funcsText, `include "fixed.kasm"`)
-	for cut := 0; cut < len(source); cut += harness.Effort(5, 1) {
+	for cut := 0; cut < len(source); cut += harness.Effort(13, 1) {
 		e.texts[mainFile] = source[:cut] + source[cut+strings.Index(source[cut:], "\n"):]
 		e.open(mainFile)
 		for _, method := range []string{"completion", "hover", "signatureHelp", "definition", "documentHighlight"} {

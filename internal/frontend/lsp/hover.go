@@ -35,10 +35,10 @@ func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protoc
 		at = c.Location
 		at.Start, at.End = c.Start-len(wordEnd().FindString(before)), c.End+len(wordStart().FindString(c.Text[c.End:]))
 		v := s.vocabularyAt(c)
-		lists := [][]words.Entry{v.registers, words.Types, v.functions, words.TypePrefixes, words.Connectives, words.Find("if", words.Controls)}
+		lists := [][]words.Entry{v.registers, words.Types, v.functions, words.TypePrefixes, words.Connectives, words.Find("if", words.Statements), words.Find("func", words.Statements)}
 		before = wordEnd().ReplaceAllString(before, "")
 		if before == "" {
-			lists = [][]words.Entry{v.instructions, words.Statements, words.Types, v.calls}
+			lists = [][]words.Entry{v.instructions, words.Statements, words.Types, words.TypePrefixes, v.calls}
 		} else if assetHead().MatchString(before) {
 			lists = [][]words.Entry{words.AssetKinds}
 		} else if strings.HasSuffix(before, ".") {

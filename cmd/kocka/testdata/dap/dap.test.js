@@ -287,6 +287,7 @@ scenario("a func's locals, reals and pools are shown, and can be set", async (dc
   const live = await dc.members(rocks);
   assert.deepEqual([rocks.type, rocks.indexedVariables, Object.keys(live)], ['pool Rock[8]', 2, ['[0]', '[2]']]);
   await dc.setVariableRequest({ variablesReference: live['[0]'].variablesReference, name: 'x', value: '7.5' });
+  await Promise.all([dc.assertOutput('console', 'Returned 90.0'), dc.go('stepOut')]);
   await Promise.all([dc.assertOutput('stdout', '90 7\n'), dc.continueRequest(thread)]);
 });
 
