@@ -1,9 +1,15 @@
 package web
 
 import (
+	"encoding/base64"
+	"encoding/binary"
+	"fmt"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 
+	"kocka/internal/files/header"
 	"kocka/test/nettest"
 	"kocka/vm/isa"
 )
@@ -67,19 +73,31 @@ func TestKeyboard(t *testing.T) {
 	})
 }
 
-func TestReleasedKeysStillOpen(t *testing.T) {
+func TestReleasedStorageStillOpens(t *testing.T) {
 	b := newChromiumTab(t)
+	file, err := os.ReadFile("../../runner/savefile/testdata/v1.sav")
+	b.check(err)
+	b.prepare(fmt.Sprintf("%s = %q", storedSave, base64.StdEncoding.EncodeToString(file)))
 	b.prepare(`localStorage["kocka/keys"] = '{"version":1,"keys":[[[],[],[],[],[],["KeyQ"],[],[],[],[],[],[]],[[],[],[],[],[],[],[],[],[],[],[],[]]]}';
 		localStorage["kocka/gamepads"] = '{"version":1,"layouts":{"standard":[7]}}'; localStorage["kocka/layout"] = "null"`)
 	b.play(export(t, fileOf(t, duel)))
 	b.awaitText("Q is button B, F1 lists the keys")
 	b.down("KeyQ")
 	b.awaitPads(isa.BtnB, 0)
+	save := file[header.Size:][:isa.SaveSize]
+	if words := evaluate[[]uint16](b, "Array.from({length: %d}, (_, i) => kocka.word(%d + 2 * i))", len(save)/2, isa.Save); !slices.Equal(littleEndian(words), save) {
+		t.Error("SAVE is not as it was stored")
+	}
 
 	// A French keyboard has A in that place.
 	b.run(`document.body.dispatchEvent(new KeyboardEvent("keydown", {code: "KeyQ", key: "a", bubbles: true}))`)
 	b.tap("F1")
 	b.await(`element("keyboard-0-5").innerText === "A"`)
+}
+
+func littleEndian(words []uint16) []byte {
+	data, _ := binary.Append(nil, binary.LittleEndian, words)
+	return data
 }
 
 // No browser can emulate a gamepad, so these stand in for its list.

@@ -9,7 +9,10 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
+	"kocka/internal/netplay"
+	"kocka/internal/netplay/socket"
 	"kocka/test/harness"
 	"kocka/test/nettest"
 	"kocka/timeline"
@@ -173,4 +176,32 @@ func TestAGuestReloadsBehindABadNetwork(t *testing.T) {
 		}
 		watcher.Await(&watcher.Err, "(?s)pad 2 is away.*a guest plays pad 2.*the host has ended the game")
 	})
+}
+
+func TestAWatcherIsOfferedAFreePad(t *testing.T) {
+	host, address, code := nettest.Host(t, kocka(t), fileOf(t, duel))
+	b := newChromiumTab(t)
+	b.visit(address, code)
+
+	// This guest takes pad 2, but goes before it has played.
+	parsed, err := socket.ParseAddress(address)
+	b.check(err)
+	link, _, err := socket.Dial(t.Context(), parsed)
+	b.check(err)
+	netplay.NewGuest(time.Now(), link, netplay.Hello{Code: code}, netplay.Options{})
+	host.Await(&host.Err, "a guest plays pad 2")
+	b.pressJoin()
+	b.awaitText("you are watching")
+	link.Close()
+	b.awaitText("Play pad 2")
+	b.photograph("free-pad")
+	b.pressJoin()
+	b.awaitText("You play pad 2")
+	b.pressA(1)
+
+	b.tap("F1")
+	b.awaitText("An online game cannot be paused")
+	if text := b.text(); strings.Contains(text, "Esc") {
+		t.Errorf("the help offers a pause: %q", text)
+	}
 }

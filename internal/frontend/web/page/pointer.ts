@@ -17,6 +17,7 @@ export class Pointer {
     stage.onpointerdown = (event) => {
       if (this.#enabled && this.#owner === null) {
         this.#owner = event.pointerId;
+        window.focus(); // a page inside another needs this, as the click itself is cancelled
         stage.setPointerCapture(event.pointerId);
         this.#follow(event);
       }
