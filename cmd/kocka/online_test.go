@@ -103,6 +103,16 @@ func TestACutConnectionEndsBothPlayers(t *testing.T) {
 	guest.Await(&guest.Err, "the host is lost: nothing has come for 4s")
 }
 
+func TestAWatcherFailsWhenAPlayerIsLost(t *testing.T) {
+	t.Parallel()
+	host, guest, relay := startEndlessGame(t)
+	watcher := startGuest(t, relay.Address, host.Await(&host.Out, `--code (\S+)`)[1])
+	watcher.Await(&watcher.Err, "you are watching")
+	guest.Process.Kill()
+	watcher.Finish(1)
+	watcher.Await(&watcher.Err, "the player of pad 2 is lost")
+}
+
 func TestAKilledHostEndsItsGuest(t *testing.T) {
 	t.Parallel()
 	host, guest, _ := startEndlessGame(t)

@@ -50,6 +50,7 @@ func inBrowsers(t *testing.T, test func(b *tab)) {
 func newTab(t *testing.T, d driver, err error) *tab {
 	b := &tab{t, d}
 	b.check(err)
+	b.resize(680, 420) // a large window is slow to draw without a graphics card
 	// A message goes away by itself, which a test on a busy machine must not miss.
 	b.prepare(`said = ""; element = (id) => document.getElementById(id);
 		new MutationObserver(() => said.endsWith(element("message")?.textContent) || (said += element("message")?.textContent)).observe(document, {childList: true, subtree: true})`)

@@ -46,7 +46,6 @@ func TestVersusAgainstChromium(t *testing.T) {
 	_, recording := nettest.Files(t, script)
 	host, address, code := nettest.Host(t, kocka(t), append([]string{"--frames", strconv.Itoa(frames), "--replay", recording, "--record", "game.krec"}, nettest.VersusArgs...)...)
 	b := newChromiumTab(t)
-	b.resize(1280, 720)
 	b.visit(nettest.NewRelay(t, address, weather).Address, code)
 	b.photograph("lobby")
 	b.pressJoin()
