@@ -42,6 +42,7 @@ var drawings = []drawing{
 	{"textured columns", isa.DrawBlit, slices.Concat([]int16{7, 0, 1, 180}, groundPlane)},
 	{"textured pixels", isa.DrawBlit, slices.Concat([]int16{7, 0, 1, 1}, groundPlane)},
 	{"glyphs", isa.DrawGlyph, []int16{7, 7, 'W', 1}},
+	{"prompts", isa.DrawGlyph, []int16{7, 7, isa.FirstPrompt, 1}},
 }
 
 // measureCanvas spends whole frames on one shape each, with nothing but a jump between two of them.
