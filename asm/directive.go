@@ -26,6 +26,8 @@ const (
 	Hold
 	Frames
 	Pointer
+	// Alternative is what stands before an or in a func's expect. It never fails, and the code goes on to the rest unless it holds.
+	Alternative
 )
 
 // Directive is an expect, a hold, a frames or a pointer. In the code it is a brk, at which
@@ -55,7 +57,7 @@ type Operand struct {
 	Sum isa.Mem
 	// Type is that of a func's value, or of either side of a 32-bit comparison. Such values
 	// compare by what they are. Without one, an operand is a word that compares as Branch says.
-	Type cart.Type
+	Type *cart.Type
 	// High gives the high word of a 32-bit value, of which Op and Sum then give the low one.
 	High *Operand
 }
@@ -79,7 +81,10 @@ func newDirective(in link.Instr) *Directive {
 	var probes []ir.Probe
 	var operands []Operand
 	for i, probe := range in.From.Directive.Probes {
-		operand := Operand{Source: probe.Source, Op: probe.Op, Sum: in.Probes[i], Type: probe.Type}
+		operand := Operand{Source: probe.Source, Op: probe.Op, Sum: in.Probes[i]}
+		if probe.Type.Size > 0 {
+			operand.Type = &probe.Type
+		}
 		if probe.High {
 			operands[len(operands)-1].High = &operand
 		} else {
@@ -98,6 +103,9 @@ func newDirective(in link.Instr) *Directive {
 	for i := 0; i < len(probes); i += 2 {
 		row := &rows[probes[i].Row]
 		*row = append(*row, Comparison{operands[i], operands[i+1], probes[i].Branch})
+	}
+	if in.From.Directive.Word == "or" {
+		return &Directive{Kind: Alternative, Cond: rows}
 	}
 	return &Directive{Kind: Expect, Cond: rows}
 }

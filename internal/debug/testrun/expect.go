@@ -36,7 +36,8 @@ var comparisons = map[isa.Op]comparison{
 
 // expect fails with the first comparison that does not hold in each row.
 func (h *Host) expect(directive *asm.Directive) {
-	var misses []string
+	misses := slices.Clip(h.missed)
+	h.missed = nil
 	for _, row := range directive.Cond {
 		miss, err := h.firstMiss(row)
 		if err != nil {
@@ -47,7 +48,11 @@ func (h *Host) expect(directive *asm.Directive) {
 		}
 		misses = append(misses, miss)
 	}
-	h.fail("expect failed", misses...)
+	if directive.Kind == asm.Alternative {
+		h.missed = misses
+	} else {
+		h.fail("expect failed", misses...)
+	}
 }
 
 func (h *Host) firstMiss(row []asm.Comparison) (string, error) {
@@ -68,7 +73,7 @@ func (h *Host) firstMiss(row []asm.Comparison) (string, error) {
 	return "", nil
 }
 
-func isTyped(operand asm.Operand) bool { return operand.Type.Size > 0 }
+func isTyped(operand asm.Operand) bool { return operand.Type != nil }
 
 // holds compares typed values by what they are, and a proc's words as its if would.
 func holds(c asm.Comparison, left, right inspect.Value) bool {
@@ -133,7 +138,7 @@ func (h *Host) evaluate(operand asm.Operand) (inspect.Value, error) {
 	if operand.High != nil {
 		high, err = h.word(*operand.High)
 	}
-	return inspect.Number(operand.Type, high.Raw()<<16|int64(uint16(low.Raw()))), err
+	return inspect.Number(*operand.Type, high.Raw()<<16|int64(uint16(low.Raw()))), err
 }
 
 // loaded gives the type that each load reads.

@@ -35,6 +35,9 @@ type progress struct {
 	lastFrame  uint64
 	mainEnded  bool
 
+	// missed says why the alternatives of the expect that is under way did not hold.
+	missed []string
+
 	ended   bool
 	failure string
 }
@@ -154,7 +157,7 @@ func (h *Host) runDirective() {
 	directive := h.Directive(m.PC - 1)
 	switch {
 	case directive == nil:
-	case directive.Kind == asm.Expect:
+	case directive.Kind == asm.Expect || directive.Kind == asm.Alternative:
 		h.expect(directive)
 	case h.MainRuns():
 	case directive.Kind == asm.Frames && !h.program.HasMain:
