@@ -75,7 +75,8 @@ func TestRenameInFuncs(t *testing.T) {
 		for _, change := range e.rename(piece, "z") {
 			got = append(got, strings.Split(change+":", ":")[1])
 		}
-		if slices.Sort(got); strings.Join(got, " ") != lines {
+		slices.Sort(got)
+		if strings.Join(got, " ") != lines {
 			t.Errorf("%s: got %v, want the lines %s", piece, e.rename(piece, "z"), lines)
 		}
 	}
