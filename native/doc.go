@@ -3,5 +3,7 @@
 //
 //	import _ "kocka/native"
 //
+// A page must set globalThis.kockaMemory to the Go instance's exports.mem before it runs the program.
+//
 // It is apart from package vm because it needs the operating system.
 package native
