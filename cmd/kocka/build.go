@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -65,11 +66,11 @@ var exportCommand = &cli.Command{
 	ArgsUsage: "CART",
 	Description: "The page needs no other file and no server. Without --seed it takes a new seed at each visit.\n" +
 		"It keeps its save in the browser; --save gives the one that a first visit starts with.",
-	Flags: gameFlags(
+	Flags: slices.Concat([]cli.Flag{
 		&cli.StringFlag{Name: "o", Aliases: []string{"output"}, Usage: "write the page to `FILE`", DefaultText: "CART's name with .html", TakesFile: true},
 		switchFlag("strip", stripUsage),
 		replayFlag,
-	),
+	}, bootFlags("engine"), sourceFlags),
 	Action: onCart(func(ctx *cli.Context, config launch.Config) error {
 		return web.ExportFile(config, cmp.Or(ctx.String("o"), config.Name()+".html"), ctx.Bool("strip"))
 	}),

@@ -35,6 +35,7 @@ func bootFlags(except ...string) []cli.Flag {
 		&cli.StringFlag{Category: category, Name: "clock", Usage: "run `HZ` cycles a second, from 60 to 1200000000", DefaultText: "12000000"},
 		&cli.StringFlag{Category: category, Name: "save", Usage: "keep SAVE in `FILE`", DefaultText: "only a window keeps saves", TakesFile: true},
 		&cli.StringSliceFlag{Category: category, Name: "fault", Usage: "break a part of the console, as in `SPEC` ram:0x200:3:1"},
+		engineFlag,
 	}, func(flag cli.Flag) bool { return slices.Contains(except, flag.Names()[0]) })
 }
 

@@ -41,7 +41,7 @@ var joinCommand = &cli.Command{
 	ArgsUsage: "ADDRESS",
 	Description: "ADDRESS is what `kocka host` printed: HOST:PORT, or its link, which holds the code too.\n" +
 		"The cartridge and the boot settings come from the host. A guest writes no save.",
-	Flags:  onlineFlags(2, &cli.StringFlag{Name: "code", Usage: "the `CODE` that the host printed"}),
+	Flags:  append(onlineFlags(2, &cli.StringFlag{Name: "code", Usage: "the `CODE` that the host printed"}), engineFlag),
 	Action: join,
 }
 

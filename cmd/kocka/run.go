@@ -59,7 +59,8 @@ var dapCommand = &cli.Command{
 	Name:  "dap",
 	Usage: "serve the debugger to an editor",
 	Description: "It speaks the Debug Adapter Protocol on standard input and output. A launch takes program, stopOnEntry,\n" +
-		"headless, test, replay, cwd, root, defines, and the boot settings: seed, arg, clock, save and fault.",
+		"headless, test, replay, cwd, root, defines, engine, and the boot settings: seed, arg, clock, save and fault.",
+	Flags: []cli.Flag{engineFlag},
 	Action: func(ctx *cli.Context) error {
 		if ctx.NArg() != 0 {
 			return launch.Usage("dap takes no arguments: the editor names the cartridge")

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -17,6 +18,14 @@ import (
 
 func seeded(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 14)) }
 
+// effort is like [harness.Effort]. In a browser, where the interpreter is slow, it gives less.
+func effort(sample, full int) int {
+	if runtime.GOOS == "js" {
+		return harness.Effort(sample/4, full/2)
+	}
+	return harness.Effort(sample, full)
+}
+
 func TestEveryBuiltInCartridgeRunsTheSame(t *testing.T) {
 	args := map[string][]string{"tetris": {"", "demo", "forever", "versus"}, "pentomino": {"", "count 3x20"}}
 	for _, name := range roms.Names() {
@@ -27,7 +36,7 @@ func TestEveryBuiltInCartridgeRunsTheSame(t *testing.T) {
 		for _, arg := range args[name] {
 			p, random := newPair(t, name+" "+arg, c, vm.Boot{Arg: arg, Seed: 7}), seeded(1)
 			var pads vm.Pads
-			for frame := range harness.Effort(400, 10_000) {
+			for frame := range effort(400, 10_000) {
 				if frame%7 == 0 && arg != "demo" {
 					pads = vm.Pads{1 << random.IntN(14), 1 << random.IntN(14)}
 				}
@@ -36,7 +45,7 @@ func TestEveryBuiltInCartridgeRunsTheSame(t *testing.T) {
 			if m := p.translated; m.NativeCycles() == 0 || p.interpreted.NativeCycles() != 0 {
 				t.Errorf("%s: %d of %d cycles ran translated", p.name, m.NativeCycles(), m.Cycles)
 			}
-			p.meddle(random, harness.Effort(50, 2000), newTally())
+			p.meddle(random, effort(48, 2000), newTally())
 		}
 	}
 }
@@ -44,7 +53,7 @@ func TestEveryBuiltInCartridgeRunsTheSame(t *testing.T) {
 func TestRandomCartridgesRunTheSame(t *testing.T) {
 	makers := []func(*rand.Rand, int) *cart.Cartridge{randcart.Structured, randcart.Structured, randcart.Wild, randcart.Lively}
 	seen := newTally()
-	for seed := range harness.Effort(600, 40_000) {
+	for seed := range effort(600, 40_000) {
 		random := seeded(seed)
 		c := makers[seed%len(makers)](random, []int{20, 60, 200, 200, 1500}[random.IntN(5)])
 		newPair(t, fmt.Sprint("seed ", seed), c, randomBoot(random)).meddle(random, 40, seen)

@@ -30,7 +30,10 @@ func Structured(random *rand.Rand, size int) *cart.Cartridge {
 		b.emit(isa.Instr{Op: isa.Pop, Regs: saved}, isa.Instr{Op: isa.Ret})
 		b.procs = append(b.procs, start)
 	}
+	recursive := b.recursive()
 	entry := b.next()
+	depth := pick[uint16](b, 1, 2, 3, 5, 8, 13, isa.MaxCallDepth-1, isa.MaxCallDepth)
+	b.emit(isa.Instr{Op: isa.Mov, Reg: 1, X: isa.K(depth)}, isa.Instr{Op: isa.Call, X: isa.K(recursive)})
 	for range 3 {
 		b.statements(2)
 		b.call()
@@ -42,6 +45,14 @@ func Structured(random *rand.Rand, size int) *cart.Cartridge {
 	c := b.cartridge(b.code)
 	c.Entry, c.Revision = isa.CodeAddr(entry), isa.NewestRevision
 	return c
+}
+
+// recursive writes a proc that nests r1 calls.
+func (b *builder) recursive() (start uint16) {
+	start = b.next()
+	b.emit(isa.Instr{Op: isa.Sub, Reg: 1, X: isa.R(1), Y: isa.K(1)}, isa.Instr{Op: isa.Beq, Reg: 1, Target: isa.CodeAddr(start + 3)},
+		isa.Instr{Op: isa.Call, X: isa.K(start)}, isa.Instr{Op: isa.Ret})
+	return start
 }
 
 func (b *builder) next() uint16 { return uint16(len(b.code) + 1) }

@@ -23,6 +23,7 @@ import (
 // Launch is what an editor asks to debug.
 type Launch struct {
 	Program, Test, Replay, Root, Cwd string
+	Engine                           string
 	StopOnEntry, Headless, NoDebug   bool
 	Seed, Arg, Clock, Save, Fault    words
 	Defines                          map[string]words
@@ -69,6 +70,9 @@ func (l *Launch) config() (launch.Config, error) {
 		}
 	}
 	err := c.Parse(texts)
+	if err == nil && l.Engine != "" {
+		err = launch.UseEngine(l.Engine)
+	}
 	return c, err
 }
 

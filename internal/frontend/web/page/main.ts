@@ -18,6 +18,8 @@ async function runEngine(): Promise<never> {
   const unpacked = new Blob([fromBase64(config.engine)]).stream().pipeThrough(new DecompressionStream("gzip"));
   const go = new Go();
   const { instance } = await WebAssembly.instantiate(await new Response(unpacked).arrayBuffer(), go.importObject);
+  // Translated cartridges work on the console in place.
+  Object.assign(globalThis, { kockaMemory: instance.exports.mem });
   await go.run(instance);
   throw new Error("The console has crashed.");
 }
