@@ -12,6 +12,7 @@ import (
 
 	"kocka/cart"
 	"kocka/internal/toolchain/assets/picture"
+	"kocka/internal/toolchain/assets/script"
 	"kocka/internal/toolchain/assets/tiled"
 	"kocka/internal/toolchain/diag"
 	"kocka/internal/toolchain/source"
@@ -20,8 +21,9 @@ import (
 
 // The limits, in bytes, on files that are turned into assets.
 const (
-	maxImageSize = 40 << 20
-	maxMapSize   = 4 << 20
+	maxImageSize  = 40 << 20
+	maxMapSize    = 4 << 20
+	maxScriptSize = 8 << 20
 )
 
 // Asset is what was imported.
@@ -31,6 +33,11 @@ type Asset struct {
 	ElemSize int
 	// Size is set for a picture, in pixels, and for a map, in tiles.
 	Size image.Point
+	// Parts are further assets, without names, that follow this one in the cartridge.
+	Parts [][]byte
+	// Script is set for strings, and ScriptFile is where it was read.
+	Script     *script.Script
+	ScriptFile File
 }
 
 // Request says what to import. Each kind reads only the fields that it needs.
@@ -101,6 +108,8 @@ func (im *Importer) Import(r Request) *Asset {
 		if im.eachRow(r.Rows, decode) {
 			return &Asset{Bytes: data}
 		}
+	case "strings":
+		return im.strings(r)
 	case "bitmap":
 		return im.bitmap(r)
 	case "map", "objects":
@@ -197,7 +206,7 @@ func (im *Importer) fromPicture(r Request, p *picture.Picture) *Asset {
 	} else if r.Kind == "tileset" {
 		return &Asset{Bytes: tiles, ElemSize: isa.TileSize}
 	}
-	return &Asset{littleEndian(words), 2, image.Pt(p.Width, p.Height).Div(picture.TileSide)}
+	return &Asset{Bytes: littleEndian(words), ElemSize: 2, Size: image.Pt(p.Width, p.Height).Div(picture.TileSide)}
 }
 
 // bitmap makes four words (width, height, first colour, number of colours), a byte for each pixel, and the colour words.
@@ -222,7 +231,7 @@ func (im *Importer) cutTiles(r Request, p *picture.Picture) *Asset {
 	} else if im.failed(r.File, err) {
 		return nil
 	}
-	return &Asset{tiles, isa.TileSize, image.Pt(p.Width, p.Height)}
+	return &Asset{Bytes: tiles, ElemSize: isa.TileSize, Size: image.Pt(p.Width, p.Height)}
 }
 
 func littleEndian(words []uint16) []byte {

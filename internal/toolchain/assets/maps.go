@@ -50,7 +50,7 @@ func (im *Importer) fromMap(r Request) *Asset {
 		return nil
 	}
 	im.warn(r.File, grid.Messages)
-	return &Asset{littleEndian(grid.Words), 2, image.Pt(grid.Width, grid.Height)}
+	return &Asset{Bytes: littleEndian(grid.Words), ElemSize: 2, Size: image.Pt(grid.Width, grid.Height)}
 }
 
 func (im *Importer) objects(r Request, m *tiled.Map, query tiled.Query) *Asset {

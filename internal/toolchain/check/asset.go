@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"image"
+	"maps"
 	"slices"
 	"strings"
 
@@ -40,6 +41,7 @@ var assetKinds = []assetKind{
 	{"tileset", `tileset("f.png")`, []string{"f"}},
 	{"tilemap", `tilemap("f.png") or tilemap("f.png", FIRST_TILE)`, []string{"f", "ft"}},
 	{"bitmap", `bitmap("f.png") or bitmap("f.png", FIRST_COLOUR)`, []string{"f", "fc"}},
+	{"strings", `strings("f.txt")`, []string{"f"}},
 	{"file", `file("f.bin")`, []string{"f"}},
 	{"map", `map("f.tmx"), map("f.tmx", "layer") or map("f.tmx", "layer", FIRST_TILE)`, []string{"f", "fl", "flt"}},
 	{"objects", `objects("f.tmx"), objects("f.tmx", "layer") or objects("f.tmx", "layer", FIRST_TILE)`, []string{"f", "fl", "flt"}},
@@ -80,7 +82,7 @@ func (c *Checker) loadAsset(s *Symbol) {
 		}
 	}
 	if s.Type != nil && !s.At.InLibrary() {
-		c.imports.total += s.Type.Size
+		c.imports.total += s.Type.Size + s.Asset.PartsSize()
 		if c.imports.total > cart.MaxAssetTotal {
 			c.report.Stopf(s.At, "with %s, the assets take more than the limit of 4 MiB", s.Name)
 		}
@@ -130,7 +132,7 @@ func (c *Checker) importAsset(kind, shape string, n *Node) *assets.Asset {
 	for _, row := range n.Body {
 		r.Rows = append(r.Rows, assets.Row{Text: row.Args[0].Name.Text, At: n.Place(row.Span)})
 	}
-	if r.File.Indexed && slices.Contains([]string{"file", "map", "objects"}, kind) {
+	if r.File.Indexed && slices.Contains([]string{"file", "strings", "map", "objects"}, kind) {
 		c.report.Errorf(r.File.At, "indexed() is only for pictures")
 		return nil
 	}
@@ -221,11 +223,13 @@ func (c *Checker) objectKind(o tiled.Object, sc *Scope, at diag.Place) Value {
 	return Value{}
 }
 
-// assetFigure returns asset.width or asset.height.
+// assetFigure returns asset.width or asset.height, or the number of a named string.
 func (c *Checker) assetFigure(s *Symbol, name string, at diag.Place) Value {
 	c.Resolve(s, at)
 	switch {
 	case s.Type == nil:
+	case s.Asset != nil && s.Asset.Script != nil:
+		return c.stringNumber(s, name, at)
 	case s.Asset == nil || s.Asset.Size.X == 0:
 		c.report.Errorf(at, "asset %s has no .%s", s.Name, name)
 	case name == "width":
@@ -234,6 +238,16 @@ func (c *Checker) assetFigure(s *Symbol, name string, at diag.Place) Value {
 		return number(int64(s.Asset.Size.Y))
 	default:
 		c.report.Errorf(at, "asset %s has .width and .height, but no .%s", s.Name, name)
+	}
+	return Value{}
+}
+
+func (c *Checker) stringNumber(s *Symbol, name string, at diag.Place) Value {
+	numbers := s.Asset.Script.Numbers
+	if n, found := numbers[norm.NFC.String(name)]; found {
+		return number(int64(n))
+	} else if c.report.IsNew(at) {
+		c.report.Errorf(at, "%s has no string called %s%s", s.Asset.ScriptFile.Name, name, spelling.Hint(name, slices.Sorted(maps.Keys(numbers))))
 	}
 	return Value{}
 }

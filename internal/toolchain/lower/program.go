@@ -66,6 +66,7 @@ func Program(checker *check.Checker, report *diag.Reporter) *ir.Program {
 		l.keepReached()
 	}
 	if report.Errors == 0 {
+		l.proofread()
 		l.debug.describe(checker, l.declared)
 	}
 	return l.program
@@ -254,7 +255,7 @@ func (l *lowerer) keepReached() {
 			s.Object.Bytes, s.Object.Size = []byte(s.Name), len(s.Name)+1
 			fallthrough
 		case list != nil && s.Type != nil:
-			*list = append(*list, s.Object)
+			*list = append(append(*list, s.Object), assetParts(s)...)
 		case s.Kind == check.SymbolConst && s.Value.IsLate():
 			p.Checks = append(p.Checks, s.Value.Late)
 		}
