@@ -8,6 +8,7 @@ import (
 	"kocka/asm"
 	"kocka/inspect"
 	"kocka/vm"
+	"kocka/vm/isa"
 )
 
 const game = `struct Ball
@@ -87,4 +88,46 @@ func ExampleFaultReport() {
 	//     div  r1, 100, parts
 	//   at share (main.kasm:13)
 	//   at main (main.kasm:9)
+}
+
+func ExampleValue_Parts() {
+	const source = `struct Rock
+    x: real
+end
+var rocks: pool Rock[8]
+
+func main
+    for i, 0, 3
+        local r = new(rocks)
+        r.x = i * 1.25
+    end
+    free(rocks, rocks[1])
+    local last = rocks[2], far: slong = -100000
+    wait
+end`
+	cartridge, _ := asm.Assemble(fstest.MapFS{"main.kasm": {Data: []byte(source)}}, "main.kasm", asm.Options{})
+	console, err := vm.New(cartridge, vm.Boot{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for cartridge.Code[console.PC-1].Op != isa.Wait {
+		console.Step(vm.Pads{})
+	}
+	call := inspect.Globals(console).Innermost()
+	rocks, _ := call.Evaluate("rocks")
+	for _, rock := range rocks.Parts() {
+		x, _ := rock.Field("x")
+		fmt.Println(rock.Name, x.Float())
+	}
+	for _, local := range call.Locals() {
+		fmt.Println(local.Name, "is", local, "of type", local.TypeName())
+	}
+	same, _ := call.Evaluate("last == rocks[2] and last.x * far < -200000")
+	fmt.Println(same.IsTrue())
+	// Output:
+	// [0] 0
+	// [2] 2.5
+	// last is &rocks[2] of type ref Rock
+	// far is -100000 of type slong
+	// true
 }

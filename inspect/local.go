@@ -76,13 +76,13 @@ func (s Scope) local(index int) (v Value, live bool) {
 // LocalAt returns what the homes of one of a func's locals hold in this call, whether or
 // not it is available there. It reports false if an inner call has clobbered one of them.
 func (s Scope) LocalAt(local *cart.Local) (Value, bool) {
-	v, found := s.gather(s.types.Type(local.Type), local.Homes[:s.types.Type(local.Type).Words()], s.Base())
+	v, found := s.gather(s.types.Type(local.Type), local.Homes[:s.types.Type(local.Type).Words()], s.base())
 	v.Name, v.Local = local.Name, local
 	return v, found
 }
 
-// Base returns the address from which a func's frame is counted: the sp of the call that entered it.
-func (s Scope) Base() isa.Addr {
+// base returns the address from which a func's frame is counted: the sp of the call that entered it.
+func (s Scope) base() isa.Addr {
 	if s.Depth == 0 {
 		return isa.StackTop
 	}

@@ -122,7 +122,7 @@ func truth(holds bool) int64 {
 // operate applies a binary operator. While checking, it finds only what no value could make right.
 func (ev *evaluator) operate(op syntax.TokenKind, x, y Value) (result Value, err error) {
 	switch {
-	case isComparison(op) && (!x.IsNumber() || !y.IsNumber()):
+	case isComparison(op) && (!x.IsNumber() || !y.IsNumber()) && x.Type.Kind != cart.KindRef && y.Type.Kind != cart.KindRef:
 		return result, errors.New("a whole struct or array cannot be compared; name a part of it, or its address with &")
 	case op == syntax.AndAnd || op == syntax.OrOr:
 		result.number, err = syntax.Arithmetic(op, truth(x.IsTrue()), truth(y.IsTrue()))

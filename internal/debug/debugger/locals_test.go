@@ -2,9 +2,11 @@ package debugger
 
 import (
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"kocka/cart"
+	"kocka/inspect"
 	"kocka/timeline"
 	"kocka/vm"
 )
@@ -45,6 +47,33 @@ func TestWhoFindsEachChangeOfAFuncsLocals(t *testing.T) {
 		}
 		if checked == 0 {
 			t.Errorf("%s changes no local", path)
+		}
+	}
+}
+
+func TestStepsThroughFuncsPassRunTimeSupportBothWays(t *testing.T) {
+	for _, pace := range []Pace{Step, Next} {
+		line, err := timeline.New(loaded(t, filepath.Join("testdata", "locals.kasm")), vm.Boot{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		s := New(line)
+		move := func(direction Direction) {
+			motion, _ := s.Plan(pace, direction)
+			s.Move(t.Context(), motion)
+		}
+		var stops []timeline.Position
+		for move(Forward); !s.Machine.Ended(); move(Forward) {
+			stops = append(stops, line.Now())
+			if inspect.InSupport(s.Cartridge, s.Machine.PC) {
+				t.Fatalf("a step stops at %s", s.Where(s.Machine.PC))
+			}
+		}
+		for _, want := range slices.Backward(stops) {
+			move(Backward)
+			if line.Now() != want {
+				t.Fatalf("a step back goes to %s at %v, not to %v", s.Where(s.Machine.PC), line.Now(), want)
+			}
 		}
 	}
 }

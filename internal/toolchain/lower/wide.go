@@ -23,7 +23,8 @@ func (g *generator) readType(v *check.Value, e *syntax.Expr, sc *check.Scope) *c
 		return nil
 	}
 	// A sum keeps its type, but [score + 2] is only the high word.
-	if e, sc = g.checker.Follow(e, sc); t.Size > 2 && e.Kind == syntax.ExprMemory {
+	e, sc = g.checker.Follow(e, sc)
+	if t.Size > 2 && e.Kind == syntax.ExprMemory {
 		if offset := g.plainOffset(e.Args[0], sc); offset%int64(t.Size) != 0 && (v.Type.IsArray() || offset < int64(t.Size)) {
 			return nil
 		}
