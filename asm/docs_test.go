@@ -7,12 +7,18 @@ import (
 	"testing"
 
 	"kocka/asm"
+	"kocka/roms"
 )
 
 var example = regexp.MustCompile("(?s)```kasm( wrong)?\n(.*?)```(?:\n\n```text\n(.*?)```)?")
 
 func TestTheManualsExamples(t *testing.T) {
-	manual, manualErr := os.ReadFile("../docs/assembly.md")
+	checkExamples(t, "../docs/assembly.md")
+	checkExamples(t, "../docs/funcs.md")
+}
+
+func checkExamples(t *testing.T, page string) {
+	manual, manualErr := os.ReadFile(page)
 	level, levelErr := os.ReadFile("testdata/tiled/csv.tmx")
 	examples := example.FindAllStringSubmatch(string(manual), -1)
 	if manualErr != nil || levelErr != nil || len(examples) == 0 {
@@ -21,7 +27,7 @@ func TestTheManualsExamples(t *testing.T) {
 	art := encodePNG(t, image.NewGray(image.Rect(0, 0, 32, 16)))
 	for _, parts := range examples {
 		wrong, source, messages := parts[1] != "", parts[2], parts[3]
-		program := asm.Build(project("main.kasm", source, "art.png", art, "level.tmx", string(level)), "main.kasm", asm.Options{Tests: true})
+		program := asm.Build(project("main.kasm", source, "art.png", art, "level.tmx", string(level)), "main.kasm", asm.Options{Library: roms.Library, Tests: true})
 		if got := program.Diagnostics.String(); got != messages {
 			t.Errorf("%s\ngives:\n%s", source, got)
 		} else if !wrong {

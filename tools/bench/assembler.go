@@ -56,17 +56,18 @@ proc step#(ball: Ball#, floor)
 end
 `
 
-func generatedSource(parts int) fstest.MapFS {
+// generate returns a source of some copies of a part.
+func generate(part string, parts int) fstest.MapFS {
 	var source strings.Builder
 	for i := range parts {
-		source.WriteString(strings.NewReplacer("#", fmt.Sprint(i), "@", fmt.Sprint((i+1)%parts)).Replace(sourcePart))
+		source.WriteString(strings.NewReplacer("#", fmt.Sprint(i), "@", fmt.Sprint((i+1)%parts)).Replace(part))
 	}
 	return fstest.MapFS{"main.kasm": {Data: []byte(source.String() + "main: halt 0\n")}}
 }
 
 func measureAssembler() error {
 	tetris, _ := roms.Source("tetris")
-	small, large := generatedSource(200), generatedSource(2000)
+	small, large := generate(sourcePart, 200), generate(sourcePart, 2000)
 	var lines [3]int
 	for i, source := range []fs.FS{tetris, small, large} {
 		c, diagnostics := assemble(source)
@@ -88,16 +89,21 @@ func measureAssembler() error {
 	}
 	figure("the same as a new process, `kocka info`", "%v, %.1f frames", short(whole), whole.Seconds()/frameTime.Seconds())
 
-	// Ten small builds in a row make as much garbage, and meet as much noise, as one large one.
+	smallTook, largeTook := timeTenfold(small, large)
+	target(largeTook <= 15*smallTook, "ten times the source", "%v for %d lines, %v for %d: %.1f times (target: 15)",
+		short(smallTook), lines[1], short(largeTook), lines[2], largeTook.Seconds()/smallTook.Seconds())
+	return nil
+}
+
+// timeTenfold times the builds of a source and of one ten times as large. Ten small
+// builds in a row make as much garbage, and meet as much noise, as one large one.
+func timeTenfold(small, large fs.FS) (smallTook, largeTook time.Duration) {
 	times := inTurn(func() {
 		for range 10 {
 			assemble(small)
 		}
 	}, func() { assemble(large) })
-	smallTook, largeTook := times[0]/10, times[1]
-	target(largeTook <= 15*smallTook, "ten times the source", "%v for %d lines, %v for %d: %.1f times (target: 15)",
-		short(smallTook), lines[1], short(largeTook), lines[2], largeTook.Seconds()/smallTook.Seconds())
-	return nil
+	return times[0] / 10, times[1]
 }
 
 // inTurn returns the fastest time of each job. They take turns, as the

@@ -61,7 +61,7 @@ type local struct {
 // Func compiles a func that has no errors.
 func (g *Generator) Func(source *typed.Func) *ir.Routine {
 	g.steps = g.steps[:0]
-	g.function = function{source: source, out: &ir.Func{}, locals: make([]local, len(source.Locals)), wanted: []bool{false}, live: true}
+	g.function = function{source: source, out: &ir.Func{Variables: make([]ir.Variable, 0, len(source.Locals))}, locals: make([]local, len(source.Locals)), wanted: []bool{false}, live: true}
 	for _, t := range source.Results {
 		g.out.Results = append(g.out.Results, g.TypeID(t))
 	}

@@ -115,7 +115,7 @@ func (g *Generator) assign(s *typed.Stmt) {
 	for i, target := range s.Targets {
 		if s.Declares {
 			l := g.declare(target.Local)
-			if len(s.Values) == 1 && s.Values[0].Record && !target.Local.Assigned {
+			if s.Values[0].Record && target.Type.IsRef() && !target.Local.Assigned {
 				l.least = 1 // it is never null
 			}
 		} else {

@@ -64,11 +64,11 @@ func (c Constant) Floor() (int64, bool) {
 // Fixed returns the nearest count of 65,536ths, with a tie going away from zero,
 // and whether a real holds that.
 func (c Constant) Fixed() (int64, bool) {
-	scaled := new(big.Rat).Abs(c.AsReal().Real)
-	scaled.Mul(scaled, big.NewRat(cart.RealOne, 1)).Add(scaled, big.NewRat(1, 2))
-	size, exists := Constant{Real: scaled}.Floor()
-	fixed := size * int64(c.Sign())
-	return fixed, exists && Real.Holds(fixed)
+	exact := c.AsReal().Real
+	var halves big.Int
+	halves.Quo(halves.Mul(exact.Num(), big.NewInt(2*cart.RealOne)), exact.Denom())
+	fixed := halves.Int64()/2 + halves.Int64()%2
+	return fixed, halves.IsInt64() && Real.Holds(fixed)
 }
 
 func (c Constant) String() string {

@@ -202,7 +202,7 @@ func (c *Checker) convertible(x *Expr, to *check.Type, role, name string) *Expr 
 	case x.Type.IsRef() && (kind.Wide() || to.IsByte()):
 		return c.fail(x.at(), "%s is %s, but %s%s is %s", x.Text(), x.described(), role, name, described(to))
 	case from == numbers.Real && kind != numbers.Real:
-		return c.fail(x.at(), "%s is a real, but %s%s is %s; round it down with %s(…), or use round(…)%s", x.Text(), role, name, described(to), to, realHint(role))
+		return c.fail(x.at(), "%s is a real, but %s%s is %s; write %s(…) to round it down, or round(…) for the nearest", x.Text(), role, name, described(to), to)
 	case from.Wide() && !kind.Wide() && isConstant:
 		return c.fail(x.at(), "%s does not fit %s%s, which is %s", constant, role, name, described(to))
 	case from.Wide() && !kind.Wide():
@@ -213,13 +213,6 @@ func (c *Checker) convertible(x *Expr, to *check.Type, role, name string) *Expr 
 		c.warnNarrowProduct(x, to)
 	}
 	return x
-}
-
-func realHint(role string) string {
-	if role != "" {
-		return ""
-	}
-	return ", or declare the place as a real"
 }
 
 // referable checks a value that becomes a reference.

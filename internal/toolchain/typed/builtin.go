@@ -250,7 +250,7 @@ func (c *Checker) poolFunction(call *Expr, name string) *Expr {
 	case Count:
 		call.Type = check.SwordType
 	case Free:
-		call.Args[1] = c.assignable(call.Args[1], element, "", "a record of this pool")
+		call.Args[1] = c.assignable(call.Args[1], element, "", "the second argument of free")
 	}
 	return call
 }

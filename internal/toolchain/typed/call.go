@@ -70,7 +70,7 @@ func (c *Checker) hides(s *check.Symbol, sc *check.Scope) bool {
 		return s.Type == check.WordType
 	case check.SymbolArgument, check.SymbolConst:
 		named := c.names.NamedSymbol(&syntax.Expr{Kind: syntax.ExprName, Name: syntax.Name{Text: s.Name}}, sc)
-		return named != s && c.hides(named, sc)
+		return named != nil && named.Kind != check.SymbolConst && named.Kind != check.SymbolArgument && c.hides(named, sc)
 	}
 	return s.IsCode() || s.Kind == check.SymbolStruct
 }

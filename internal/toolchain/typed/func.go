@@ -18,7 +18,9 @@ type Checker struct {
 	names  *check.Checker
 	report *diag.Reporter
 	locals map[*check.Symbol]*Local
-	spare  []Expr
+	// batches hold the expressions of the latest func, of which there are made.
+	batches []*[batchSize]Expr
+	made    int
 
 	// The rest is about the func that is being checked.
 	fn *Func
@@ -36,9 +38,11 @@ func NewChecker(names *check.Checker, report *diag.Reporter) *Checker {
 	return &Checker{names: names, report: report, locals: map[*check.Symbol]*Local{}}
 }
 
-// Func checks a func or a test func, and may do so more than once. After an error the result must not be compiled.
+// Func checks a func or a test func, and may do so more than once. The result's
+// statements last until the next call. After an error they must not be compiled.
 func (c *Checker) Func(s *check.Symbol) *Func {
 	n, signature := s.Node, c.names.Signature(s)
+	c.made = 0
 	c.fn, c.live, c.warned = &Func{Symbol: s, Results: signature.Results, Params: len(signature.Params)}, true, false
 	for i, param := range n.Symbols[1:] {
 		if i == check.MaxArguments {
@@ -89,14 +93,16 @@ func usedAs(t *check.Type) *check.Type {
 	return t.Held()
 }
 
-// node allocates expressions in batches.
+const batchSize = 64
+
+// node allocates expressions in batches, which the next func uses again.
 func (c *Checker) node(e Expr) *Expr {
-	const batch = 64
-	if len(c.spare) == 0 {
-		c.spare = make([]Expr, batch)
+	if c.made == len(c.batches)*batchSize {
+		c.batches = append(c.batches, new([batchSize]Expr))
 	}
-	made := &c.spare[0]
-	*made, c.spare = e, c.spare[1:]
+	made := &c.batches[c.made/batchSize][c.made%batchSize]
+	*made = e
+	c.made++
 	return made
 }
 

@@ -130,6 +130,7 @@ func (c *Checker) macroStore(s *Stmt) {
 
 // memory checks [address], which reads a byte if that is what lies there, and else a word.
 func (c *Checker) memory(e *syntax.Expr, sc *check.Scope) *Expr {
+	c.names.Spend(int(e.End-e.Start), sc.At(e.Span)) // what is inside may be checked twice
 	addresses := c.addresses
 	c.addresses = false
 	x := c.expr(e.Args[0], sc)
