@@ -3,8 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/urfave/cli/v2"
@@ -14,7 +12,6 @@ import (
 	"kocka/internal/runner/launch"
 	"kocka/internal/text/plain"
 	"kocka/internal/toolchain/project"
-	"kocka/roms"
 	"kocka/vm/isa"
 )
 
@@ -73,7 +70,7 @@ func info(ctx *cli.Context, config launch.Config) error {
 var listCommand = &cli.Command{
 	Name:        "list",
 	Usage:       "list the built-in cartridges",
-	Description: "`kocka run NAME` plays one.",
+	Description: "`kocka run NAME` plays one, and `kocka menu` shows them all in a window.",
 	Action:      listCartridges,
 }
 
@@ -81,26 +78,13 @@ func listCartridges(ctx *cli.Context) error {
 	if ctx.NArg() > 0 {
 		return launch.Usagef("list takes no arguments, but got %d", ctx.NArg())
 	}
+	builtins, err := project.Builtins()
+	if err != nil {
+		return err
+	}
 	table := tabwriter.NewWriter(ctx.App.Writer, 0, 0, 2, ' ', 0)
-	for _, name := range roms.Names() {
-		builtin, err := project.Cartridge(name, project.Options{})
-		if err != nil {
-			return err
-		}
-		folder, _ := roms.Source(name)
-		source, err := fs.ReadFile(folder, project.MainFile)
-		if err != nil {
-			return err
-		}
-		title := builtin.Cartridge.Title
-		fmt.Fprintf(table, "%s\t%s\t%s\n", name, title, summary(string(source), title))
+	for _, builtin := range builtins {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", builtin.Name, builtin.Cartridge.Title, builtin.Summary)
 	}
 	return table.Flush()
-}
-
-// summary takes what a cartridge is from its first line, which reads "; Title: what it is. More."
-func summary(source, title string) string {
-	line, _, _ := strings.Cut(source, "\n")
-	sentence, _, _ := strings.Cut(line, ".")
-	return strings.TrimLeft(strings.TrimPrefix(sentence, "; "+title), ":, ")
 }

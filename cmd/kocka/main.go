@@ -14,7 +14,7 @@ import (
 )
 
 var commands = []*cli.Command{
-	runCommand, listCommand, newCommand, buildCommand, infoCommand, disasmCommand, testCommand, fmtCommand, lspCommand,
+	runCommand, menuCommand, listCommand, newCommand, buildCommand, infoCommand, disasmCommand, testCommand, fmtCommand, lspCommand,
 	driveCommand, exportCommand, hostCommand, joinCommand, debugCommand, dapCommand, profileCommand, burninCommand,
 	completionCommand, manualCommand,
 }

@@ -26,6 +26,17 @@ var runCommand = &cli.Command{
 	Action: onRun(func(_ *cli.Context, run *launch.Run) error { return play.Run(run) }),
 }
 
+var menuCommand = &cli.Command{
+	Name:  "menu",
+	Usage: "pick a built-in cartridge in a window, and play it",
+	Action: func(ctx *cli.Context) error {
+		if ctx.NArg() != 0 {
+			return launch.Usagef("menu takes no arguments, but got %d", ctx.NArg())
+		}
+		return play.Menu()
+	},
+}
+
 var driveCommand = &cli.Command{
 	Name:      "drive",
 	Usage:     "let another program play, through lines of JSON",

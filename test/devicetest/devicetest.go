@@ -29,6 +29,7 @@ type Device struct {
 	Sleeps, Presents int
 	Title            string
 	FullScreen       bool
+	CursorHidden     bool
 	Picture, Overlay device.Layer
 
 	events  []device.Event
@@ -134,4 +135,5 @@ func (d *Device) Size() image.Point     { return d.WindowSize }
 func (d *Device) SetTitle(title string) { d.Title = title }
 func (d *Device) OpenSound() error      { return d.SoundError }
 func (d *Device) QueuedSound() int      { return len(d.queue) / 2 }
+func (d *Device) ShowCursor(on bool)    { d.CursorHidden = !on }
 func (d *Device) Close()                {}

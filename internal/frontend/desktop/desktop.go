@@ -33,7 +33,8 @@ type desktop struct {
 	speaker  sdl.AudioDeviceID
 	gamepads map[sdl.JoystickID]*sdl.GameController
 	// opposite is the second half of a stick's move, which the next Poll returns.
-	opposite device.Event
+	opposite     device.Event
+	mouseButtons isa.PointerButtons
 }
 
 // Open opens a window.
@@ -157,12 +158,18 @@ func (d *desktop) Size() image.Point {
 }
 
 func (d *desktop) SetFullScreen(on bool) error {
-	flags, cursor := uint32(0), sdl.ENABLE
 	if on {
-		flags, cursor = sdl.WINDOW_FULLSCREEN_DESKTOP, sdl.DISABLE
+		return d.window.SetFullscreen(sdl.WINDOW_FULLSCREEN_DESKTOP)
 	}
-	_, err := sdl.ShowCursor(cursor)
-	return errors.Join(err, d.window.SetFullscreen(flags))
+	return d.window.SetFullscreen(0)
+}
+
+func (d *desktop) ShowCursor(on bool) {
+	toggle := sdl.DISABLE
+	if on {
+		toggle = sdl.ENABLE
+	}
+	_, _ = sdl.ShowCursor(toggle) // a display without a cursor has none to show
 }
 
 func (d *desktop) Present(picture, overlay *device.Layer) error {

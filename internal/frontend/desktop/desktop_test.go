@@ -67,7 +67,7 @@ func (r *rig) await(what string, done func() bool) {
 
 func (r *rig) awaitPads(want vm.Pads) {
 	r.t.Helper()
-	r.await("the pads", func() bool { return r.Pads() == want })
+	r.await("the pads", func() bool { return r.Input().Pads == want })
 }
 
 func TestGamepadsArePluggedInDuringPlay(t *testing.T) {

@@ -3,10 +3,14 @@
 package desktop
 
 import (
+	"fmt"
+	"image"
+
 	"github.com/veandco/go-sdl2/sdl"
 
 	"kocka/internal/frontend/player/controls"
 	"kocka/internal/frontend/player/device"
+	"kocka/vm/isa"
 )
 
 var windowEvents = map[uint8]device.EventKind{
@@ -56,6 +60,18 @@ func (d *desktop) translate(raw sdl.Event) (device.Event, bool) {
 		return device.Event{Kind: kind}, ok
 	case *sdl.KeyboardEvent:
 		return keyEvent(e), e.Keysym.Scancode < controls.NumKeys
+	case *sdl.CommonEvent:
+		return device.Event{Kind: device.LayoutChanged}, e.Type == sdl.KEYMAPCHANGED
+	case *sdl.MouseMotionEvent:
+		return d.mouseAt(e.X, e.Y), true
+	case *sdl.MouseButtonEvent:
+		d.mouseButtons &^= mouseButtons[e.Button]
+		if e.State == sdl.PRESSED {
+			d.mouseButtons |= mouseButtons[e.Button]
+		}
+		// SDL before 2.0.22 does not follow a drag out of the window by itself. If this fails, the drag stops at the edge.
+		_ = sdl.CaptureMouse(d.mouseButtons != 0)
+		return d.mouseAt(e.X, e.Y), true
 	case *sdl.ControllerDeviceEvent:
 		return d.plug(e)
 	case *sdl.ControllerButtonEvent:
@@ -77,6 +93,18 @@ func (d *desktop) translate(raw sdl.Event) (device.Event, bool) {
 		return device.Event{Kind: device.SoundLost}, e.IsCapture == 0 && sdl.AudioDeviceID(e.Which) == d.speaker
 	}
 	return device.Event{}, false
+}
+
+var mouseButtons = map[uint8]isa.PointerButtons{
+	sdl.BUTTON_LEFT: isa.PointerLeft, sdl.BUTTON_RIGHT: isa.PointerRight, sdl.BUTTON_MIDDLE: isa.PointerMiddle,
+}
+
+// mouseAt takes SDL's window coordinates, of which one is several pixels on a dense display.
+func (d *desktop) mouseAt(x, y int32) device.Event {
+	width, height := d.window.GetSize()
+	pixels := d.Size()
+	at := image.Pt(int(x)*pixels.X/max(1, int(width)), int(y)*pixels.Y/max(1, int(height)))
+	return device.Event{Kind: device.MouseChanged, At: at, Buttons: d.mouseButtons}
 }
 
 func keyEvent(e *sdl.KeyboardEvent) device.Event {
@@ -109,5 +137,6 @@ func (d *desktop) plug(e *sdl.ControllerDeviceEvent) (device.Event, bool) {
 	}
 	id := gamepad.Joystick().InstanceID()
 	d.gamepads[id] = gamepad
-	return device.Event{Kind: device.GamepadAdded, Gamepad: device.GamepadID(id), Name: gamepad.Name()}, true
+	style := controls.PadStyleOf(fmt.Sprintf("%s (Vendor: %04x)", gamepad.Name(), gamepad.Vendor()))
+	return device.Event{Kind: device.GamepadAdded, Gamepad: device.GamepadID(id), Name: gamepad.Name(), Style: style}, true
 }

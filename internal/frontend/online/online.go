@@ -70,8 +70,7 @@ func (o *online) tell(message string) {
 // pad gives the recording's input while it lasts, and then the player's, from whichever keys or gamepad.
 func (o *online) pad(frame uint64) (input vm.PlayerInput) {
 	if o.window != nil {
-		pads := o.window.Pads()
-		input.Buttons = pads[0] | pads[1]
+		input = o.window.InputAsOne()
 	}
 	if o.replay != nil && frame < o.replay.End.FramesStarted() {
 		input = o.replay.InputAt(frame).Player(o.seat)
@@ -86,6 +85,7 @@ func (o *online) play() (err error) {
 			return err
 		}
 		defer o.closeWindow()
+		o.window.PlayAsOne()
 		o.run.OnSaveNews(o.window.Tell)
 	}
 	if o.invitation != "" {

@@ -78,5 +78,5 @@ func (d *debugWindow) NextFrame(ctx context.Context, m *vm.Machine) vm.Input {
 	case <-d.window.Done():
 	case <-ctx.Done():
 	}
-	return vm.Input{Pads: d.window.Pads()}
+	return d.window.Input()
 }

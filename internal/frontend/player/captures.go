@@ -12,6 +12,9 @@ import (
 // Capture writes a new file in the folder for captures, on a goroutine of its
 // own so that no frame is dropped, and tells the user how that went.
 func (w *Window) Capture(extension string, write func(path string) error) {
+	w.mu.Lock()
+	name := w.shared.name
+	w.mu.Unlock()
 	w.jobs.Go(func() {
 		folder := w.options.Settings.Captures
 		if rest, ok := strings.CutPrefix(folder, "~/"); ok {
@@ -19,7 +22,7 @@ func (w *Window) Capture(extension string, write func(path string) error) {
 				folder = filepath.Join(home, rest)
 			}
 		}
-		path, err := capture.WriteNew(folder, w.options.Title, extension, write)
+		path, err := capture.WriteNew(folder, name, extension, write)
 		if err != nil {
 			w.Tell(fmt.Sprintf("nothing was saved: %v", err))
 			return

@@ -18,7 +18,7 @@ var (
 	// repeating actions go on while their key is held.
 	repeating = controls.Of(controls.Step, controls.Quieter, controls.Louder)
 
-	keyEnter, keyEscape, keyQ = controls.KeyNamed("Enter"), controls.KeyNamed("Escape"), controls.KeyNamed("Q")
+	keyEnter, keyQ = controls.KeyNamed("Enter"), controls.KeyNamed("Q")
 
 	altKeys     = []controls.Key{controls.KeyNamed("AltLeft"), controls.KeyNamed("AltRight")}
 	metaKeys    = []controls.Key{controls.KeyNamed("MetaLeft"), controls.KeyNamed("MetaRight")}
@@ -34,42 +34,102 @@ func (w *Window) handle(event device.Event) {
 	case device.FocusLost:
 		w.input.Away = true
 		clear(w.inputs.keys[:])
+		w.inputs.mouse.ignored = w.inputs.mouse.buttons
 	case device.FocusGained:
 		w.input.Away = false
 	case device.KeyDown:
-		if !w.shortcut(event.Key) {
-			w.inputs.keys[event.Key] = true
-			w.press(w.actionsOf(event.Key))
-		}
+		w.pressKey(event.Key)
 	case device.KeyRepeated:
-		w.press(w.actionsOf(event.Key) & repeating)
+		if w.help != nil {
+			w.help.Repeat(event.Key)
+		} else {
+			w.press(w.actionsOf(event.Key) & repeating)
+		}
 	case device.KeyUp:
 		w.inputs.keys[event.Key] = false
+	case device.LayoutChanged:
+		w.relabel()
+	case device.MouseChanged:
+		w.moveMouse(event)
 	case device.GamepadMoved:
-		w.inputs.move(event)
+		w.moveGamepad(event)
 	case device.GamepadAdded:
-		w.inputs.gamepads = append(w.inputs.gamepads, gamepad{id: event.Gamepad, name: event.Name, seat: noSeat})
+		w.inputs.gamepads = append(w.inputs.gamepads, &gamepad{id: event.Gamepad, name: event.Name, style: event.Style, seat: noSeat})
 		w.seatGamepad()
 	case device.GamepadRemoved:
-		if seat := w.inputs.pullOut(event.Gamepad); seat != noSeat {
-			w.Say(fmt.Sprintf("Pad %d is unplugged", seat+1))
-		}
-		w.seatGamepad()
+		w.removeGamepad(event.Gamepad)
 	case device.SoundAdded:
 		w.speaker.open()
 	case device.SoundLost:
 		w.speaker.lose()
 	}
-	w.input.Held = w.inputs.actions(w.inputs.anyDown)
-	w.latch(w.inputs.pads())
+	if w.help != nil && w.help.Closed {
+		w.closeHelp()
+	}
+	w.latch()
 }
 
-func (w *Window) latch(pads vm.Pads) {
+// latch passes on what is down, unless the help is open.
+func (w *Window) latch() {
+	var pads vm.Pads
+	w.input.Held = 0
+	if w.help == nil {
+		pads, w.input.Held = w.inputs.pads(), w.inputs.actions(w.inputs.anyDown)
+	}
+	if w.inputs.asOne {
+		pads = vm.Pads{pads[0] | pads[1]}
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for player, held := range pads {
-		w.shared.latches[player].Set(held)
+		w.shared.latches.Pads[player].Set(held)
 	}
+	w.latchPointer()
+}
+
+func (w *Window) pressKey(key controls.Key) {
+	if isWanted := w.help != nil && w.help.WaitsForKey(); !isWanted && w.shortcut(key) {
+		return
+	}
+	if w.help != nil && w.help.Key(key) {
+		return
+	}
+	w.inputs.keys[key] = true
+	actions := w.actionsOf(key)
+	if w.help != nil {
+		actions &= ownActions
+	} else {
+		w.useKey(key)
+	}
+	w.press(actions)
+}
+
+func (w *Window) moveGamepad(event device.Event) {
+	g := w.inputs.gamepad(event.Gamepad)
+	if g == nil || !g.move(event) {
+		return
+	}
+	if g.seat != noSeat {
+		w.use(g.seat, source{gamepad: g, keys: g.seat})
+	}
+	if w.help != nil {
+		w.help.Press(event.Input, g.style)
+	} else if w.opensHelp(g, event) {
+		w.openHelp(g)
+	}
+}
+
+func (w *Window) removeGamepad(id device.GamepadID) {
+	for player, used := range w.inputs.used {
+		if used.gamepad != nil && used.gamepad.id == id {
+			w.use(player, source{keys: player})
+			break
+		}
+	}
+	if seat := w.inputs.pullOut(id); seat != noSeat {
+		w.Say(fmt.Sprintf("Pad %d is unplugged", seat+1))
+	}
+	w.seatGamepad()
 }
 
 func (w *Window) seatGamepad() {
@@ -97,8 +157,6 @@ func (w *Window) modifier(keys []controls.Key) bool {
 // shortcut handles the keys that mean the same in every program, and reports whether it took the key.
 func (w *Window) shortcut(key controls.Key) bool {
 	switch {
-	case key == keyEscape && w.help != nil:
-		w.help = nil
 	case key == keyEnter && w.modifier(altKeys):
 		w.press(controls.Of(controls.FullScreen))
 	case w.modifier(controlKeys) && (w.device.KeyLabel(key) == "Q" || key == keyQ && !isASCII(w.device.KeyLabel(key))):
@@ -114,9 +172,9 @@ func (w *Window) press(actions controls.Actions) {
 	w.input.Pressed |= actions &^ ownActions
 	switch {
 	case actions.Has(controls.Help) && w.help == nil:
-		w.help = w.listKeys()
+		w.openHelp(nil)
 	case actions.Has(controls.Help):
-		w.help = nil
+		w.closeHelp()
 	case actions.Has(controls.Screenshot):
 		w.screenshot()
 	case actions.Has(controls.FullScreen):

@@ -1,55 +1,72 @@
 package player
 
 import (
-	"os"
-	"slices"
+	"fmt"
 	"strings"
 
 	"kocka/internal/frontend/player/controls"
-	"kocka/internal/frontend/player/overlay"
+	"kocka/internal/frontend/player/device"
+	"kocka/internal/frontend/player/help"
 	"kocka/vm/isa"
 )
 
-// greeting names the keys of the buttons that a cartridge is most likely to ask for, as "press A" does not mean the A key.
-func (w *Window) greeting() string {
+// greet puts the most needed keys in the title bar for a while. If the buttons have no names, the
+// cartridge probably has no prompts either, and its "press A" does not mean the A key.
+func (w *Window) greet() {
 	var parts []string
 	for button, name := range isa.ButtonNames {
-		if keys := w.settings.Keyboard[0][button]; len(keys) > 0 && (isa.BtnA|isa.BtnB|isa.BtnStart)>>button&1 != 0 {
+		if keys := w.settings.Keyboard[0][button]; len(keys) > 0 && w.game.names.Named() == 0 && !w.game.isMenu && (isa.BtnA|isa.BtnB|isa.BtnStart)>>button&1 != 0 {
 			parts = append(parts, w.label(keys[0])+" is button "+name)
 		}
 	}
 	if key := w.KeyName(controls.Help); key != "" {
 		parts = append(parts, key+" lists the keys")
 	}
-	return strings.Join(parts, ", ")
+	if key := w.KeyName(controls.Menu); key != "" && w.scene.Actions().Has(controls.Menu) {
+		parts = append(parts, key+" shows more games")
+	}
+	if parts != nil {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.shared.greeting, w.shared.greetingTicks = " - "+strings.Join(parts, ", "), 20*isa.FramesPerSecond
+	}
 }
 
-// listKeys asks the layout anew each time, as the user may have switched it.
-func (w *Window) listKeys() *overlay.Help {
-	help := &overlay.Help{
-		Buttons: [][]string{{"", "PAD 1", "PAD 2"}},
-		Hotkeys: [][]string{{"CONSOLE", ""}},
+func (w *Window) openHelp(by *gamepad) {
+	options := help.Options{
+		Names: w.game.names, Actions: ownActions | w.scene.Actions(), Online: w.inputs.asOne,
+		Bindings: &w.settings.Bindings, Rebind: w.rebind, Label: w.label, OnGamepad: by != nil,
 	}
-	if path := w.settings.Path; path != "" {
-		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, home+"/") {
-			path = "~" + path[len(home):]
-		}
-		help.Footer = "Edit " + path
+	if by != nil {
+		options.Style = by.style
+	} else if len(w.inputs.gamepads) > 0 {
+		options.Style = w.inputs.gamepads[0].style
 	}
-	for button, name := range isa.ButtonNames {
-		row := []string{name}
-		for _, buttons := range &w.settings.Keyboard {
-			row = append(row, w.labels(buttons[button]))
-		}
-		help.Buttons = append(help.Buttons, row)
+	w.help = help.Open(options)
+}
+
+// closeHelp keeps the press that closed it from reaching the game.
+func (w *Window) closeHelp() {
+	if w.help.WantsMenu {
+		w.input.Leave = true
 	}
-	for action := range controls.NumActions {
-		if key := w.KeyName(action); key != "" && (ownActions | w.scene.Actions()).Has(action) {
-			help.Hotkeys = append(help.Hotkeys, []string{action.Meaning(), key})
-		}
+	w.help = nil
+	w.inputs.ignoreHeld()
+}
+
+func (w *Window) rebind(change func(*controls.Bindings)) error {
+	err := w.settings.Rebind(change)
+	if err != nil {
+		w.options.Notify(fmt.Sprintf("the change of controls is not stored: %v", err))
 	}
-	help.Hotkeys = append(help.Hotkeys, []string{"quit", "Ctrl+Q"})
-	return help
+	w.relabel()
+	return err
+}
+
+// opensHelp reports whether a gamepad's press asks for the help.
+func (w *Window) opensHelp(g *gamepad, event device.Event) bool {
+	_, isBound := w.settings.JobOfInput(event.Input)
+	return event.Input == controls.Guide && !isBound || g.down[controls.Back] && g.down[controls.Start]
 }
 
 // KeyName returns what is printed on the action's key, or "" if it has none.
@@ -60,28 +77,8 @@ func (w *Window) KeyName(action controls.Action) string {
 	return ""
 }
 
-// labels names a left and a right key together, as in "Shift".
-func (w *Window) labels(keys []controls.Key) string {
-	var labels []string
-	for _, key := range keys {
-		labels = append(labels, w.label(key))
-	}
-	if len(labels) == 2 {
-		if base, ok := strings.CutSuffix(labels[0], "Left"); ok && base != "" && slices.Contains(labels, base+"Right") {
-			return base
-		}
-	}
-	return strings.Join(labels, " ")
-}
-
-// label gives the character that the user's layout has on a key. Keys without
-// one that the font can show go by their place.
-func (w *Window) label(key controls.Key) string {
-	if label := w.device.KeyLabel(key); len(label) == 1 && isASCII(label) {
-		return label
-	}
-	return strings.NewReplacer("Escape", "Esc", "Numpad", "Num", "Control", "Ctrl").Replace(key.String())
-}
+// label gives what the user's layout has on a key.
+func (w *Window) label(key controls.Key) string { return key.Prompt(w.device.KeyLabel(key)) }
 
 func isASCII(text string) bool {
 	return !strings.ContainsFunc(text, func(char rune) bool { return char < ' ' || char > '~' })

@@ -16,7 +16,7 @@ import (
 func (r *rig) expectPads(t *testing.T, want ...vm.Pads) {
 	t.Helper()
 	var got []vm.Pads
-	r.each = func() { got = append(got, r.Pads()) }
+	r.each = func() { got = append(got, r.Input().Pads) }
 	r.run(len(want))
 	if !slices.Equal(got, want) {
 		t.Errorf("the frames have pads %v, want %v", got, want)
@@ -87,25 +87,6 @@ func TestAModifierCanBeAButton(t *testing.T) {
 	r.fake.Down("AltLeft")
 	r.fake.Down("Left")
 	r.expectPads(t, vm.Pads{isa.BtnUp | isa.BtnLeft})
-}
-
-func TestKeysGoByPositionAndTheHelpShowsTheirLabels(t *testing.T) {
-	r := newRig(t, func(d *devicetest.Device, _ *settings.Settings) {
-		d.Layout = map[controls.Key]string{controls.KeyNamed("Z"): "W", controls.KeyNamed("A"): "Q", controls.KeyNamed("U"): "Г"}
-	})
-	r.fake.Tap("Z", "F1")
-	r.expectPads(t, vm.Pads{isa.BtnB})
-	for _, want := range [][]string{{"B", "W", "U"}, {"Y", "Q", "Y"}, {"R", "Shift", "M"}} {
-		if !slices.ContainsFunc(r.help.Buttons, func(row []string) bool { return slices.Equal(row, want) }) {
-			t.Errorf("the help lacks %q: %q", want, r.help.Buttons)
-		}
-	}
-	lists := func(action controls.Action) bool {
-		return slices.ContainsFunc(r.help.Hotkeys, func(row []string) bool { return row[0] == action.Meaning() })
-	}
-	if !lists(controls.Pause) || !lists(controls.Screenshot) || lists(controls.Rewind) || !r.last.Away {
-		t.Errorf("the help lists %q, and the scene gets %+v", r.help.Hotkeys, r.last)
-	}
 }
 
 func TestGamepadsComeAndGo(t *testing.T) {

@@ -1,6 +1,7 @@
 package player
 
 import (
+	"cmp"
 	"image"
 
 	"kocka/internal/frontend/player/device"
@@ -45,12 +46,25 @@ func (s *screen) expose() {
 	s.pictureLayer.Changed, s.overlayLayer.Changed = true, true
 }
 
+// onPicture turns a point of the window into the console's pixels. The black border lies outside the screen.
+func (s *screen) onPicture(at image.Point) (x, y float64) {
+	place := s.pictureLayer.Place
+	scale := float64(place.Dx() / screenSize.X)
+	return float64(at.X-place.Min.X) / scale, float64(at.Y-place.Min.Y) / scale
+}
+
+// cellAt returns the index of a sheet's cell at a point of the window, or -1.
+func (s *screen) cellAt(sheet *overlay.Sheet, at image.Point) int {
+	place := s.pictureLayer.Place
+	return sheet.CellAt(at.Sub(place.Min).Div(s.textScale), place.Size().Div(s.textScale))
+}
+
 // take copies what is to be shown, so that no lock is held while the display is waited for.
-func (s *screen) take(from *shared, help *overlay.Help) {
+func (s *screen) take(from *shared, sheet *overlay.Sheet) {
 	if s.picture != from.picture {
 		s.picture, s.pictureLayer.Changed = from.picture, true
 	}
-	from.content.Help = help
+	from.content.Sheet = cmp.Or(sheet, from.menu)
 	if s.content != from.content {
 		s.content, s.overlayLayer.Changed = from.content, true
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"kocka/cart"
 	"kocka/internal/frontend/player/controls"
 	"kocka/internal/frontend/player/overlay"
 	"kocka/vm"
@@ -12,9 +13,15 @@ import (
 
 // shared is the part of a window that any goroutine may change.
 type shared struct {
-	latches [controls.NumPlayers]controls.Latch
+	latches controls.Inputs
 	picture vm.Picture
-	title   string
+	prompts *vm.Prompts
+	// cartridge is the one that the picture is from, and game what follows from it.
+	cartridge *cart.Cartridge
+	game      game
+	menu      *overlay.Sheet
+	// name is the cartridge's title, and title the window's.
+	name, title string
 	// greeting follows the title for a while. There it covers nothing that the game shows.
 	greeting      string
 	greetingTicks int
@@ -28,11 +35,29 @@ type shared struct {
 	}
 }
 
+// game is what the window needs to know about what it shows.
+type game struct {
+	names                cart.ButtonNames
+	readsPointer, isMenu bool
+}
+
 // Show makes the console's picture the one that the window shows.
 func (w *Window) Show(m *vm.Machine) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	m.Draw(&w.shared.picture)
+	m.DrawWith(&w.shared.picture, w.shared.prompts)
+	if c := m.Cartridge(); c != w.shared.cartridge {
+		w.shared.cartridge, w.shared.game = c, game{names: c.Buttons, readsPointer: c.ReadsPointer()}
+	}
+}
+
+// SetMenu shows a sheet in place of any game until the next call. Nil shows none.
+func (w *Window) SetMenu(sheet *overlay.Sheet) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.shared.menu, w.shared.picture = sheet, vm.Picture{}
+	clear(w.shared.content.Messages[:])
+	w.shared.cartridge, w.shared.game = nil, game{isMenu: sheet != nil}
 }
 
 // Play plays the sound of the frame that has just ended. When the calls stop, the sound fades out.
@@ -49,7 +74,7 @@ func (w *Window) Play(m *vm.Machine) {
 func (w *Window) SetTitle(title string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.shared.title = windowTitle(title)
+	w.shared.name, w.shared.title = title, windowTitle(title)
 }
 
 // SetStatus shows a line in a corner until the next call. "" shows none.

@@ -10,6 +10,7 @@ import (
 
 	"kocka/internal/frontend/player/controls"
 	"kocka/internal/frontend/player/device"
+	"kocka/internal/frontend/player/help"
 	"kocka/internal/frontend/player/overlay"
 	"kocka/internal/frontend/player/settings"
 	"kocka/internal/text/plain"
@@ -25,11 +26,18 @@ type Scene interface {
 	Tick(Input) bool
 }
 
-// Input is what has happened since the last tick. For the pads, see [Window.Pads].
+// Input is what has happened since the last tick. For the console's own input, see [Window.Input].
 type Input struct {
 	Pressed, Held controls.Actions
 	// Away is set while the window has lost the focus, or shows the help.
 	Away bool
+	// Relabelled is set if the prompts have changed, so that a still picture should be shown again.
+	Relabelled bool
+	// Leave is set if the user has asked in the help for the menu of cartridges.
+	Leave bool
+	// Pointed is set if the mouse has come to a Cell of the menu, and Clicked if it has chosen it.
+	Pointed, Clicked bool
+	Cell             int
 }
 
 // Options describe a window.
@@ -41,7 +49,7 @@ type Options struct {
 	Notify func(message string)
 }
 
-// Window is an open window. Open, Run, Close and KeyName belong to the main
+// Window is an open window. Open, Run, Close, KeyName, Labels and IgnoreHeld belong to the main
 // goroutine; its other methods may be called from any.
 type Window struct {
 	device   device.Device
@@ -57,11 +65,14 @@ type Window struct {
 	inputs  inputs
 	input   Input
 	scene   Scene
-	help    *overlay.Help
+	help    *help.Screen
+	game    game
+	labels  vm.Labels
 	speaker speaker
 	screen  screen
 	// awakeTicks is how much longer the screen saver is held off.
-	awakeTicks int
+	awakeTicks   int
+	cursorHidden bool
 
 	mu     sync.Mutex
 	shared shared // guarded by mu
@@ -76,14 +87,13 @@ func Open(open func(device.Config) (device.Device, error), options Options) (*Wi
 	}
 	w := &Window{device: d, options: options, settings: s}
 	w.open, w.quit = context.WithCancel(context.Background())
-	w.inputs = inputs{bindings: s.Bindings, firstSeat: s.FirstGamepad - 1}
+	w.inputs = inputs{bindings: &w.settings.Bindings, firstSeat: s.FirstGamepad - 1}
+	w.inputs.used[1].keys = 1
+	w.relabel()
 	w.screen.init(d, title)
-	w.shared.title = title
+	w.SetTitle(options.Title)
 	w.speaker = speaker{device: d, volume: s.Volume, report: w.Tell}
 	w.speaker.open()
-	if greeting := w.greeting(); greeting != "" {
-		w.shared.greeting, w.shared.greetingTicks = " - "+greeting, 20*isa.FramesPerSecond
-	}
 	return w, nil
 }
 
@@ -118,7 +128,9 @@ func (w *Window) Now() time.Duration { return w.device.Now() }
 
 // Run shows a scene until it ends or the user closes the window.
 func (w *Window) Run(scene Scene) {
-	w.scene, w.help = scene, nil
+	w.scene = scene
+	w.followGame()
+	w.greet()
 	w.present() // the first takes long, and would make the sound run dry
 	for pace := (pacer{start: w.Now()}); ; w.present() {
 		w.device.Sleep(pace.wait(w.Now()))
@@ -131,16 +143,33 @@ func (w *Window) Run(scene Scene) {
 	}
 }
 
+// followGame notices that another cartridge is shown.
+func (w *Window) followGame() {
+	w.mu.Lock()
+	before := w.game
+	w.game = w.shared.game
+	w.mu.Unlock()
+	if w.game != before {
+		w.greet()
+		w.latch()
+	}
+}
+
 func (w *Window) tick() bool {
+	w.followGame()
 	for event, ok := w.device.Poll(); ok; event, ok = w.device.Poll() {
 		w.handle(event)
 	}
 	if w.Closed() {
 		return false
 	}
+	if w.help != nil {
+		w.help.Tick()
+	}
+	w.showCursor()
 	input := w.input
 	input.Away = input.Away || w.help != nil
-	w.input.Pressed = 0
+	w.input = Input{Held: w.input.Held, Away: w.input.Away}
 	goOn := w.scene.Tick(input)
 
 	w.mu.Lock()
@@ -166,30 +195,42 @@ func (w *Window) keepAwake(playing bool) {
 }
 
 func (w *Window) present() {
+	var sheet *overlay.Sheet
+	if w.help != nil {
+		sheet = w.help.Sheet()
+	}
 	w.mu.Lock()
-	w.screen.take(&w.shared, w.help)
+	w.screen.take(&w.shared, sheet)
 	w.mu.Unlock()
 	if err := w.screen.present(); err != nil {
 		w.options.Notify(fmt.Sprintf("the picture cannot be shown: %v", err))
 	}
 }
 
-// Pads returns the buttons for a frame that is about to start. Call it once a
-// frame: a press that was shorter than a frame shows in one call.
-func (w *Window) Pads() (pads vm.Pads) {
+// Input returns the input for a frame that is about to start. Call it once a
+// frame: a press or a click that was shorter than a frame shows in one call.
+func (w *Window) Input() vm.Input {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for player := range pads {
-		pads[player] = w.shared.latches[player].Take()
-	}
-	return pads
+	return w.shared.latches.Take()
 }
 
-// DropPresses forgets the taps that Pads has yet to show, such as those made during a pause.
+// InputAsOne is like Input, with both pads taken for one.
+func (w *Window) InputAsOne() vm.PlayerInput {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.shared.latches.TakeAsOne()
+}
+
+// DropPresses forgets the taps that Input has yet to show, such as those made during a pause.
 func (w *Window) DropPresses() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for player := range w.shared.latches {
-		w.shared.latches[player].Drop()
-	}
+	w.shared.latches.Drop()
+}
+
+// IgnoreHeld keeps what is down now from reaching the next scene.
+func (w *Window) IgnoreHeld() {
+	w.inputs.ignoreHeld()
+	w.latch()
 }

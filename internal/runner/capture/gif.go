@@ -32,6 +32,7 @@ const (
 // gifRecorder writes each image once it knows how long it lasts, so that a long run takes no more memory.
 type gifRecorder struct {
 	*files.Draft
+	prompts *vm.Prompts
 	// written is what the file shows so far, if started is set.
 	written vm.Picture
 	started bool
@@ -41,7 +42,9 @@ type gifRecorder struct {
 }
 
 // GIF starts an animation in the console's exact colours that lasts as long as the run.
-func GIF(path string) (runner.Output, error) {
+func GIF(path string) (runner.Output, error) { return gifWith(vm.NewPrompts(vm.Labels{}), path) }
+
+func gifWith(prompts *vm.Prompts, path string) (runner.Output, error) {
 	draft, err := files.Create(path)
 	if err != nil {
 		return nil, err
@@ -52,11 +55,11 @@ func GIF(path string) (runner.Output, error) {
 		draft.Discard()
 		return nil, err
 	}
-	return &gifRecorder{Draft: draft}, nil
+	return &gifRecorder{Draft: draft, prompts: prompts}, nil
 }
 
 func (g *gifRecorder) Add(m *vm.Machine) (err error) {
-	m.Draw(&g.latest)
+	m.DrawWith(&g.latest, g.prompts)
 	switch age := g.frames - g.pendingSince; {
 	case g.frames == 0:
 		g.pending = g.latest
@@ -169,12 +172,12 @@ func gifBlock(img *image.Paletted, delay int) ([]byte, error) {
 }
 
 // GIFOf plays a recording, and writes what follows first as a GIF.
-func GIFOf(recording *timeline.Recording, first timeline.Position, path string) error {
+func GIFOf(recording *timeline.Recording, first timeline.Position, prompts *vm.Prompts, path string) error {
 	t, err := timeline.Open(recording)
 	if err != nil {
 		return err
 	}
-	recorder, err := GIF(path)
+	recorder, err := gifWith(prompts, path)
 	if err != nil {
 		return err
 	}

@@ -21,6 +21,7 @@ const (
 	Mute
 	Quieter
 	Louder
+	Menu
 	Help
 
 	NumActions
@@ -43,6 +44,7 @@ var actions = [NumActions]struct{ name, meaning, keys string }{
 	Mute:        {"mute", "mute", "F4"},
 	Quieter:     {"quieter", "quieter", "Minus"},
 	Louder:      {"louder", "louder", "Equal"},
+	Menu:        {"menu", "more games", "F10"},
 	Help:        {"help", "this help", "F1"},
 }
 

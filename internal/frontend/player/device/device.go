@@ -43,6 +43,7 @@ type Device interface {
 	Present(picture, overlay *Layer) error
 	SetTitle(string)
 	SetFullScreen(bool) error
+	ShowCursor(bool)
 	// KeepAwake holds off the screen saver, which is allowed at first.
 	KeepAwake(bool)
 
@@ -80,6 +81,10 @@ const (
 	KeyDown
 	KeyRepeated
 	KeyUp
+	// LayoutChanged means that keys may have other labels now.
+	LayoutChanged
+	// MouseChanged gives the place of the mouse, and all its buttons that are down.
+	MouseChanged
 	GamepadAdded
 	GamepadRemoved
 	// GamepadMoved gives an input's new Travel.
@@ -102,4 +107,8 @@ type Event struct {
 	Name    string
 	Input   controls.PadInput
 	Travel  int
+	Style   controls.PadStyle
+	// At is in the display's pixels, from the window's corner. In a drag it may be outside.
+	At      image.Point
+	Buttons isa.PointerButtons
 }

@@ -21,6 +21,7 @@ func (None) Size() image.Point            { return MaxLayerSize }
 func (None) Present(_, _ *Layer) error    { return nil }
 func (None) SetTitle(string)              {}
 func (None) SetFullScreen(bool) error     { return nil }
+func (None) ShowCursor(bool)              {}
 func (None) KeepAwake(bool)               {}
 func (None) OpenSound() error             { return nil }
 func (None) QueuedSound() int             { return 0 }

@@ -26,6 +26,8 @@ const (
 type Options struct {
 	// CanDebug lets the debugger's key end the scene.
 	CanDebug bool
+	// HasMenu lets the menu's key end the scene.
+	HasMenu bool
 	// Faults is the folder for the recordings of faults, or "" for none.
 	Faults string
 	// Terminal takes faults and build errors, as they happen.
@@ -39,8 +41,9 @@ type game struct {
 
 	// deadline is when the present tick's work must end.
 	deadline time.Duration
-	// restartBy is when the question whether to restart expires.
-	restartBy time.Duration
+	// asked is the action that waits for a second press, until answerBy.
+	asked    controls.Action
+	answerBy time.Duration
 
 	meter     overlay.Meter
 	showMeter bool
@@ -50,18 +53,29 @@ type game struct {
 	// buildError stands over the game until a build succeeds.
 	buildError overlay.Panel
 
-	closing, debug bool
+	closing bool
+	next    Next
 }
 
-// Play plays until the user closes the window or the game is over, and reports whether they asked for the debugger.
-func Play(run *launch.Run, w *player.Window, options Options) (debug bool) {
+// Next is where the user has asked to go from the game.
+type Next uint8
+
+// The places to go.
+const (
+	Nowhere Next = iota
+	Debugger
+	Menu
+)
+
+// Play plays until the user closes the window or the game is over, or they ask to go elsewhere.
+func Play(run *launch.Run, w *player.Window, options Options) Next {
 	g := newGame(run, w, options)
 	w.Run(g)
 	g.writing.Wait()
 	w.SetStatus("")
 	w.SetPanel(overlay.Panel{})
 	w.SetMeter(&overlay.Meter{})
-	return g.debug
+	return g.next
 }
 
 func newGame(run *launch.Run, w *player.Window, options Options) *game {
@@ -83,12 +97,21 @@ func (g *game) Actions() controls.Actions {
 	if g.CanDebug {
 		actions |= controls.Of(controls.Break)
 	}
+	if g.HasMenu {
+		actions |= controls.Of(controls.Menu)
+	}
 	return actions
 }
 
 // Tick implements [player.Scene].
 func (g *game) Tick(in player.Input) bool {
 	g.takeBuild()
+	if in.Leave {
+		g.next = Menu
+	}
+	if in.Relabelled && !g.Seeking() {
+		g.window.Show(g.Machine)
+	}
 	for action := range controls.NumActions {
 		if (in.Pressed & g.Actions()).Has(action) {
 			g.press(action)
@@ -127,7 +150,7 @@ func (g *game) Tick(in player.Input) bool {
 }
 
 func (g *game) finished() bool {
-	return g.closing || g.debug || g.Over() || g.Process.Context.Err() != nil
+	return g.closing || g.next != Nowhere || g.Over() || g.Process.Context.Err() != nil
 }
 
 func (g *game) timeIsUp() bool { return g.window.Now() >= g.deadline }
@@ -140,7 +163,15 @@ func (g *game) press(action controls.Action) {
 	case controls.Step:
 		g.Step()
 	case controls.Restart:
-		g.askToRestart()
+		if g.confirmed(action, "Restart the game?") {
+			g.window.Say("Restart done")
+			g.Restart()
+			g.arrive()
+		}
+	case controls.Menu:
+		if g.confirmed(action, "Leave this game?") {
+			g.next = Menu
+		}
 	case controls.SaveState:
 		g.saveState()
 	case controls.NextSlot:
@@ -153,14 +184,14 @@ func (g *game) press(action controls.Action) {
 	case controls.GIF:
 		g.saveGIF()
 	case controls.Break:
-		g.debug = true
+		g.next = Debugger
 	}
 }
 
 // advance plays frames while the tick's time lasts.
 func (g *game) advance(frames int) {
 	wasReplaying, played := g.Replaying(), 0
-	for played < frames && (played == 0 || !g.timeIsUp()) && g.Advance(g.window.Pads, g.timeIsUp) {
+	for played < frames && (played == 0 || !g.timeIsUp()) && g.AdvanceWith(g.window.Input, g.timeIsUp) {
 		g.meter.Add(int64(g.FrameCycles))
 		played++
 	}
@@ -188,18 +219,16 @@ func (g *game) drawMeter() {
 	g.window.SetMeter(&g.meter)
 }
 
-// askToRestart wants a second press while there is a game to lose.
-func (g *game) askToRestart() {
+// confirmed wants a second press while there is a game to lose.
+func (g *game) confirmed(action controls.Action, question string) bool {
 	const timeToAnswer = 3 * time.Second
-	if now := g.window.Now(); now >= g.restartBy && !g.Machine.Ended() {
-		g.restartBy = now + timeToAnswer
-		g.window.Say("Restart the game? Press " + g.window.KeyName(controls.Restart) + " again")
-		return
+	if now := g.window.Now(); (now >= g.answerBy || g.asked != action) && !g.Machine.Ended() {
+		g.asked, g.answerBy = action, now+timeToAnswer
+		g.window.Say(question + " Press " + g.window.KeyName(action) + " again")
+		return false
 	}
-	g.restartBy = 0
-	g.window.Say("Restart done")
-	g.Restart()
-	g.arrive()
+	g.answerBy = 0
+	return true
 }
 
 // arrive shows a moment that the console has come to other than by playing.

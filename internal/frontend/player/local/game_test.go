@@ -247,8 +247,8 @@ func TestTheDebuggersKeyHandsOver(t *testing.T) {
 	for _, canDebug := range []bool{false, true} {
 		r := newRig(t, counter, func(o *setup) { o.CanDebug = canDebug })
 		r.run(5, "F8")
-		if r.debug != canDebug || r.stopped != canDebug {
-			t.Errorf("where debugging is %t, the key gives %t", canDebug, r.debug)
+		if r.next == Debugger != canDebug || r.stopped != canDebug {
+			t.Errorf("where debugging is %t, the key gives %t", canDebug, r.next == Debugger)
 		}
 	}
 }

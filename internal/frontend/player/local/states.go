@@ -61,6 +61,6 @@ func sameProgram(a, b *cart.Cartridge) bool {
 func (g *game) saveGIF() {
 	now := g.Now().Frame
 	first := timeline.FrameStart(now - min(now, uint64(g.window.GIFSeconds()*isa.FramesPerSecond)))
-	clip := g.Clip(first)
-	g.window.Capture(".gif", func(path string) error { return capture.GIFOf(clip, first, path) })
+	clip, prompts := g.Clip(first), g.window.Prompts()
+	g.window.Capture(".gif", func(path string) error { return capture.GIFOf(clip, first, prompts, path) })
 }

@@ -4,9 +4,7 @@ import (
 	"image"
 	"image/color"
 
-	"kocka/cart"
-	"kocka/vm"
-	"kocka/vm/isa"
+	"kocka/internal/font"
 )
 
 // A character is a tile wide, and a line of them a little taller.
@@ -27,29 +25,8 @@ var (
 	shade  = color.NRGBA{0, 0, 0, 140}
 )
 
-// font holds a row of each character in a byte, its left pixel in the top bit.
-type font ['~' + 1][charSize]uint8
-
-// consoleFont reads the font that a console has at power-on.
-func consoleFont() (f font) {
-	m, err := vm.New(&cart.Cartridge{Entry: 1, Code: []isa.Instr{{Op: isa.Halt}}}, vm.Boot{})
-	if err != nil {
-		panic(err) // the cartridge is a constant
-	}
-	for char := range f {
-		for i, pair := range m.Mem[int(isa.Tiles)+char*isa.TileSize:][:isa.TileSize] {
-			row := &f[char][i/(charSize/2)]
-			*row = *row<<2 | min(pair>>4, 1)<<1 | min(pair&15, 1)
-		}
-	}
-	return f
-}
-
 // canvas draws without blending or allocating, and clips what lies outside it.
-type canvas struct {
-	*image.NRGBA
-	font font
-}
+type canvas struct{ *image.NRGBA }
 
 func (c *canvas) fill(r image.Rectangle, ink color.NRGBA) {
 	r = r.Intersect(c.Rect)
@@ -72,16 +49,12 @@ func (c *canvas) box(r image.Rectangle, border color.NRGBA) {
 	c.fill(r.Inset(1), night)
 }
 
-// centred returns a rectangle of this size in the middle of the canvas.
-func (c *canvas) centred(width, height int) image.Rectangle {
-	return image.Rect(0, 0, width, height).Add(c.Rect.Size().Sub(image.Pt(width, height)).Div(2))
-}
-
 func (c *canvas) char(x, y int, char rune, ink color.NRGBA) {
-	if char < ' ' || char > '~' {
-		char = '?'
+	number, exists := font.Number(char)
+	if !exists || char < ' ' {
+		number = '?'
 	}
-	for dy, row := range c.font[char] {
+	for dy, row := range font.Large(number) {
 		for dx := range charSize {
 			if row<<dx&0x80 != 0 {
 				c.SetNRGBA(x+dx, y+dy, ink)
@@ -102,10 +75,14 @@ func (c *canvas) text(x, y int, text string, ink color.NRGBA) int {
 // line draws text in at most this many columns, leaving out its middle if need be.
 func (c *canvas) line(x, y int, text string, columns int, ink color.NRGBA) {
 	const gap = "..."
-	if excess := len(text) - columns; columnsOf(text) > columns {
-		head := columns / 3
-		x = c.text(c.text(x, y, text[:head], ink), y, gap, ink)
-		text = text[head+excess+len(gap):]
+	excess, head, column := columnsOf(text)-columns, columns/3, 0
+	for _, char := range text {
+		if excess <= 0 || column < head || column >= head+excess+len(gap) {
+			c.char(x, y, char, ink)
+			x += charSize
+		} else if column == head {
+			x = c.text(x, y, gap, ink)
+		}
+		column++
 	}
-	c.text(x, y, text, ink)
 }

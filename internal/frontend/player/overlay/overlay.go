@@ -1,5 +1,5 @@
 // Package overlay draws the player's own text over the console's picture:
-// status, messages, panels, the help and the cycle meter.
+// status, messages, panels, sheets to choose from and the cycle meter.
 package overlay
 
 import (
@@ -24,7 +24,7 @@ type Content struct {
 	Status   string
 	Messages [MaxMessages]string
 	Panel    Panel
-	Help     *Help
+	Sheet    *Sheet
 	Meter    Meter
 }
 
@@ -43,15 +43,15 @@ type Painter struct{ canvas }
 
 // NewPainter returns a painter with room for the largest overlay.
 func NewPainter() *Painter {
-	return &Painter{canvas{image.NewNRGBA(image.Rectangle{Max: device.MaxLayerSize}), consoleFont()}}
+	return &Painter{canvas{image.NewNRGBA(image.Rectangle{Max: device.MaxLayerSize})}}
 }
 
 // Paint returns the content as an image of this size, which lasts until the next call.
 func (p *Painter) Paint(content *Content, size image.Point) *image.NRGBA {
 	p.Rect.Max = size
 	clear(p.Pix)
-	if content.Help != nil {
-		p.help(content.Help)
+	if content.Sheet != nil {
+		p.sheet(content.Sheet)
 		return p.NRGBA
 	}
 	if content.Panel != (Panel{}) {
@@ -95,15 +95,23 @@ func (c *canvas) note(at image.Point, text string, ink color.NRGBA) {
 // of this size, and returns the body's corner.
 func (c *canvas) dialog(body image.Point, title, footer string, accent color.NRGBA) image.Point {
 	width := max(body.X, charSize*min(max(columnsOf(title), columnsOf(footer)), c.columns()))
-	box := c.centred(width+2*padding, body.Y+dialogTrim)
+	box := dialogBox(image.Pt(width, body.Y), c.Rect.Size())
 	c.fill(c.Rect, shade)
 	c.box(box, accent)
 	left := box.Min.X + padding
 	c.line(left, box.Min.Y+8, title, c.columns(), accent)
 	c.fill(image.Rect(left, box.Min.Y+20, left+width, box.Min.Y+21), slate)
 	c.line(left, box.Max.Y-15, footer, c.columns(), grey)
-	return image.Pt(left, box.Min.Y+27)
+	return bodyCorner(box)
 }
+
+// dialogBox centres the box for a body in an overlay of this size.
+func dialogBox(body, size image.Point) image.Rectangle {
+	box := body.Add(image.Pt(2*padding, dialogTrim))
+	return image.Rectangle{Max: box}.Add(size.Sub(box).Div(2))
+}
+
+func bodyCorner(box image.Rectangle) image.Point { return box.Min.Add(image.Pt(padding, 27)) }
 
 // dialogTrim is the height of a dialog without its body.
 const dialogTrim = 46

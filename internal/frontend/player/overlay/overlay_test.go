@@ -45,10 +45,12 @@ func TestLooks(t *testing.T) {
 			Title: "THE BUILD FAILED", Footer: strings.Repeat("footer ", 12), Alarm: true,
 			Text: strings.Repeat("main.kasm:3:9: error: there is no name scroe; did you mean score?\n    ld r1, [scroe] ; é\n            ^~~~~\n", 9),
 		}},
-		"help": {Help: &Help{
-			Buttons: [][]string{{"", "PAD 1"}, {"UP", "W Up Numpad8 PageUp"}},
-			Hotkeys: [][]string{{"CONSOLE", ""}, {"pause", "Esc"}, {"quit", "Ctrl+Q"}},
-		}},
+		"help": {Sheet: &Sheet{Title: "CONTROLS", Note: strings.Repeat("a long note ", 12), Warning: true, Footer: "←↑↓→ move", Cells: []Cell{
+			{Text: "This game", Width: 9, Style: OpenTab},
+			{Text: "Otočiť kocku doľava o štvrť", Row: 2, Width: 20},
+			{Text: "✕", Row: 2, Column: 23, Width: 10, Style: Binding, Selected: true},
+			{Text: "none", Row: SheetRows - 1, Column: 45, Width: 10, Style: Missing},
+		}}},
 	} {
 		got, path := NewPainter().Paint(&content, image.Pt(480, 270)), filepath.Join("testdata", name+".png")
 		if os.Getenv("UPDATE") == "1" {

@@ -3,11 +3,9 @@ package settings
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 
 	"kocka/internal/files"
 	"kocka/internal/frontend/player/controls"
@@ -57,38 +55,4 @@ func Load(path string) (Settings, error) {
 		return Settings{}, err
 	}
 	return parse(path, string(text))
-}
-
-// Remember puts the volume and the choice of full screen into the file, where
-// they differ from what it held at the start. The rest stays as the user wrote it.
-func (s Settings) Remember(atStart Settings) error {
-	if s.Path == "" || s.Volume == atStart.Volume && s.FullScreen == atStart.FullScreen {
-		return nil
-	}
-	file, err := files.Read(s.Path, maxFileSize)
-	if err != nil {
-		return err
-	}
-	text := string(file)
-	if s.Volume != atStart.Volume {
-		text = assign(text, "volume", fmt.Sprint(s.Volume))
-	}
-	if s.FullScreen != atStart.FullScreen {
-		text = assign(text, "full_screen", fmt.Sprint(s.FullScreen))
-	}
-	if _, err := parse(s.Path, text); err != nil {
-		return err
-	}
-	return files.Write(s.Path, []byte(text))
-}
-
-var versionLine = regexp.MustCompile(`(?m)^\x{FEFF}?[ \t]*version[ \t]*=[^\r\n]*`)
-
-// assign changes a number or a truth value, or adds it after the version.
-func assign(text, name, value string) string {
-	line := regexp.MustCompile(`(?m)^(\x{FEFF}?[ \t]*` + name + `[ \t]*=[ \t]*)\w+`)
-	if line.MatchString(text) {
-		return line.ReplaceAllString(text, "${1}"+value)
-	}
-	return versionLine.ReplaceAllString(text, "${0}\n"+name+" = "+value)
 }

@@ -38,32 +38,51 @@ const gamepadText = `
 func (s Settings) Text() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, generalText, version, s.Scale, s.FullScreen, s.VSync, s.Volume, s.Captures, s.GIFSeconds, s.FirstGamepad)
-	for player, buttons := range s.Keyboard {
-		fmt.Fprintf(&text, "\n[pad%d]\n", player+1)
-		for button, keys := range buttons {
-			text.WriteString(binding(buttonName(button), keys))
+	for _, job := range controls.Jobs() {
+		if job.Index == 0 && job.Table == controls.GamepadInputs {
+			text.WriteString(gamepadText)
+		} else if job.Index == 0 {
+			fmt.Fprintf(&text, "\n[%s]\n", sections[job.Table])
 		}
-	}
-	text.WriteString("\n[hotkeys]\n")
-	for action, keys := range s.Hotkeys {
-		text.WriteString(binding(controls.Action(action).String(), keys))
-	}
-	text.WriteString(gamepadText)
-	for button, inputs := range s.Gamepad {
-		text.WriteString(binding(buttonName(button), inputs))
+		line := nameOf(job) + " = " + valueOf(&s.Bindings, job) + "\n"
+		if line == defaultMenuLine {
+			line = "# " + line
+		}
+		text.WriteString(line)
 	}
 	return text.String()
 }
 
+// defaultMenuLine is written as a comment, because the first release refuses a file that has this setting.
+const defaultMenuLine = "menu = \"F10\"\n"
+
+var sections = [...]string{controls.Pad1Keys: "pad1", controls.Pad2Keys: "pad2", controls.HotKeys: "hotkeys", controls.GamepadInputs: "gamepad"}
+
 func buttonName(button int) string { return strings.ToLower(isa.ButtonNames[button]) }
 
-func binding[T fmt.Stringer](name string, inputs []T) string {
+// nameOf returns a job's name within its section.
+func nameOf(job controls.Job) string {
+	if job.Table == controls.HotKeys {
+		return controls.Action(job.Index).String()
+	}
+	return buttonName(job.Index)
+}
+
+// valueOf returns what works a job, as TOML.
+func valueOf(b *controls.Bindings, job controls.Job) string {
+	if job.Table == controls.GamepadInputs {
+		return quote(b.Gamepad[job.Index])
+	}
+	return quote(*b.Keys(job))
+}
+
+func quote[T fmt.Stringer](inputs []T) string {
 	var quoted []string
 	for _, input := range inputs {
 		quoted = append(quoted, strconv.Quote(input.String()))
 	}
 	if len(quoted) == 1 {
-		return fmt.Sprintf("%s = %s\n", name, quoted[0])
+		return quoted[0]
 	}
-	return fmt.Sprintf("%s = [%s]\n", name, strings.Join(quoted, ", "))
+	return "[" + strings.Join(quoted, ", ") + "]"
 }

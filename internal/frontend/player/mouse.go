@@ -1,0 +1,51 @@
+package player
+
+import (
+	"image"
+
+	"kocka/internal/frontend/player/device"
+	"kocka/vm/isa"
+)
+
+// mouse is in pixels of the window.
+type mouse struct {
+	at      image.Point
+	buttons isa.PointerButtons
+	// ignored are the buttons that went down on the help or the menu.
+	ignored isa.PointerButtons
+	seen    bool
+}
+
+func (w *Window) moveMouse(event device.Event) {
+	m := &w.inputs.mouse
+	clicked := event.Buttons&^m.buttons&isa.PointerLeft != 0
+	m.at, m.buttons, m.seen = event.At, event.Buttons, true
+	m.ignored &= m.buttons
+	if w.help != nil {
+		m.ignored = m.buttons
+		w.help.Point(w.screen.cellAt(w.help.Sheet(), m.at), clicked)
+	} else if menu := w.screen.content.Sheet; menu != nil && w.game.isMenu {
+		m.ignored = m.buttons
+		if cell := w.screen.cellAt(menu, m.at); cell >= 0 && !w.input.Clicked {
+			w.input.Pointed, w.input.Cell, w.input.Clicked = true, cell, clicked
+		}
+	}
+}
+
+// latchPointer is called with the lock held. A cartridge that has no use for the pointer gets none, which keeps its recordings short.
+func (w *Window) latchPointer() {
+	if m := w.inputs.mouse; !m.seen || !w.game.readsPointer {
+		w.shared.latches.Pointer.Set(0, 0, 0)
+	} else if w.help == nil {
+		x, y := w.screen.onPicture(m.at)
+		w.shared.latches.Pointer.Set(x, y, m.buttons&^m.ignored)
+	}
+}
+
+// showCursor hides the cursor only over a full screen that has nothing to point at.
+func (w *Window) showCursor() {
+	if hide := w.settings.FullScreen && !w.game.readsPointer && !w.game.isMenu && w.help == nil; hide != w.cursorHidden {
+		w.cursorHidden = hide
+		w.device.ShowCursor(!hide)
+	}
+}
