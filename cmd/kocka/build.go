@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"os"
+	"runtime"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -10,6 +12,7 @@ import (
 	"kocka/asm"
 	"kocka/cart"
 	"kocka/internal/files"
+	"kocka/internal/frontend/standalone"
 	"kocka/internal/frontend/web"
 	"kocka/internal/runner/launch"
 )
@@ -62,16 +65,31 @@ func build(ctx *cli.Context, config launch.Config) error {
 
 var exportCommand = &cli.Command{
 	Name:      "export",
-	Usage:     "write one web page that plays a cartridge",
+	Usage:     "write one web page, or one executable, that plays a cartridge",
 	ArgsUsage: "CART",
 	Description: "The page needs no other file and no server. Without --seed it takes a new seed at each visit.\n" +
-		"It keeps its save in the browser; --save gives the one that a first visit starts with.",
+		"It keeps its save in the browser; --save gives the one that a first visit starts with.\n" +
+		"With --native it writes an executable for this kind of computer, which keeps its save as `kocka run` does.",
 	Flags: slices.Concat([]cli.Flag{
-		&cli.StringFlag{Name: "o", Aliases: []string{"output"}, Usage: "write the page to `FILE`", DefaultText: "CART's name with .html", TakesFile: true},
+		&cli.StringFlag{Name: "o", Aliases: []string{"output"}, Usage: "write to `FILE`", DefaultText: "CART's name, with .html for a page", TakesFile: true},
+		switchFlag("native", "write an executable, and not a page"),
 		switchFlag("strip", stripUsage),
 		replayFlag,
 	}, bootFlags("engine"), sourceFlags),
 	Action: onCart(func(ctx *cli.Context, config launch.Config) error {
+		if ctx.Bool("native") {
+			return standalone.Export(config, cmp.Or(ctx.String("o"), executableName(config.Name())), ctx.Bool("strip"))
+		}
 		return web.ExportFile(config, cmp.Or(ctx.String("o"), config.Name()+".html"), ctx.Bool("strip"))
 	}),
+}
+
+func executableName(name string) string {
+	if runtime.GOOS == "windows" {
+		return name + ".exe"
+	}
+	if info, err := os.Stat(name); err == nil && info.IsDir() { // the game's own folder, most likely
+		return name + "-game"
+	}
+	return name
 }

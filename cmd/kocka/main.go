@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"kocka/internal/frontend/standalone"
 	"kocka/internal/runner/launch"
 )
 
@@ -24,9 +25,14 @@ func main() { os.Exit(kocka(os.Args)) }
 // kocka runs a command line, and returns its exit status.
 func kocka(args []string) int {
 	app, results := newApp(), &checkedWriter{to: os.Stdout}
-	app.Writer = results
-	args, err := arrange(app, args)
+	game, err := standalone.Game()
+	if game != nil {
+		app = gameApp(game)
+	} else if err == nil {
+		args, err = arrange(app, args)
+	}
 	if err == nil {
+		app.Writer = results
 		err = app.Run(args)
 	}
 	return launch.Report(cmp.Or(err, results.err)).Status
@@ -48,7 +54,7 @@ func newApp() *cli.App {
 	app := &cli.App{
 		Name:      "kocka",
 		Usage:     "the Kocka-16 fantasy console",
-		UsageText: "kocka                         play Tetris\nkocka COMMAND [CART] [FLAGS]",
+		UsageText: "kocka                         play Tetris\nkocka menu                    pick a built-in game\nkocka COMMAND [CART] [FLAGS]",
 		Description: "CART is a built-in name such as tetris, a .k16 file, a .kasm file, or a folder with a main.kasm.\n" +
 			"Flags go before or after it. `kocka COMMAND --help` lists a command's flags.",
 		Version:                   version(),

@@ -9,21 +9,23 @@ import (
 	"kocka/vm/isa"
 )
 
+var playFlags = []cli.Flag{
+	switchFlag("headless", "open no window, and run at full speed"),
+	&cli.StringFlag{Name: "frames", Usage: "stop after `N` frames"},
+	screenshotFlag,
+	fileFlag("wav", "write the sound to the WAV `FILE`"),
+	fileFlag("gif", "write the run to the animated GIF `FILE`"),
+	switchFlag("watch", "rebuild when a source or an asset is saved, and go on with the game"),
+	recordFlag,
+	replayFlag,
+}
+
 var runCommand = &cli.Command{
 	Name:      "run",
 	Usage:     "play a cartridge in a window, or headless at full speed",
 	ArgsUsage: "CART",
-	Flags: gameFlags(
-		switchFlag("headless", "open no window, and run at full speed"),
-		&cli.StringFlag{Name: "frames", Usage: "stop after `N` frames"},
-		screenshotFlag,
-		fileFlag("wav", "write the sound to the WAV `FILE`"),
-		fileFlag("gif", "write the run to the animated GIF `FILE`"),
-		switchFlag("watch", "rebuild when a source or an asset is saved, and go on with the game"),
-		recordFlag,
-		replayFlag,
-	),
-	Action: onRun(func(_ *cli.Context, run *launch.Run) error { return play.Run(run) }),
+	Flags:     gameFlags(playFlags...),
+	Action:    onRun(func(_ *cli.Context, run *launch.Run) error { return play.Run(run) }),
 }
 
 var menuCommand = &cli.Command{

@@ -25,7 +25,8 @@ func playFromMenu(window *player.Window, name string) error {
 		return err
 	}
 	for !window.Closed() {
-		if name = menu.Choose(window, games, name); name == "" {
+		name = menu.Choose(window, games, name)
+		if name == "" {
 			break
 		}
 		config := launch.Config{Cart: name}

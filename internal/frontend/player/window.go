@@ -71,8 +71,8 @@ type Window struct {
 	speaker speaker
 	screen  screen
 	// awakeTicks is how much longer the screen saver is held off.
-	awakeTicks   int
-	cursorHidden bool
+	awakeTicks            int
+	cursorHidden, greeted bool
 
 	mu     sync.Mutex
 	shared shared // guarded by mu
@@ -90,6 +90,7 @@ func Open(open func(device.Config) (device.Device, error), options Options) (*Wi
 	w.inputs = inputs{bindings: &w.settings.Bindings, firstSeat: s.FirstGamepad - 1}
 	w.inputs.used[1].keys = 1
 	w.relabel()
+	w.input = Input{}
 	w.screen.init(d, title)
 	w.SetTitle(options.Title)
 	w.speaker = speaker{device: d, volume: s.Volume, report: w.Tell}
@@ -130,7 +131,6 @@ func (w *Window) Now() time.Duration { return w.device.Now() }
 func (w *Window) Run(scene Scene) {
 	w.scene = scene
 	w.followGame()
-	w.greet()
 	w.present() // the first takes long, and would make the sound run dry
 	for pace := (pacer{start: w.Now()}); ; w.present() {
 		w.device.Sleep(pace.wait(w.Now()))
@@ -149,7 +149,8 @@ func (w *Window) followGame() {
 	before := w.game
 	w.game = w.shared.game
 	w.mu.Unlock()
-	if w.game != before {
+	if w.game != before || !w.greeted {
+		w.greeted = true
 		w.greet()
 		w.latch()
 	}

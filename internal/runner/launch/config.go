@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"kocka/asm"
+	"kocka/cart"
 	"kocka/internal/text/number"
 	"kocka/internal/toolchain/project"
 	"kocka/timeline"
@@ -23,6 +25,8 @@ type Config struct {
 	// Cart is a built-in name, a source, a folder or a cartridge file.
 	Cart   string
 	Source project.Options
+	// Cartridge, unless it is nil, has already been read from the file Cart.
+	Cartridge *cart.Cartridge
 	// Test is the name of a test of Cart, to debug in place of its main.
 	Test string
 	// Replay is a recording or a saved state to play in place of Cart.
@@ -93,6 +97,9 @@ func ParseNumber(flag, text string, least, greatest uint64) (uint64, error) {
 
 // Load loads Cart, and prints its warnings.
 func (c *Config) Load() (*project.Result, error) {
+	if c.Cartridge != nil {
+		return &project.Result{Program: asm.Program{Cartridge: c.Cartridge}, Files: []string{c.Cart}}, nil
+	}
 	result, err := project.Cartridge(c.Cart, c.Source)
 	if err == nil {
 		fmt.Fprint(os.Stderr, result.Diagnostics)

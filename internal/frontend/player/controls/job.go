@@ -21,14 +21,14 @@ type Job struct {
 }
 
 // Jobs lists every job.
-func Jobs() (jobs []Job) {
+var Jobs = func() (jobs []Job) {
 	for table, size := range [...]int{Pad1Keys: NumButtons, Pad2Keys: NumButtons, HotKeys: int(NumActions), GamepadInputs: NumButtons} {
 		for index := range size {
 			jobs = append(jobs, Job{Table(table), index})
 		}
 	}
 	return jobs
-}
+}()
 
 // Keys returns the list of a job that is not a gamepad's.
 func (b *Bindings) Keys(job Job) *[]Key {
@@ -40,7 +40,7 @@ func (b *Bindings) Keys(job Job) *[]Key {
 
 // JobOfKey returns what a key does, if anything.
 func (b *Bindings) JobOfKey(key Key) (Job, bool) {
-	for _, job := range Jobs() {
+	for _, job := range Jobs {
 		if job.Table != GamepadInputs && slices.Contains(*b.Keys(job), key) {
 			return job, true
 		}

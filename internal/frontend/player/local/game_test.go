@@ -247,7 +247,7 @@ func TestTheDebuggersKeyHandsOver(t *testing.T) {
 	for _, canDebug := range []bool{false, true} {
 		r := newRig(t, counter, func(o *setup) { o.CanDebug = canDebug })
 		r.run(5, "F8")
-		if r.next == Debugger != canDebug || r.stopped != canDebug {
+		if (r.next == Debugger) != canDebug || r.stopped != canDebug {
 			t.Errorf("where debugging is %t, the key gives %t", canDebug, r.next == Debugger)
 		}
 	}
@@ -259,7 +259,7 @@ func TestTheGIFKeySavesTheLastSeconds(t *testing.T) {
 	r.run(1, "F9")
 	r.window.Close()
 	r.expect("frames", 201)
-	file, err := os.ReadFile(filepath.Join(r.folder, "kocka-001.gif"))
+	file, err := os.ReadFile(filepath.Join(r.folder, "it-s-a-test-001.gif"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -111,6 +111,7 @@ func newRig(t *testing.T, source string, prepare func(*setup)) *rig {
 	}
 	r.game = newGame(o.run, window, o.Options)
 	t.Cleanup(r.writing.Wait)
+	t.Cleanup(r.HandOver) // which stops the save's goroutine
 	return r
 }
 

@@ -38,7 +38,7 @@ func (s *Settings) Rebind(change func(*controls.Bindings)) error {
 		// A job that the file leaves out gets its default key back once that is free, so it needs a second round.
 		for round := 0; err == nil; round++ {
 			edited := text
-			for _, job := range controls.Jobs() {
+			for _, job := range controls.Jobs {
 				if value := valueOf(&wanted, job); value != valueOf(&stored.Bindings, job) {
 					edited = assignBinding(edited, job, value)
 				}

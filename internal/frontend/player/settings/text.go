@@ -38,7 +38,7 @@ const gamepadText = `
 func (s Settings) Text() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, generalText, version, s.Scale, s.FullScreen, s.VSync, s.Volume, s.Captures, s.GIFSeconds, s.FirstGamepad)
-	for _, job := range controls.Jobs() {
+	for _, job := range controls.Jobs {
 		if job.Index == 0 && job.Table == controls.GamepadInputs {
 			text.WriteString(gamepadText)
 		} else if job.Index == 0 {
