@@ -22,7 +22,7 @@ const kockaPath = "bin/kocka"
 const frameTime = time.Second / isa.FramesPerSecond
 
 var sections = map[string]func() error{
-	"canvas": measureCanvas, "debugger": measureDebugger, "interpreter": measureInterpreter, "pentomino": measurePentomino,
+	"canvas": measureCanvas, "debugger": measureDebugger, "translation": measureTranslation, "browser": measureBrowser, "workloads": measureWorkloads,
 	"picture": measurePicture, "rollback": measureRollback, "tetris": measureTetris,
 }
 

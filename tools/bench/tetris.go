@@ -21,6 +21,10 @@ func measureTetris() error {
 	if err != nil {
 		return err
 	}
+	// A translation that was still under way would count among the allocations.
+	if err := m.SetEngine(vm.Native); err != nil {
+		figure("the console is interpreted", "%v", err)
+	}
 	const frames = isa.FramesPerSecond * 60
 	start := m.State
 	play := func() {

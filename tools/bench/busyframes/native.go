@@ -1,0 +1,5 @@
+//go:build js
+
+package main
+
+import _ "kocka/native" // the release has none
