@@ -134,6 +134,19 @@ func TestRandomIsEvenBelowItsLimit(t *testing.T) {
 	}
 }
 
+func TestRandomReadsThePortAsOftenAsTheManualSays(t *testing.T) {
+	want, _ := runFuncs(t, `func main
+    print(f"{RANDOM} {RANDOM / 2} {RANDOM} {RANDOM} {RANDOM}")
+end`)
+	got, _ := runFuncs(t, `func main
+    local fraction = random(1.0), half = random(32768), wide = random(0xFFFFFFFF) + 1
+    print(f"{fraction.lo} {half} {wide.lo} {wide.hi} {RANDOM}")
+end`)
+	if got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestAFuncFaultsAtTheLineOfItsMistake(t *testing.T) {
 	for mistake, want := range map[string]vm.Cause{
 		"n = table[n]":                    vm.BadIndex,

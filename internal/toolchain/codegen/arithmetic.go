@@ -82,8 +82,13 @@ func (g *Generator) multiplyReals(x, y value) value {
 		}
 		return product
 	}
-	outer := whole(numbers.Real, g.op(isa.Mulhu, x.lo, y.lo), g.op(isa.Mul, x.hi, y.hi))
-	return g.addValues(g.addValues(outer, cross(x, y.lo)), cross(y, x.lo))
+	middle := cross(x, y.lo)
+	if x == y {
+		middle = g.shiftLeft(middle, constant(numbers.Word, 1))
+	} else {
+		middle = g.addValues(middle, cross(y, x.lo))
+	}
+	return g.addValues(middle, whole(numbers.Real, g.op(isa.Mulhu, x.lo, y.lo), g.op(isa.Mul, x.hi, y.hi)))
 }
 
 // How the run-time support divides. The low bits count the words of the dividend, with the zeros after it.

@@ -129,7 +129,9 @@ func (g *Generator) magnitude(x value) value {
 
 // atLeastZero returns 0 in place of a negative value.
 func (g *Generator) atLeastZero(x value) value {
-	if !x.kind.Wide() && x.least < 0 {
+	if x.least >= 0 {
+		return x
+	} else if !x.kind.Wide() {
 		return g.extreme(above, x, constant(x.kind, 0), x.kind)
 	}
 	sign := g.sign(x)

@@ -27,6 +27,8 @@ type emitter struct {
 	branches []branch
 	// lastLabel is the latest instruction that a label stands before.
 	lastLabel int
+	// copies says which value from the stack each spare register still holds, in a run of plain steps of one statement.
+	copies [isa.NumRegs]ir.VReg
 }
 
 type branch struct {
@@ -46,7 +48,14 @@ func (a *allocator) emit(r *ir.Routine) {
 	for i := range a.fn.Steps {
 		e.step = &a.fn.Steps[i]
 		e.starts = e.starts || e.step.Starts
+		plain := e.step.Kind == ir.StepNone || e.step.Kind == ir.StepOp && e.step.Op != isa.Mov && e.step.Op != isa.Wait && e.step.Op != isa.Brk
+		if !plain || e.starts {
+			clear(e.copies[:])
+		}
 		e.emitStep(i)
+		if !plain {
+			clear(e.copies[:])
+		}
 	}
 	start := r.Address(r.At).Late
 	for _, b := range e.branches {
@@ -124,20 +133,35 @@ func (e *emitter) emitStep(index int) {
 
 // read returns the step's operands, after bringing those that are on the stack into spare registers.
 func (e *emitter) read() (values [4]ir.Value) {
-	spare := e.spare
+	var wanted isa.RegSet
 	for i, in := range e.step.In {
 		switch from := e.locate(in); from.kind {
 		case inRegister:
 			values[i] = ir.R(fixed(from.reg))
 		case inMemory:
-			e.add(ir.Instr{Op: isa.Ld, Reg: fixed(spare), Mem: onStack(from.offset)})
-			values[i] = ir.R(fixed(spare))
-			spare++
+			spare := e.bring(in.Reg, from, wanted)
+			values[i], wanted = ir.R(fixed(spare)), wanted.With(spare)
 		default:
 			values[i] = ir.K(from.constant)
 		}
 	}
 	return values
+}
+
+// bring returns a spare register with a value from the stack. It leaves alone those that are wanted.
+func (e *emitter) bring(r ir.VReg, from location, wanted isa.RegSet) isa.Reg {
+	if at := slices.Index(e.copies[:], r); at >= 0 {
+		return isa.Reg(at)
+	}
+	spare := isa.Zero
+	for reg := e.spare; reg <= isa.LastNamed; reg++ {
+		if !wanted.Has(reg) && (spare == isa.Zero || e.copies[reg] == 0) {
+			spare = reg
+		}
+	}
+	e.add(ir.Instr{Op: isa.Ld, Reg: fixed(spare), Mem: onStack(from.offset)})
+	e.copies[spare] = r
+	return spare
 }
 
 // write adds an instruction whose result goes to the step's Dest.
@@ -150,6 +174,8 @@ func (e *emitter) write(in ir.Instr) {
 	e.add(in)
 	if to.kind == inMemory {
 		e.add(ir.Instr{Op: isa.St, Mem: onStack(to.offset), X: ir.R(in.Reg)})
+		clear(e.copies[:])
+		e.copies[e.spare] = e.step.Dest
 	}
 	e.wrote(e.step.Dest)
 }
