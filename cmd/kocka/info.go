@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/urfave/cli/v2"
@@ -55,6 +56,7 @@ func info(ctx *cli.Context, config launch.Config) error {
 	}
 	row("title", "%s", cmp.Or(plain.Line(c.Title), "(none)"))
 	row("id", "%s", cmp.Or(c.ID, "(none)"))
+	row("console", "%v", c.Revision)
 	space("code", len(c.Code), isa.MaxInstructions, "instructions", "")
 	space("memory", len(c.Const)+c.VarSize, isa.DataSize, "bytes", fmt.Sprintf("  constant data %d, variables %d", len(c.Const), c.VarSize))
 	space("save", c.SaveSize, isa.SaveSize, "bytes", "")
@@ -62,9 +64,44 @@ func info(ctx *cli.Context, config launch.Config) error {
 	if c.Debug == nil {
 		row("debug", "stripped")
 	} else {
+		tiles, detail := tilesOf(c)
+		row("tiles", "%7d in the assets, and %d fit at once%s", tiles, isa.NumTiles, detail)
 		row("debug", "source files %d, procs %d, symbols %d", len(c.Debug.Files), len(c.Debug.Procs), len(c.Debug.Symbols))
 	}
+	for bit, name := range c.Buttons {
+		if name != "" {
+			row("button", "%-6s %s", isa.ButtonNames[bit], plain.Line(name))
+		}
+	}
 	return nil
+}
+
+// tilesOf counts the tiles in a cartridge's assets, and names the assets with the most.
+// Only the debug information tells them from other bytes: their len counts tiles.
+func tilesOf(c *cart.Cartridge) (total int, detail string) {
+	const mostNamed = 3
+	var sheets []cart.Symbol
+	lengths := map[string]int64{}
+	for _, symbol := range c.Debug.Symbols {
+		lengths[symbol.Name] = symbol.Value
+	}
+	for _, symbol := range c.Debug.Symbols {
+		tiles := lengths["len("+symbol.Name+")"]
+		if symbol.Kind == cart.SymbolAsset && tiles > 0 && tiles*isa.TileSize == lengths["sizeof("+symbol.Name+")"] {
+			sheets = append(sheets, cart.Symbol{Name: symbol.Name, Value: tiles})
+			total += int(tiles)
+		}
+	}
+	slices.SortStableFunc(sheets, func(a, b cart.Symbol) int { return cmp.Compare(b.Value, a.Value) })
+	separator := ": "
+	for _, sheet := range sheets[:min(len(sheets), mostNamed)] {
+		detail += fmt.Sprintf("%s%s %d", separator, plain.Line(sheet.Name), sheet.Value)
+		separator = ", "
+	}
+	if len(sheets) > mostNamed {
+		detail += fmt.Sprintf(" and %d more", len(sheets)-mostNamed)
+	}
+	return total, detail
 }
 
 var listCommand = &cli.Command{

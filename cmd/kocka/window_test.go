@@ -211,3 +211,59 @@ func TestTheDebuggersWindowIsLiveAndGoesBackwards(t *testing.T) {
 	})
 	k.awaitExit(0)
 }
+
+// echoClicks prints where each click is, and which button it is.
+const echoClicks = `
+macro print(port, after)
+    ld   r1, [port]
+    st   [OUT_NUM], r1
+    st   [OUT_CHAR], after
+end
+proc main
+    st   [OUT_CHAR], '!'
+    loop
+        ld   r1, [POINTER_PRESSED]
+        if r1 != 0
+            print POINTER_X, ','
+            print POINTER_Y, ','
+            print POINTER_PRESSED, ','
+            print ASSISTED, ';'
+        end
+        wait
+    end
+end
+`
+
+func TestTheRealMouseInPlayAndBesideTheDebugger(t *testing.T) {
+	k := newDesktopKocka(t)
+	k.save("main.kasm", echoClicks)
+	k.open("run", ".")
+	k.awaitOutput("!")
+	k.xdotool("mousemove", "--window", k.window, "639", "101", "click", "1")
+	k.awaitOutput("319,50,1,0;")
+	k.xdotool("key", "F8")
+	k.tell("set r2 = 1\ncontinue")
+	k.await("a click after the debugger's write", func() bool {
+		k.xdotool("mousemove", "--window", k.window, "20", "359", "click", "3")
+		return strings.Contains(k.output(), "10,179,2,1;")
+	})
+}
+
+func TestTheMenuLeadsFromGameToGame(t *testing.T) {
+	k := newDesktopKocka(t)
+	awaitTitle := func(title string, keys ...string) {
+		k.await("the title "+title, func() bool {
+			shown, _ := k.tool("xdotool", "getwindowname", k.window)
+			if !strings.HasPrefix(shown, title) {
+				k.xdotool(append([]string{"key"}, keys...)...)
+			}
+			return strings.HasPrefix(shown, title)
+		})
+	}
+	k.open("menu")
+	awaitTitle("Tetris", "Return")
+	awaitTitle("Kocka-16", "F10")
+	awaitTitle("Tetris", "Return")
+	k.xdotool("key", "ctrl+q")
+	k.awaitExit(0)
+}

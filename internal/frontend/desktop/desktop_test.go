@@ -95,6 +95,20 @@ func TestGamepadsArePluggedInDuringPlay(t *testing.T) {
 	r.awaitPads(vm.Pads{})
 }
 
+func TestAGamepadThatIsUsedLabelsThePrompts(t *testing.T) {
+	r := newRig(t, "dummy", "")
+	if sdl.NumJoysticks() > 0 {
+		t.Skip("a real gamepad is plugged in")
+	}
+	const buttonL = 8
+	pad := virtualpad.Plug()
+	r.awaitPads(vm.Pads{})
+	pad.Press(sdl.CONTROLLER_BUTTON_A)
+	r.await("the gamepad's label", func() bool { return r.Labels()[0][buttonL] == "LB" })
+	pad.Unplug()
+	r.await("the key's label", func() bool { return r.Labels()[0][buttonL] == "C" })
+}
+
 func TestSoundReachesTheDriver(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "sound.raw")
 	r := newRig(t, "disk", path)

@@ -72,12 +72,12 @@ func (s *Screen) layOut() {
 func (s *Screen) footer() string {
 	switch {
 	case s.waiting > 0:
-		return fmt.Sprintf("Or wait %d seconds to leave it as it is.", (s.waiting+isa.FramesPerSecond-1)/isa.FramesPerSecond)
+		return fmt.Sprintf("Or wait, and it stays as it is: %d", (s.waiting+isa.FramesPerSecond-1)/isa.FramesPerSecond)
 	case s.OnGamepad:
 		return fmt.Sprintf("D-pad: move   %s: change   %s: next page   %s: close",
 			controls.South.Label(s.Style), controls.RightShoulder.Label(s.Style), controls.East.Label(s.Style))
 	}
-	return "←↑↓→ move   Enter: change   Tab: next page   Esc: close"
+	return "←↑↓→: move  Enter: change  Tab: next page  Esc: close"
 }
 
 func (s *Screen) addText(row, column, width int, text string, style overlay.Style) {
@@ -109,9 +109,6 @@ func (s *Screen) addPads() {
 	}
 	firstColumn := overlay.SheetColumns + 1 - len(tables)*(width+1)
 	named, row := cmp.Or(s.Names.Named(), isa.AllButtons), headingRow
-	if named == isa.AllButtons {
-		row-- // so that a gap stays above the last row
-	}
 	for i, heading := range headings {
 		s.addText(row, firstColumn+i*(width+1), width, heading, overlay.Heading)
 	}

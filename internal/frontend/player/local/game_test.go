@@ -290,3 +290,16 @@ func TestAFrameAllocatesNothing(t *testing.T) {
 		t.Errorf("%v allocations in 20 frames, with %d presents", n, r.Presents)
 	}
 }
+
+func TestLeavingForTheMenuTakesTwoPresses(t *testing.T) {
+	r := newRig(t, counter, func(o *setup) { o.HasMenu = true })
+	r.run(1, "F2")
+	r.run(1, "F10")
+	if r.stopped {
+		t.Error("one press ends the game")
+	}
+	r.run(1, "F10")
+	if !r.stopped || r.next != Menu {
+		t.Errorf("two presses lead to %d", r.next)
+	}
+}

@@ -16,6 +16,10 @@ import (
 
 // watchedRig returns a game of counter, and a function that saves a new source and lets a tick pass.
 func watchedRig(t *testing.T, prepare func(*setup)) (r *rig, edit func(source string)) {
+	return watching(t, counter, prepare)
+}
+
+func watching(t *testing.T, source string, prepare func(*setup)) (r *rig, edit func(source string)) {
 	path := filepath.Join(t.TempDir(), "main.kasm")
 	build := func(source string) reload.Build {
 		if err := os.WriteFile(path, []byte(source), 0o666); err != nil {
@@ -24,8 +28,8 @@ func watchedRig(t *testing.T, prepare func(*setup)) (r *rig, edit func(source st
 		return <-reload.Watch(t.Context(), path, project.Options{})
 	}
 	builds := make(chan reload.Build, 1)
-	r = newRig(t, counter, func(o *setup) {
-		first := build(counter)
+	r = newRig(t, source, func(o *setup) {
+		first := build(source)
 		o.from.Cartridge = first.Cartridge
 		o.run.Builds, o.run.Session = builds, &reload.Session{Build: first}
 		prepare(o)

@@ -11,14 +11,14 @@ import (
 // The size of a sheet, in characters. It fits the smallest overlay.
 const (
 	SheetColumns = 55
-	SheetRows    = 16
+	SheetRows    = 17
 	// PictureColumn is where a sheet's picture starts.
 	PictureColumn = SheetColumns - isa.ScreenWidth/charSize
 )
 
 const (
 	noteRows  = 2
-	noteTop   = SheetRows*lineHeight + 10
+	noteTop   = SheetRows*lineHeight + 6
 	sheetBody = noteTop + noteRows*lineHeight - 2
 )
 
