@@ -115,6 +115,8 @@ func (g *Generator) divide(x, y value, kind numbers.Kind, remainder bool) value 
 		result = g.convert(whole(numbers.Word, g.op(unsigned, x.lo, y.lo), zero), kind)
 	case kind != numbers.Real && x.fits(numbers.SWord) && y.fits(numbers.SWord) && (!kind.Wide() || remainder || y.least >= 0):
 		result = g.convert(whole(numbers.SWord, g.op(signed, x.lo, y.lo), zero), kind)
+	case !kind.Wide():
+		result = whole(kind, g.divideMixed(x, y, remainder), zero)
 	case known && byCounts && divisor > 0 && divisor&(divisor-1) == 0:
 		result = g.divideByPower(raw(x), divisor, remainder)
 		result.kind = kind
@@ -130,6 +132,17 @@ func (g *Generator) divide(x, y value, kind numbers.Kind, remainder bool) value 
 		return result.within(min(x.least/y.least, 0), max(x.most/y.least, 0))
 	}
 	return result
+}
+
+// divideMixed divides the sizes of a word and an sword, and gives the result its sign.
+func (g *Generator) divideMixed(x, y value, remainder bool) operand {
+	negated := func(word, sign operand) operand { return g.op(isa.Sub, g.op(isa.Xor, word, sign), sign) }
+	xSign, ySign := g.sign(x), g.sign(y)
+	a, b := negated(x.lo, xSign), negated(y.lo, ySign)
+	if remainder {
+		return negated(g.op(isa.Modu, a, b), xSign)
+	}
+	return negated(g.op(isa.Divu, a, b), g.op(isa.Xor, xSign, ySign))
 }
 
 // divideByPower shifts, after moving a negative number up so that it rounds toward zero.
@@ -166,9 +179,6 @@ func (g *Generator) longDivide(x, y value, kind numbers.Kind, remainder bool) va
 		g.op(isa.Divu, zero, g.op(isa.Or, y.lo, y.hi))
 	}
 	result := g.support("divide", numbers.Long, x.lo, g.high(x), y.lo, g.high(y), k(how))
-	if !kind.Wide() {
-		result.hi = zero
-	}
 	return whole(kind, result.lo, result.hi)
 }
 
