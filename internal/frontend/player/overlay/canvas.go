@@ -21,7 +21,7 @@ var (
 	cyan   = color.NRGBA{80, 210, 245, 255}
 	green  = color.NRGBA{96, 214, 84, 255}
 	red    = color.NRGBA{255, 96, 96, 255}
-	night  = color.NRGBA{14, 14, 34, 244}
+	night  = color.NRGBA{14, 14, 34, 255}
 	shade  = color.NRGBA{0, 0, 0, 140}
 )
 
