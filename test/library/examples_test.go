@@ -13,7 +13,7 @@ import (
 func TestExamplesRun(t *testing.T) {
 	outputs := map[string]string{
 		"examples/format-demo.kasm": "1:07.50\n000042\n",
-		"examples/long-demo.kasm":   "25714",
+		"examples/long-demo.kasm":   "4294967295\n",
 		"examples/string-demo.kasm": "12 it is\n",
 	}
 	names, err := fs.Glob(roms.Library, "examples/*.kasm")
