@@ -34,7 +34,7 @@ func newProject(ctx *cli.Context) error {
 	if err := starter.Create(folder); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(ctx.App.Writer, `Made a game in %[1]s. Play it, with the arrow keys:
+	_, err = fmt.Fprintf(ctx.App.Writer, `Made a game in %[1]s. Play it, with the arrow keys and X:
 
     kocka run %[2]s --watch
 

@@ -10,7 +10,7 @@ import (
 type definition struct{ name, text string }
 
 var definitionPattern = regexp.MustCompile(`(?m)^(?:;.*\n)*(?:` +
-	`((?:proc|data|asset|test|when) (?:".*"|\w+))(?s:.*?)\nend\n|` + // a block
+	`((?:func|proc) \w+|data \w+$|test (?:func )?".*")(?s:.*?)\nend\n|` + // a block
 	`(\w+ (?:".*"|\w+)).*\n)`) // a line
 
 // source is the reader's main.kasm.
@@ -20,7 +20,8 @@ type source []definition
 func (s source) with(listing string) source {
 	s = slices.Clone(s)
 	for _, match := range definitionPattern.FindAllStringSubmatch(listing, -1) {
-		d := definition{match[1] + match[2], match[0]}
+		name := strings.Replace(match[1]+match[2], "proc ", "func ", 1) // one may replace the other
+		d := definition{name, match[0]}
 		if i := slices.IndexFunc(s, func(old definition) bool { return old.name == d.name }); i >= 0 {
 			s[i] = d
 		} else {

@@ -7,14 +7,15 @@ import (
 	"image/png"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/rogpeppe/go-internal/diff"
 
 	"kocka/asm"
 	"kocka/internal/debug/testrun"
+	"kocka/internal/toolchain/starter"
 	"kocka/roms"
 	"kocka/test/harness"
 	"kocka/vm"
@@ -26,15 +27,14 @@ var scenes = []struct {
 	pilot   func(game) isa.Buttons
 	reached func(game) bool
 }{
-	{idle, func(g game) bool { return g.shows(19, 11, "123") }},
+	{idle, func(g game) bool { return g.shows(15, 11, "FRAME 123") }},
 	{holding(isa.BtnRight), func(g game) bool { return g.Word(isa.Sprites) == 180 }},
 	{holding(isa.BtnLeft), func(g game) bool { return g.value("facing") != 0 && g.value("fish.speed_x") > 0 }},
-	{gather, func(g game) bool { return g.value("score") == 3 }},
-	{gather, game.sounding},
+	{gather, func(g game) bool { return g.value("score") == 3 && g.sounding() }},
 	{gather, func(g game) bool { return g.value("score") == 1+2+3+4 && g.Frame%60 == 0 }},
-	{playOnce, func(g game) bool { return g.value("best") > 0 && g.shows(14, 13, "PRESS ENTER") }},
+	{playOnce, func(g game) bool { return g.value("best") > 0 && g.shows(15, 13, "PRESS ") }},
 	{gather, func(g game) bool { return g.value("puffed") == 40 }},
-	{gather, func(g game) bool { return g.value("jelly_count") >= 6 && g.value("stung") == 0 && g.Frame%50 == 0 }},
+	{gather, func(g game) bool { return g.value("count(jellies)") >= 6 && g.value("stung") == 0 && g.Frame%50 == 0 }},
 	{playOnce, func(g game) bool { return g.value("best") > 0 }},
 }
 
@@ -73,10 +73,16 @@ func TestTutorial(t *testing.T) {
 	}
 }
 
-// start assembles a source, runs its tests, and powers it on.
+// start assembles a source in a new project, runs its tests, and powers it on.
 func start(t *testing.T, text string) game {
-	folder := fstest.MapFS{"main.kasm": {Data: []byte(text)}}
-	program := asm.Build(folder, "main.kasm", asm.Options{Library: roms.Library, Tests: true})
+	folder := t.TempDir()
+	if err := starter.Create(folder); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(folder, "main.kasm"), []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	program := asm.Build(os.DirFS(folder), "main.kasm", asm.Options{Library: roms.Library, Tests: true})
 	if len(program.Diagnostics) > 0 {
 		t.Fatal(program.Diagnostics)
 	}
