@@ -155,6 +155,9 @@ func (c *Checker) argument(x *Expr, param *check.Type, callee *check.Symbol, nam
 		// A proc takes any address.
 		return c.convertible(x, check.WordType, role, name)
 	case isReal && !param.IsRef():
+		if x.Op == exact && !x.constant.Real.IsInt() && param != check.RealType {
+			c.report.Warnf(x.at(), "%s loses its fraction, as the parameter %s of %s is %s; if that is meant, write floor(%[1]s)", x.Text(), name, callee.Name, described(param))
+		}
 		return c.typed(x)
 	}
 	return c.convertible(x, param, role, name)
