@@ -14,6 +14,7 @@ import (
 	"testing/fstest"
 
 	"kocka/cart"
+	"kocka/internal/frontend/player/controls"
 	"kocka/test/nettest"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -86,7 +87,7 @@ func TestARecordedGameEndsAsOnTheNativeConsole(t *testing.T) {
 		shown, err := png.Decode(bytes.NewReader(shot))
 		b.check(err)
 		var picture vm.Picture
-		native.Machine.Draw(&picture)
+		native.Machine.DrawWith(&picture, standardPrompts())
 		want := picture.Image()
 		const scale = 3
 		for y := range scale * isa.ScreenHeight {
@@ -97,6 +98,17 @@ func TestARecordedGameEndsAsOnTheNativeConsole(t *testing.T) {
 			}
 		}
 	})
+}
+
+// standardPrompts are those of the default keys on a US keyboard.
+func standardPrompts() *vm.Prompts {
+	var labels vm.Labels
+	for player, buttons := range controls.Default().Keyboard {
+		for bit, keys := range buttons {
+			labels[player][bit] = keys[0].Prompt("")
+		}
+	}
+	return vm.NewPrompts(labels)
 }
 
 const markup = `</title></script><img src=x onerror="document.title='owned'"><!-- {{.}} &amp;`
