@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"fmt"
-	"maps"
 	"math"
 	"math/big"
 	"slices"
@@ -17,28 +16,37 @@ import (
 
 // function is a built-in function of numbers.
 type function struct {
+	name      string
 	arguments int
 	apply     func(ev *evaluator, args []Value) (Value, error)
 }
 
-var functions = map[string]function{
-	"bits":  {1, func(_ *evaluator, v []Value) (Value, error) { return Value{number: v[0].Int() & math.MaxUint16}, nil }},
-	"rgb":   {3, rgb},
-	"sin":   {1, func(_ *evaluator, v []Value) (Value, error) { return nearest(math.Sin(2 * math.Pi * v[0].Float())) }},
-	"cos":   {1, func(_ *evaluator, v []Value) (Value, error) { return nearest(math.Cos(2 * math.Pi * v[0].Float())) }},
-	"angle": {2, angle},
-	"abs":   {1, func(_ *evaluator, v []Value) (Value, error) { return abs(v[0]) }},
-	"min":   {2, func(_ *evaluator, v []Value) (Value, error) { return choose(v[0], v[1], -1) }},
-	"max":   {2, func(_ *evaluator, v []Value) (Value, error) { return choose(v[0], v[1], 1) }},
-	"clamp": {3, clamp},
-	"wrap":  {2, wrap},
-	"sqrt":  {1, sqrt},
-	"floor": {1, func(_ *evaluator, v []Value) (Value, error) { return Value{number: v[0].Int()}, nil }},
-	"round": {1, func(_ *evaluator, v []Value) (Value, error) {
+// functions is no map, whose setting up would link all of them into the web player.
+var functions = []function{
+	{"bits", 1, func(_ *evaluator, v []Value) (Value, error) { return Value{number: v[0].Int() & math.MaxUint16}, nil }},
+	{"rgb", 3, rgb},
+	{"sin", 1, func(_ *evaluator, v []Value) (Value, error) { return nearest(math.Sin(2 * math.Pi * v[0].Float())) }},
+	{"cos", 1, func(_ *evaluator, v []Value) (Value, error) { return nearest(math.Cos(2 * math.Pi * v[0].Float())) }},
+	{"angle", 2, angle},
+	{"abs", 1, func(_ *evaluator, v []Value) (Value, error) { return abs(v[0]) }},
+	{"min", 2, func(_ *evaluator, v []Value) (Value, error) { return choose(v[0], v[1], -1) }},
+	{"max", 2, func(_ *evaluator, v []Value) (Value, error) { return choose(v[0], v[1], 1) }},
+	{"clamp", 3, clamp},
+	{"wrap", 2, wrap},
+	{"sqrt", 1, sqrt},
+	{"floor", 1, func(_ *evaluator, v []Value) (Value, error) { return Value{number: v[0].Int()}, nil }},
+	{"round", 1, func(_ *evaluator, v []Value) (Value, error) {
 		return Value{number: int64(math.Floor(v[0].Float() + 0.5))}, nil
 	}},
-	"byte_at": {1, func(ev *evaluator, v []Value) (Value, error) { return ev.At(v[0].Int(), ev.types.Type(cart.Byte)) }},
-	"word_at": {1, func(ev *evaluator, v []Value) (Value, error) { return ev.At(v[0].Int(), ev.types.Type(cart.Word)) }},
+	{"byte_at", 1, func(ev *evaluator, v []Value) (Value, error) { return ev.At(v[0].Int(), ev.types.Type(cart.Byte)) }},
+	{"word_at", 1, func(ev *evaluator, v []Value) (Value, error) { return ev.At(v[0].Int(), ev.types.Type(cart.Word)) }},
+}
+
+func functionNamed(name string) (f function, known bool) {
+	if i := slices.IndexFunc(functions, func(f function) bool { return f.name == name }); i >= 0 {
+		return functions[i], true
+	}
+	return f, false
 }
 
 // questions are the built-in functions that ask about a name or a place, and not about its number.
@@ -49,15 +57,15 @@ func (ev *evaluator) apply(e *syntax.Expr) (Value, error) {
 	callee, args := e.Args[0], e.Args[1:]
 	id, isType, err := ev.typeOf(callee)
 	name := strings.ToLower(ev.quote(callee))
-	f, known := functions[name]
+	f, known := functionNamed(name)
 	symbol, _ := ev.Symbol(ev.quote(callee))
 	switch {
 	case err != nil:
 		return Value{}, err
 	case isType:
-		f = function{1, func(ev *evaluator, v []Value) (Value, error) { return ev.convert(v[0], ev.types.Type(id)) }}
+		f = function{name, 1, func(ev *evaluator, v []Value) (Value, error) { return ev.convert(v[0], ev.types.Type(id)) }}
 	case name == "sin" && len(args) == 2:
-		f = function{2, scaledSine}
+		f = function{name, 2, scaledSine}
 	case slices.Contains(questions, name):
 		f.arguments = 1
 	case !known || ev.inFunc() && ev.isOwnCode(symbol):
@@ -90,7 +98,10 @@ func (ev *evaluator) isOwnCode(symbol cart.Symbol) bool {
 }
 
 func (c *console) callable() []string {
-	names := slices.Concat(questions, slices.Sorted(maps.Keys(functions)))
+	names := slices.Clone(questions)
+	for _, f := range functions {
+		names = append(names, f.name)
+	}
 	for id := range cart.FirstDefinedType + cart.TypeID(len(c.types.Types)) {
 		if name := c.types.Type(id).Name; name != "" {
 			names = append(names, name)
