@@ -111,6 +111,9 @@ func (p *plate) cutOut(characters []rune) {
 		rows, advance := small.Rows[SmallAscent:], small.Advance
 		if wide && isPlainLetterOrDigit(character) {
 			large := Large(int(character)).squashed()
+			if character == 'Q' {
+				large[5] = Large('Q')[5] // which closes the ring
+			}
 			rows, advance = large[2:], 8
 		}
 		if width+advance-1 > labelRoom {
