@@ -15,6 +15,8 @@ func init() { translate.Installed = processor{} }
 
 type processor struct{}
 
+func (processor) Thorough() bool { return true }
+
 func (processor) Background(work func()) { go work() }
 
 func (processor) Load(plan *translate.Plan) (translate.Code, error) {

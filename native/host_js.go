@@ -24,6 +24,9 @@ const firstFrames = 100 * time.Millisecond
 
 func (browser) Background(work func()) { time.AfterFunc(firstFrames, work) }
 
+// Thorough is false because the plan is made on the page's own thread.
+func (browser) Thorough() bool { return false }
+
 func (b browser) Load(plan *translate.Plan) (code translate.Code, err error) {
 	defer func() {
 		// This is how syscall/js passes on an exception.

@@ -17,7 +17,7 @@ type uop struct {
 	// planted is op, or opTrap where the interpreter must stop.
 	planted, op isa.Op
 	addr        isa.CodeAddr
-	// constant is where an operand points if it is one.
+	// constant is where an operand points if it is one. For push and pop, it is the size in bytes.
 	constant uint16
 	// k is an address's offset, or a set of registers.
 	k uint16
@@ -31,7 +31,7 @@ const opTrap = isa.Brk
 
 func (m *Machine) decode() {
 	size := len(m.cart.Code) + 2
-	m.program = program{uops: make([]uop, size), breakpoints: make([]bool, size)}
+	m.program = program{uops: make([]uop, size, size+1), breakpoints: make([]bool, size)}
 	for _, outside := range []int{0, size - 1} {
 		m.uops[outside] = uop{planted: opTrap, op: opTrap, addr: isa.CodeAddr(outside)}
 	}
@@ -62,6 +62,8 @@ func (m *Machine) decodeInstr(addr isa.CodeAddr) {
 		fallthrough
 	case isa.ClassLoad:
 		u.a, u.b, u.k = &m.Regs[in.Mem.Base], &m.Regs[in.Mem.Index], in.Mem.Offset
+	case isa.ClassStack:
+		u.constant = 2 * uint16(in.Regs.Len())
 	case isa.ClassBranch, isa.ClassCheck:
 		u.a, u.b = &m.Regs[in.Reg], operand(in.X)
 	}

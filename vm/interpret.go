@@ -19,6 +19,7 @@ func (m *Machine) interpret(op isa.Op, budget int) int {
 	u, left := &m.uops[m.PC], budget
 run:
 	for ; left > 0; left, op = left-1, u.planted {
+		next := u.next()
 		switch op {
 		case isa.Nop:
 		case isa.Mov:
@@ -91,70 +92,79 @@ run:
 			m.Mem[addr] = byte(*u.d)
 
 		case isa.Beq:
-			u = u.branch(*u.a == *u.b)
-			continue
+			if *u.a == *u.b {
+				next = u.target
+			}
 		case isa.Bne:
-			u = u.branch(*u.a != *u.b)
-			continue
+			if *u.a != *u.b {
+				next = u.target
+			}
 		case isa.Blt:
-			u = u.branch(int16(*u.a) < int16(*u.b))
-			continue
+			if int16(*u.a) < int16(*u.b) {
+				next = u.target
+			}
 		case isa.Ble:
-			u = u.branch(int16(*u.a) <= int16(*u.b))
-			continue
+			if int16(*u.a) <= int16(*u.b) {
+				next = u.target
+			}
 		case isa.Bgt:
-			u = u.branch(int16(*u.a) > int16(*u.b))
-			continue
+			if int16(*u.a) > int16(*u.b) {
+				next = u.target
+			}
 		case isa.Bge:
-			u = u.branch(int16(*u.a) >= int16(*u.b))
-			continue
+			if int16(*u.a) >= int16(*u.b) {
+				next = u.target
+			}
 		case isa.Bltu:
-			u = u.branch(*u.a < *u.b)
-			continue
+			if *u.a < *u.b {
+				next = u.target
+			}
 		case isa.Bleu:
-			u = u.branch(*u.a <= *u.b)
-			continue
+			if *u.a <= *u.b {
+				next = u.target
+			}
 		case isa.Bgtu:
-			u = u.branch(*u.a > *u.b)
-			continue
+			if *u.a > *u.b {
+				next = u.target
+			}
 		case isa.Bgeu:
-			u = u.branch(*u.a >= *u.b)
-			continue
+			if *u.a >= *u.b {
+				next = u.target
+			}
 		case isa.Bany:
-			u = u.branch(*u.a&*u.b != 0)
-			continue
+			if *u.a&*u.b != 0 {
+				next = u.target
+			}
 		case isa.Bnone:
-			u = u.branch(*u.a&*u.b == 0)
-			continue
+			if *u.a&*u.b == 0 {
+				next = u.target
+			}
 
 		case isa.Jmp:
 			if !m.inCode(*u.a) {
 				break run
 			}
-			u = &m.uops[*u.a]
-			continue
+			next = &m.uops[*u.a]
 		case isa.Call:
 			depth := m.Depth
 			if depth >= isa.MaxCallDepth || !m.inCode(*u.a) {
 				break run
 			}
 			m.Calls[depth], m.Depth = Call{u.addr, m.Regs[isa.SP]}, depth+1
-			u = &m.uops[*u.a]
-			continue
+			next = &m.uops[*u.a]
 		case isa.Ret:
 			depth := m.Depth - 1
 			if depth >= isa.MaxCallDepth || m.Calls[depth].SP != m.Regs[isa.SP] || !m.inCode(uint16(m.Calls[depth].Site)) {
 				break run
 			}
-			m.Depth, u = depth, &m.uops[m.Calls[depth].Site]
+			m.Depth, next = depth, m.uops[m.Calls[depth].Site].next()
 		case isa.Push:
-			size := 2 * uint16(isa.RegSet(u.k).Len())
-			if !m.onOpenStack(m.Regs[isa.SP]-size, size) {
+			if !m.onOpenStack(m.Regs[isa.SP]-u.constant, u.constant) {
 				break run
 			}
-			m.push(u.k, size)
+			m.push(u.k, u.constant)
 		case isa.Pop:
-			if !m.onOpenStack(m.Regs[isa.SP], 2*uint16(isa.RegSet(u.k).Len())) {
+			if !m.onOpenStack(m.Regs[isa.SP], u.constant) {
 				break run
 			}
 			m.pop(u.k)
@@ -170,7 +180,7 @@ run:
 		default:
 			break run
 		}
-		u = u.next()
+		u = next
 	}
 	m.PC = u.addr
 	m.spend(budget - left)
@@ -183,16 +193,9 @@ func (m *Machine) spend(cycles int) {
 }
 
 // next returns the following uop. There always is one: the program ends with a
-// trap, and the interpreter never asks past a trap. An index with its bounds
+// trap, and its slice has room for one more. An index with its bounds
 // check would cost a third of the interpreter's speed.
 func (u *uop) next() *uop { return (*uop)(unsafe.Add(unsafe.Pointer(u), unsafe.Sizeof(*u))) }
-
-func (u *uop) branch(taken bool) *uop {
-	if taken {
-		return u.target
-	}
-	return u.next()
-}
 
 func (p *program) inCode(addr uint16) bool { return addr != 0 && int(addr) < len(p.uops)-1 }
 

@@ -38,8 +38,7 @@ const (
 // Span is the addresses from Start to just before End.
 type Span struct{ Start, End int32 }
 
-// Stack is the span of the data stack.
-var Stack = Span{int32(isa.StackBottom), int32(isa.StackTop)}
+var stack = Span{int32(isa.StackBottom), int32(isa.StackTop)}
 
 // Openness is a set of the accesses that may be made at an address with no further check.
 type Openness uint8
@@ -119,9 +118,6 @@ func (g *Guards) Shut(span Span, reads, writes bool) {
 	}
 }
 
-// IsShut reports whether any access to a span has been shut.
-func (g *Guards) IsShut(span Span) bool { return g.marked(span, shutToReads|shutToWrites) }
-
 func (g *Guards) marked(span Span, marks Openness) bool {
 	for addr := max(span.Start, g.shut.Start); addr < min(span.End, g.shut.End); addr++ {
 		if g.Open[addr]&marks != 0 {
@@ -139,36 +135,20 @@ func (g *Guards) Admits(step *Step, budget int32) bool {
 // SetGates opens or closes the gates of a section. A gate is closed if a path from it to the next
 // one has a trapped instruction, or an unchecked access to memory that has been shut.
 func (g *Guards) SetGates(p *Plan, section Section, trapped func(addr int) bool) {
-	var needs [maxSection]int32
-	stackIsShut := g.IsShut(Stack)
-	onward := func(addr int) int32 {
-		if addr >= section.End || p.Steps[addr].IsGate {
-			return 0
-		}
-		return needs[addr-section.Start]
-	}
+	var closed [maxSection]bool
+	stackIsShut := g.marked(stack, shutToReads|shutToWrites)
 	for addr := section.End - 1; addr >= section.Start; addr-- {
-		step, need := &p.Steps[addr], int32(0)
-		switch {
-		case step.Leaves:
-		case trapped(addr), step.Op.Info().Class == isa.ClassStack && stackIsShut,
-			g.marked(step.read, shutToReads), g.marked(step.written, shutToWrites):
-			need = closedGate
-		default:
-			if step.Op.FallsThrough() {
-				need = onward(addr + 1)
-			}
-			if step.Jumps() {
-				need = max(need, onward(int(step.Target)))
-			}
-			need = min(need, closedGate-1) + 1
+		step := &p.Steps[addr]
+		isClosed := g.marked(step.read, shutToReads) || g.marked(step.written, shutToWrites) ||
+			!step.Leaves && trapped(addr) || stackIsShut && step.Op.Info().Class == isa.ClassStack
+		for _, next := range step.successors(addr) {
+			isClosed = isClosed || next > addr && next < section.End && !p.Steps[next].IsGate && closed[next-section.Start]
 		}
-		needs[addr-section.Start] = need
-		if step.IsGate {
-			g.needs[step.Gate] = need
-			if step.Leaves {
-				g.needs[step.Gate] = closedGate
-			}
+		closed[addr-section.Start] = isClosed
+		if step.IsGate && (isClosed || step.Leaves) {
+			g.needs[step.Gate] = closedGate
+		} else if step.IsGate {
+			g.needs[step.Gate] = step.need
 		}
 	}
 }

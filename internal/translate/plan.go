@@ -6,7 +6,7 @@
 //
 // It is entered only at gates: loop heads, procs and the places that calls return
 // to. Between gates it only goes forward. So one comparison at a gate covers the
-// budget and the traps as far as the next, and one pass finds what is known there.
+// budget and the traps as far as the next, and a pass forward finds what is known there.
 package translate
 
 import (
@@ -55,24 +55,44 @@ type Step struct {
 	IsGate           bool
 	// Gate numbers the gates from 0.
 	Gate int32
+	// isOpen is set at a gate that may be reached with anything in the registers.
+	isOpen bool
+	// Assumed is what a gate takes for granted. Every jump to it in the plan keeps to that,
+	// so a back end need check it only where the gate is reached through its address.
+	Assumed []Assumption
+	// need is the most cycles from here to the next gate.
+	need int32
 
 	// Cycles are paid where paths meet, and not one by one. Owed is the cycles that have run
 	// but are still in the budget as the instruction starts; at a gate there are none.
+	// It is negative if some have been paid ahead.
 	Owed int32
 	// PayBefore is what to take from the budget on coming from the instruction before.
 	PayBefore int32
 	// Pay is what to take once the checks have passed, whichever way a branch then goes.
 	Pay int32
+	// Deposit is what a loop's gate pays ahead once it is passed: enough for a round.
+	Deposit int32
+	// Repeats is set on a jump back to the last gate that was passed, which need not be asked again. Its
+	// Pay renews the deposit. If the budget is then negative, the code must take that back and leave.
+	Repeats bool
 
 	// read and written cover the accesses that go unchecked.
 	read, written Span
 }
 
+// Assumption says that a register is from Low to High.
+type Assumption struct {
+	Reg       isa.Reg
+	Low, High uint16
+}
+
 // Jumps reports whether the step is a branch or a jump to its Target.
 func (s *Step) Jumps() bool { return s.Target != 0 && s.Op != isa.Call }
 
-// Analyse plans the translation of valid code.
-func Analyse(source Source, layout *Layout) *Plan {
+// Analyse plans the translation of valid code. A thorough plan takes several times as long
+// and makes loops faster. No other has a step with Assumed, Deposit or Repeats.
+func Analyse(source Source, layout *Layout, thorough bool) *Plan {
 	p := &Plan{Steps: make([]Step, len(source.Code)+2), ConstEnd: source.ConstEnd, Layout: layout}
 	p.Steps[0].Leaves, p.Steps[p.End()].Leaves = true, true
 	for i, in := range source.Code {
@@ -80,9 +100,10 @@ func Analyse(source Source, layout *Layout) *Plan {
 	}
 	p.divide()
 	p.placeGates(source.Entry)
-	known := make([]arrival, maxSection)
+	f := &follower{Plan: p, thorough: thorough}
 	for _, section := range p.Sections {
-		p.follow(section, known)
+		p.measure(section, thorough)
+		f.settle(section)
 	}
 	return p
 }
@@ -145,94 +166,84 @@ func (p *Plan) divide() {
 }
 
 func (p *Plan) placeGates(entry isa.CodeAddr) {
-	p.Steps[entry].IsGate = true
+	p.Steps[entry].isOpen = true
 	for _, section := range p.Sections {
-		p.Steps[section.Start].IsGate = true
+		p.Steps[section.Start].isOpen = true
 		for addr := section.Start; addr < section.End; addr++ {
 			step, next := &p.Steps[addr], &p.Steps[addr+1]
 			target := &p.Steps[step.Target]
 			if step.Jumps() {
-				back := int(step.Target) <= addr
-				target.IsTarget, target.IsLoop = true, target.IsLoop || back
-				target.IsGate = target.IsGate || back || int(step.Target) >= section.End
+				target.IsTarget, target.IsLoop = true, target.IsLoop || int(step.Target) <= addr
+				target.isOpen = target.isOpen || int(step.Target) < section.Start || int(step.Target) >= section.End
 			} else if step.Target != 0 {
-				target.IsGate = true
+				target.isOpen = true
 			}
 			// What nothing is seen to reach may be reached through a register.
 			unreached := !step.Op.FallsThrough() && !next.IsTarget
-			if unreached || step.Leaves || step.Op == isa.Call || step.Op.Info().Class == isa.ClassBlock {
-				next.IsGate = true
-			}
+			next.isOpen = next.isOpen || unreached || step.Leaves || step.Op == isa.Call
+			next.IsGate = step.Op.Info().Class == isa.ClassBlock
 		}
 	}
 	p.Steps[p.End()].IsGate = false
 	gates := int32(0)
-	for addr := range p.Steps {
-		if step := &p.Steps[addr]; step.IsGate {
-			step.Gate = gates
+	for addr := 1; addr < p.End(); addr++ {
+		if step := &p.Steps[addr]; step.IsGate || step.isOpen || step.IsLoop {
+			step.IsGate, step.Gate = true, gates
 			gates++
 		}
 	}
 }
 
-// arrival is what holds on every path to an instruction.
-type arrival struct {
-	reached bool
-	owed    int32
-	regs    ranges
-}
-
-// meet adds a path to those that reach an instruction, and returns what the path must pay to owe the same as they do.
-func (a *arrival) meet(path *arrival) (pay int32) {
-	if !a.reached {
-		*a = *path
-		return 0
+// measure finds the longest path from each step to a gate, and the jumps that go round a loop without passing another.
+func (p *Plan) measure(section Section, thorough bool) {
+	onward := func(addr int) int32 {
+		if p.Steps[addr].IsGate {
+			return 0
+		}
+		return p.Steps[addr].need
 	}
-	a.regs.widen(&path.regs)
-	return path.owed - a.owed
-}
-
-// follow goes forward through a section, and fills in its steps.
-func (p *Plan) follow(section Section, known []arrival) {
-	var now arrival
-	for addr := section.Start; addr < section.End; addr++ {
-		known[addr-section.Start].reached = false
-	}
-	for addr := section.Start; addr < section.End; addr++ {
+	for addr := section.End - 1; addr >= section.Start; addr-- {
 		step := &p.Steps[addr]
-		if here := &known[addr-section.Start]; step.IsGate {
-			if now.reached {
-				step.PayBefore = now.owed
-			}
-			now = arrival{reached: true, regs: unknown}
-		} else if here.reached {
-			if now.reached {
-				step.PayBefore = here.meet(&now)
-			}
-			now = *here
+		for _, next := range step.successors(addr) {
+			step.need = max(step.need, onward(next))
 		}
-		step.Owed = now.owed
-		now.owed++
 		if !step.Leaves {
-			p.refine(step, &now.regs)
+			step.need++
 		}
-		switch {
-		case step.Leaves:
-		case step.Jumps():
-			taken := now
-			taken.regs.assume(step, true)
-			now.regs.assume(step, false)
-			step.Pay = now.owed
-			if !p.Steps[step.Target].IsGate {
-				step.Pay = known[int(step.Target)-section.Start].meet(&taken)
+	}
+	if !thorough {
+		return
+	}
+	const several = -1
+	lastGate := make([]int, section.End-section.Start)
+	for addr := section.Start; addr < section.End; addr++ {
+		step, from := &p.Steps[addr], lastGate[addr-section.Start]
+		if step.IsGate {
+			from = addr
+		}
+		if step.Jumps() && int(step.Target) == from {
+			step.Repeats, p.Steps[from].Deposit = true, p.Steps[from].need
+		}
+		for _, next := range step.successors(addr) {
+			if next <= addr || next >= section.End {
+				continue
 			}
-		case step.Op.Info().Class == isa.ClassJump:
-			step.Pay = now.owed
+			if known := &lastGate[next-section.Start]; *known == 0 {
+				*known = from
+			} else if *known != from {
+				*known = several
+			}
 		}
-		now.owed -= step.Pay
-		now.reached = !step.Leaves && step.Op.FallsThrough()
 	}
-	if now.reached {
-		p.Steps[section.End].PayBefore = now.owed
+}
+
+// successors returns where the step at addr goes on to by itself. Address 0 stands for nowhere.
+func (s *Step) successors(addr int) (next [2]int) {
+	if !s.Leaves && s.Op.FallsThrough() {
+		next[0] = addr + 1
 	}
+	if s.Jumps() {
+		next[1] = int(s.Target)
+	}
+	return next
 }

@@ -49,7 +49,7 @@ func (regs *ranges) of(v isa.Value) bounds {
 	return bounds{int64(regs[v.Reg].low), int64(regs[v.Reg].high)}
 }
 
-func (regs *ranges) widen(other *ranges) {
+func (regs *ranges) include(other *ranges) {
 	for r := range regs {
 		regs[r].low, regs[r].high = min(regs[r].low, other[r].low), max(regs[r].high, other[r].high)
 	}
@@ -87,7 +87,9 @@ func (regs *ranges) assume(step *Step, taken bool) {
 		regs.narrow(step.Reg, x.low+1, math.MaxUint16)
 	case op == isa.Bgeu:
 		regs.narrow(step.Reg, x.low, math.MaxUint16)
-	case (op == isa.Bgt || op == isa.Bge) && x.isPositive():
+	case op == isa.Bgt && x.isPositive():
+		regs.narrow(step.Reg, x.low+1, math.MaxInt16)
+	case op == isa.Bge && x.isPositive():
 		regs.narrow(step.Reg, x.low, math.MaxInt16)
 	}
 }
@@ -214,7 +216,7 @@ func (s *Step) result(x, y bounds) bounds {
 
 // widestUnchecked limits the span of an access that goes unchecked, because a
 // watchpoint anywhere in the span sends the code round it to the interpreter.
-const widestUnchecked = 4096
+const widestUnchecked = 0x8000
 
 // cover returns the span of an access, and whether it is all plain memory from floor up.
 func cover(addr bounds, size int64, floor isa.Addr) (Span, bool) {
@@ -283,9 +285,9 @@ func (s *Step) Offset() int32 {
 // StackRange returns the least and the greatest sp with which a push or a pop stays in the stack.
 func (s *Step) StackRange() (low, high int32) {
 	if s.Op == isa.Push {
-		return Stack.Start + s.Size(), Stack.End
+		return stack.Start + s.Size(), stack.End
 	}
-	return Stack.Start, Stack.End - s.Size()
+	return stack.Start, stack.End - s.Size()
 }
 
 func (s *Step) refineStack(regs *ranges) {

@@ -16,6 +16,8 @@ type Code interface {
 
 // Host can run translated code.
 type Host interface {
+	// Thorough reports whether the host wants a thorough plan; see [Analyse].
+	Thorough() bool
 	// Load translates a plan for this host.
 	Load(*Plan) (Code, error)
 	// Background does some work soon, without holding up its caller.
@@ -66,7 +68,7 @@ func Start(host Host, source Source, layout *Layout) *Translation {
 	source.Code = slices.Clone(source.Code)
 	t := &Translation{source: source}
 	t.finish = sync.OnceValue(func() (err error) {
-		t.Plan = Analyse(source, layout)
+		t.Plan = Analyse(source, layout, host.Thorough())
 		t.Code, err = host.Load(t.Plan)
 		t.ready.Store(err == nil)
 		return err

@@ -113,8 +113,10 @@ func (p *pair) meddle(random *rand.Rand, moves int, seen *tally) {
 		case 6:
 			p.both(func(m *vm.Machine) { m.State = *snapshot })
 		case 7:
-			r, word := isa.Reg(random.IntN(isa.NumRegs)), randcart.Word(random)
-			p.both(func(m *vm.Machine) { m.SetReg(r, word) })
+			for range 1 + random.IntN(isa.NumRegs) {
+				r, word := isa.Reg(random.IntN(isa.NumRegs)), randcart.Word(random)
+				p.both(func(m *vm.Machine) { m.SetReg(r, word) })
+			}
 		}
 		pads, before := vm.Pads{isa.Buttons(random.Uint32()), isa.Buttons(random.Uint32())}, p.interpreted.Cycles
 		limit := before + []uint64{1 << 40, 1 << 40, uint64(random.IntN(200))}[random.IntN(3)]

@@ -80,7 +80,7 @@ func (b *builder) statements(depth int) {
 		case kind < 2 && depth > 0:
 			b.condition(depth - 1)
 		case kind < 3 && depth > 0:
-			b.loop(depth - 1)
+			pick(b, b.loop, b.sweep)(depth - 1)
 		case kind < 4:
 			b.call()
 		case kind < 5:
@@ -229,6 +229,31 @@ func (b *builder) loop(depth int) {
 	b.statements(depth)
 	b.emit(isa.Instr{Op: isa.Sub, Reg: counter, X: isa.R(counter), Y: isa.K(1)},
 		isa.Instr{Op: isa.Bany, Reg: counter, X: isa.K(15), Target: head})
+	b.counters = outer
+}
+
+// sweep writes a loop whose counter is an index, and may run off either end of memory.
+func (b *builder) sweep(depth int) {
+	index, outer := b.free(), b.counters
+	b.counters = outer.With(index)
+	first, step := pick[uint16](b, 0, 1, 20, 0x3FF8, 0x7EF8, 0x7FF8, 0xFFF8), pick[uint16](b, 1, 2, 3, 0xFFFF)
+	limit := isa.K(first + step*uint16(1+b.IntN(8)))
+	access := b.instr(b.opFrom(isa.Ld, isa.Stb))
+	access.Mem = isa.Mem{Base: index, Offset: b.place() - first}
+	if access.Reg != isa.Zero {
+		access.Reg = b.free()
+	}
+	b.emit(isa.Instr{Op: isa.Mov, Reg: index, X: isa.K(first)})
+	head := isa.CodeAddr(b.next())
+	b.emit(access)
+	if b.IntN(2) == 0 {
+		b.statements(depth)
+	}
+	again := pick(b, isa.Bne, isa.Blt, isa.Ble, isa.Bltu, isa.Bleu)
+	if int16(step) < 0 {
+		again = pick(b, isa.Bne, isa.Bgt, isa.Bge, isa.Bgtu, isa.Bgeu)
+	}
+	b.emit(isa.Instr{Op: isa.Add, Reg: index, X: isa.R(index), Y: isa.K(step)}, isa.Instr{Op: again, Reg: index, X: limit, Target: head})
 	b.counters = outer
 }
 

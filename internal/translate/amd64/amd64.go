@@ -45,6 +45,8 @@ type generator struct {
 	// addr and step are the instruction under way. Its label is its address.
 	addr int
 	step *translate.Step
+	// rounds holds, for a loop that has a deposit, the label after its gate.
+	rounds map[int]label
 	// exits and detours are seldom run, and follow the code so that they stay out of the cache.
 	exits   []exit
 	detours []detour
@@ -56,12 +58,13 @@ type generator struct {
 type exit struct {
 	label label
 	addr  int
+	owed  int32
 }
 
 // Generate returns the code for a plan. It can be loaded at any address.
 func Generate(plan *translate.Plan) []byte {
 	size := len(plan.Steps)
-	g := &generator{Plan: plan, exits: make([]exit, 0, size)}
+	g := &generator{Plan: plan, rounds: map[int]label{}, exits: make([]exit, 0, size)}
 	g.code, g.places, g.uses = make([]byte, 0, 1024+48*size), make([]int32, size, 32+3*size), make([]labelUse, 0, 32+2*size)
 	g.leave, g.table, g.copyBlock, g.fillBlock = g.newLabel(), g.newLabel(), g.newLabel(), g.newLabel()
 	g.chooseHomes()
@@ -78,7 +81,7 @@ func Generate(plan *translate.Plan) []byte {
 	}
 	for _, e := range g.exits {
 		g.place(e.label)
-		g.leaveAt(e.addr)
+		g.leaveAt(e.addr, e.owed)
 	}
 	g.gateTable()
 	g.link()
@@ -147,7 +150,7 @@ func (g *generator) entry() {
 func (g *generator) exitRoutine() {
 	g.place(g.leave)
 	g.mov(w16, field(g.Layout.PC), direct(rax))
-	g.shift(w32, shr, rax, 16)
+	g.shift(w32, sar, rax, 16)
 	g.alu(w32, sub, direct(budget), direct(rax))
 	g.mov(w32, field(g.Layout.Budget()), direct(budget))
 	for r := isa.FirstArg; r <= isa.SP; r++ {
@@ -168,15 +171,34 @@ func (g *generator) stackInUse() {
 
 // gateTable holds for each address how far its gate is from the table. Where there is no gate, the code leaves.
 func (g *generator) gateTable() {
+	entries := make([]label, len(g.Steps))
+	for addr := range g.Steps {
+		entries[addr] = g.entryAt(addr)
+	}
 	g.align(4)
 	g.place(g.table)
-	for addr := range g.Steps {
-		to := g.leave
-		if g.Steps[addr].IsGate {
-			to = label(addr)
-		}
-		g.dword(g.places[to] - g.places[g.table])
+	for _, entry := range entries {
+		g.dword(g.places[entry] - g.places[g.table])
 	}
+}
+
+// entryAt returns the way in for the address in eax, which checks what the gate there assumes.
+func (g *generator) entryAt(addr int) label {
+	step := &g.Steps[addr]
+	if !step.IsGate {
+		return g.leave
+	}
+	if len(step.Assumed) == 0 {
+		return label(addr)
+	}
+	entry := g.here()
+	for _, assumed := range step.Assumed {
+		g.op(w32, opLea, rdx, at(g.inRegister(g.homes[assumed.Reg], rdx), -int32(assumed.Low)))
+		g.alu(w32, cmp, direct(rdx), imm(int32(assumed.High-assumed.Low)))
+		g.jump(above, g.leave)
+	}
+	g.jump(always, label(addr))
+	return entry
 }
 
 // lookUp sets rdx to the code for the address in eax.
@@ -186,15 +208,17 @@ func (g *generator) lookUp() {
 	g.alu(w64, add, direct(rdx), g.scratch(tableAddress))
 }
 
-func (g *generator) leaveAt(addr int) {
-	g.mov(w32, direct(rax), imm(int32(uint16(addr))|g.Steps[addr].Owed<<16))
+func (g *generator) leaveAt(addr int, owed int32) {
+	g.mov(w32, direct(rax), imm(int32(uint16(addr))|owed<<16))
 	g.jump(always, g.leave)
 }
 
 // exit returns a label that leaves before the instruction under way.
-func (g *generator) exit() label {
-	if len(g.exits) == 0 || g.exits[len(g.exits)-1].addr != g.addr {
-		g.exits = append(g.exits, exit{g.newLabel(), g.addr})
+func (g *generator) exit() label { return g.exitOwing(g.step.Owed) }
+
+func (g *generator) exitOwing(owed int32) label {
+	if last := len(g.exits) - 1; last < 0 || g.exits[last].addr != g.addr || g.exits[last].owed != owed {
+		g.exits = append(g.exits, exit{g.newLabel(), g.addr, owed})
 	}
 	return g.exits[len(g.exits)-1].label
 }
@@ -207,7 +231,7 @@ func (g *generator) pay(cycles int32) {
 
 func (g *generator) arrive() {
 	g.pay(g.step.PayBefore)
-	if g.step.IsLoop {
+	if g.step.IsLoop && g.step.Deposit == 0 {
 		g.align(32)
 	} else if g.step.IsGate && !g.Steps[g.addr-1].Op.FallsThrough() {
 		g.align(16)
@@ -215,14 +239,19 @@ func (g *generator) arrive() {
 	g.place(label(g.addr))
 	if g.step.IsGate && !g.step.Leaves {
 		g.alu(w32, cmp, direct(budget), field(g.Layout.Need(g.step.Gate)))
-		g.jump(less, g.exit())
+		g.jump(less, g.exitOwing(0))
+	}
+	if g.step.Deposit != 0 {
+		g.pay(g.step.Deposit)
+		g.align(32)
+		g.rounds[g.addr] = g.here()
 	}
 }
 
 func (g *generator) instruction() {
 	switch class := g.step.Op.Info().Class; {
 	case g.step.Leaves:
-		g.leaveAt(g.addr)
+		g.leaveAt(g.addr, g.step.Owed)
 	case class == isa.ClassMove:
 		g.set(g.step.Reg, g.value(g.step.X))
 	case class == isa.ClassArithmetic:

@@ -10,7 +10,7 @@ var conditions = [isa.NumOps]condition{
 
 func (g *generator) branch() {
 	a, x := g.homes[g.step.Reg], g.value(g.step.X)
-	g.pay(g.step.Pay)
+	target := g.payToJump()
 	switch {
 	case g.step.Op != isa.Bany && g.step.Op != isa.Bnone:
 		g.compare(a, x)
@@ -19,7 +19,19 @@ func (g *generator) branch() {
 	default:
 		g.test(w32, direct(g.inRegister(a, rax)), x)
 	}
-	g.jump(conditions[g.step.Op], label(g.step.Target))
+	g.jump(conditions[g.step.Op], target)
+}
+
+// payToJump returns the label that the branch or the jump under way goes to.
+func (g *generator) payToJump() label {
+	step := g.step
+	if !step.Repeats {
+		g.pay(step.Pay)
+		return label(step.Target)
+	}
+	g.alu(w32, sub, direct(budget), imm(step.Pay))
+	g.jump(less, g.exitOwing(step.Owed-step.Pay))
+	return g.rounds[int(step.Target)]
 }
 
 // transfer does jmp, call and ret.
@@ -30,6 +42,10 @@ func (g *generator) transfer() {
 		g.jump(notEqual, g.exit())
 		g.pay(step.Pay)
 		g.ret()
+		return
+	}
+	if step.Jumps() {
+		g.jump(always, g.payToJump())
 		return
 	}
 	if step.Target == 0 {
@@ -44,10 +60,8 @@ func (g *generator) transfer() {
 		g.lookUp()
 	}
 	switch {
-	case step.Op == isa.Jmp && step.Target == 0:
-		g.jumpReg(rdx)
 	case step.Op == isa.Jmp:
-		g.jump(always, label(step.Target))
+		g.jumpReg(rdx)
 	case step.Target == 0:
 		g.callReg(rdx)
 		g.pop(rax)

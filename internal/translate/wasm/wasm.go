@@ -43,7 +43,7 @@ const (
 	codePart     = 10
 )
 
-// Generate returns the module for a plan.
+// Generate returns the module for a plan, which must not be a thorough one.
 func Generate(plan *translate.Plan) []byte {
 	module := encoder{[]byte("\x00asm\x01\x00\x00\x00")}
 	part := func(id byte, count int, write func(*encoder)) {
