@@ -4,7 +4,9 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
+	"strings"
 	"testing"
+	"testing/fstest"
 
 	"kocka/asm"
 	"kocka/internal/debug/testrun"
@@ -24,6 +26,23 @@ func TestFuncsCallTheLibrary(t *testing.T) {
 	for _, test := range program.Tests {
 		if failure := runner.Run(test).Failure; failure != "" {
 			t.Errorf("%s: %s", test.Name, failure)
+		}
+	}
+}
+
+func TestMisuseFromAFuncIsRefused(t *testing.T) {
+	const start = "include \"game.kasm\"\nvar b: Body\nvar score: long\nfunc main\nlocal v = 1.5\n"
+	for line, want := range map[string]string{
+		"v = sprite_clear()":           "sprite_clear gives no result",
+		"local x, y = body_move(b)":    "body_move gives no result",
+		"text_print(1, 1, v)":          `write f"{v}"`,
+		"text_centred(1, 1, score)":    `write f"{score}"`,
+		"sprite_text(1, 1, b.x, PAL0)": `write f"{b.x}"`,
+	} {
+		folder := fstest.MapFS{"main.kasm": {Data: []byte(start + line + "\nend\n")}}
+		built, diagnostics := asm.Assemble(folder, "main.kasm", asm.Options{Library: roms.Library})
+		if built != nil || !strings.Contains(diagnostics.String(), want) {
+			t.Errorf("%s: want an error with %q, got:\n%s", line, want, diagnostics)
 		}
 	}
 }

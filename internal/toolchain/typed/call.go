@@ -133,13 +133,24 @@ func (c *Checker) directCall(target *Expr, args []*syntax.Expr, sc *check.Scope)
 	call := c.node(Expr{Op: Call, X: target, Signature: signature, Args: make([]*Expr, len(args))})
 	if len(signature.Results) > 0 {
 		call.Type = usedAs(signature.Results[0])
-	} else if !callee.IsFunc() {
+	} else if !callee.IsFunc() && (sc.File.Library || !inLibrary(callee)) { // the library states its public results
 		call.Type = check.WordType
 	}
 	for i, e := range args {
 		call.Args[i] = c.argument(c.expr(e, sc), signature.Params[i], callee, params[i].Name.Text)
 	}
 	return call
+}
+
+func inLibrary(s *check.Symbol) bool { return s.At.File != nil && s.At.File.Library }
+
+// holdsNoAddress reports whether a number's type shows that it is no string. A
+// word may be one, and so may a parameter or a local that has no stated type.
+func holdsNoAddress(x *Expr) bool {
+	if x.Op == Invalid || x.Op == exact || x.Type == nil || !x.Type.IsNumber() {
+		return false
+	}
+	return x.Kind().Wide() || x.Op == Load && x.Type == check.SwordType
 }
 
 func (c *Checker) argument(x *Expr, param *check.Type, callee *check.Symbol, name string) *Expr {
@@ -149,6 +160,8 @@ func (c *Checker) argument(x *Expr, param *check.Type, callee *check.Symbol, nam
 	}
 	isReal := x.Op == exact && x.constant.Real != nil || x.Op != exact && x.Kind() == numbers.Real
 	switch {
+	case name == "string" && inLibrary(callee) && holdsNoAddress(x):
+		return c.fail(x.at(), `%s takes a string, but %s is %s; for a number, write f"{%[2]s}"`, callee.Name, x.Text(), x.described())
 	case !callee.IsFunc() && param.NumberKind().Wide():
 		return c.lend(c.typed(x), param, callee, name)
 	case !callee.IsFunc() && param.IsRef() && !(x.Record && x.Type.Elem.Fields != nil || x.Type.IsRef() && x.Op == ReadLocal && x.Type.Elem.Fields != nil):
