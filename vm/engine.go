@@ -84,7 +84,7 @@ func (m *Machine) SetEngine(e Engine) error {
 		}
 	}
 	if e != Interpreter && translate.Installed != nil {
-		source := translate.Source{Code: m.cart.Code, Entry: m.cart.Entry, ConstEnd: m.cart.ConstEnd()}
+		source := translate.Source{Code: m.cart.Code, Entry: m.cart.Entry, Const: m.cart.Const}
 		m.translation = translate.Start(translate.Installed, source, layout)
 		m.markStale(1, len(m.cart.Code))
 	}

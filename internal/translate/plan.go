@@ -10,14 +10,17 @@
 package translate
 
 import (
+	"encoding/binary"
+	"slices"
+
 	"kocka/vm/isa"
 )
 
 // Source is all of a cartridge that its translation depends on.
 type Source struct {
-	Code     []isa.Instr
-	Entry    isa.CodeAddr
-	ConstEnd isa.Addr
+	Code  []isa.Instr
+	Entry isa.CodeAddr
+	Const []byte
 }
 
 // Plan is the analysis of a cartridge.
@@ -93,12 +96,13 @@ func (s *Step) Jumps() bool { return s.Target != 0 && s.Op != isa.Call }
 // Analyse plans the translation of valid code. A thorough plan takes several times as long
 // and makes loops faster. No other has a step with Assumed, Deposit or Repeats.
 func Analyse(source Source, layout *Layout, thorough bool) *Plan {
-	p := &Plan{Steps: make([]Step, len(source.Code)+2), ConstEnd: source.ConstEnd, Layout: layout}
+	p := &Plan{Steps: make([]Step, len(source.Code)+2), ConstEnd: isa.DataStart + isa.Addr(len(source.Const)), Layout: layout}
 	p.Steps[0].Leaves, p.Steps[p.End()].Leaves = true, true
 	for i, in := range source.Code {
 		p.Steps[i+1] = p.firstLook(in)
 	}
 	p.divide()
+	p.openCases(source.Const)
 	p.placeGates(source.Entry)
 	f := &follower{Plan: p, thorough: thorough}
 	for _, section := range p.Sections {
@@ -161,6 +165,33 @@ func (p *Plan) divide() {
 		if size == maxSection || addr+1 == p.End() || size >= usualSection && atSeam {
 			p.Sections = append(p.Sections, Section{start, addr + 1})
 			start = addr + 1
+		}
+	}
+}
+
+// openCases opens the places that a jump through a register is likely to go to: those in its own
+// section whose addresses are constants of the cartridge. The interpreter takes a jump to any other.
+func (p *Plan) openCases(data []byte) {
+	isCase := make([]bool, isa.MemorySize)
+	for _, section := range p.Sections {
+		steps := p.Steps[section.Start:section.End]
+		if slices.ContainsFunc(steps, func(s Step) bool { return s.Op == isa.Jmp && s.X.Reg != isa.Zero }) {
+			for addr := section.Start; addr < section.End; addr++ {
+				isCase[addr] = true
+			}
+		}
+	}
+	open := func(word uint16) {
+		if isCase[word] {
+			p.Steps[word].isOpen = true
+		}
+	}
+	for ; len(data) >= 2; data = data[1:] {
+		open(binary.LittleEndian.Uint16(data))
+	}
+	for addr := range p.Steps {
+		if step := &p.Steps[addr]; step.Op == isa.Mov || step.Op == isa.St {
+			open(step.X.Const)
 		}
 	}
 }

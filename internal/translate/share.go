@@ -65,7 +65,7 @@ func Start(host Host, source Source, layout *Layout) *Translation {
 			return t
 		}
 	}
-	source.Code = slices.Clone(source.Code)
+	source.Code, source.Const = slices.Clone(source.Code), slices.Clone(source.Const)
 	t := &Translation{source: source}
 	t.finish = sync.OnceValue(func() (err error) {
 		t.Plan = Analyse(source, layout, host.Thorough())
@@ -85,5 +85,5 @@ func Start(host Host, source Source, layout *Layout) *Translation {
 }
 
 func (s Source) equal(other Source) bool {
-	return s.Entry == other.Entry && s.ConstEnd == other.ConstEnd && slices.Equal(s.Code, other.Code)
+	return s.Entry == other.Entry && slices.Equal(s.Const, other.Const) && slices.Equal(s.Code, other.Code)
 }

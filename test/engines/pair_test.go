@@ -112,7 +112,10 @@ func (p *pair) meddle(random *rand.Rand, moves int, seen *tally) {
 			*snapshot = p.interpreted.State
 		case 6:
 			p.both(func(m *vm.Machine) { m.State = *snapshot })
-		case 7:
+		case 7: // a stored state may hold any record of a call
+			level, site := random.IntN(int(p.interpreted.Depth)+1)%isa.MaxCallDepth, isa.CodeAddr(random.IntN(len(code)+3))
+			p.both(func(m *vm.Machine) { m.Calls[level].Site = site })
+		case 8:
 			for range 1 + random.IntN(isa.NumRegs) {
 				r, word := isa.Reg(random.IntN(isa.NumRegs)), randcart.Word(random)
 				p.both(func(m *vm.Machine) { m.SetReg(r, word) })

@@ -214,8 +214,13 @@ func (b *builder) condition(depth int) {
 	b.code[branch].Target = isa.CodeAddr(b.next())
 	if b.IntN(3) == 0 {
 		jump := len(b.code)
-		b.emit(isa.Instr{Op: isa.Jmp})
-		b.code[branch].Target++
+		if b.IntN(4) == 0 {
+			r := b.free()
+			b.emit(isa.Instr{Op: isa.Mov, Reg: r}, isa.Instr{Op: isa.Jmp, X: isa.R(r)})
+		} else {
+			b.emit(isa.Instr{Op: isa.Jmp})
+		}
+		b.code[branch].Target = isa.CodeAddr(b.next())
 		b.statements(depth)
 		b.code[jump].X = isa.K(b.next())
 	}

@@ -16,6 +16,9 @@ import (
 // A call of the console is a call of the host, whose frame holds the return address and the console's sp.
 const frameSize = 16
 
+// noFrame stands for the sp of the calls that were made before a stay. No sp matches it.
+const noFrame = -1
+
 // StackSize is the stack that the code needs: the frames, and a little for its own routines.
 const StackSize = (isa.MaxCallDepth + 8) * frameSize
 
@@ -51,7 +54,7 @@ type generator struct {
 	exits   []exit
 	detours []detour
 
-	leave, table, copyBlock, fillBlock label
+	leave, returnFurther, table, copyBlock, fillBlock label
 }
 
 // exit leaves before the instruction at addr.
@@ -66,10 +69,13 @@ func Generate(plan *translate.Plan) []byte {
 	size := len(plan.Steps)
 	g := &generator{Plan: plan, rounds: map[int]label{}, exits: make([]exit, 0, size)}
 	g.code, g.places, g.uses = make([]byte, 0, 1024+48*size), make([]int32, size, 32+3*size), make([]labelUse, 0, 32+2*size)
-	g.leave, g.table, g.copyBlock, g.fillBlock = g.newLabel(), g.newLabel(), g.newLabel(), g.newLabel()
+	for _, l := range []*label{&g.leave, &g.returnFurther, &g.table, &g.copyBlock, &g.fillBlock} {
+		*l = g.newLabel()
+	}
 	g.chooseHomes()
 	g.entry()
 	g.exitRoutine()
+	g.returnRoutine()
 	g.blockRoutines()
 	for addr := 1; addr < size; addr++ {
 		g.addr, g.step = addr, &g.Steps[addr]
@@ -124,8 +130,7 @@ func (g *generator) chooseHomes() {
 func field(offset int32) operand                 { return at(console, offset) }
 func (g *generator) scratch(place int32) operand { return field(g.Layout.Scratch() + place) }
 
-// entry starts the host's stack at the console's depth. The calls that were made
-// before have no frames, so it puts one there whose sp no ret can match.
+// entry starts the host's stack at the console's depth.
 func (g *generator) entry() {
 	g.mov(w64, g.scratch(callerStack), direct(rsp))
 	g.alu(w64, sub, direct(rax), imm(frameSize))
@@ -134,7 +139,7 @@ func (g *generator) entry() {
 	g.multiply(w32, rdx, direct(rdx), frameSize)
 	g.alu(w64, sub, direct(rax), direct(rdx))
 	g.mov(w64, direct(rsp), direct(rax))
-	g.mov(w32, at(rsp, 8), imm(-1))
+	g.mov(w32, at(rsp, 8), imm(noFrame))
 	g.addressOf(rax, g.table)
 	g.mov(w64, g.scratch(tableAddress), direct(rax))
 	for r := isa.FirstArg; r <= isa.SP; r++ {
@@ -146,7 +151,10 @@ func (g *generator) entry() {
 	g.jumpReg(rdx)
 }
 
-// exitRoutine takes in eax the address to leave at, and above it the cycles that are owed.
+// exitCode holds the address to leave at, and above it the cycles that are owed.
+func exitCode(addr int, owed int32) operand { return imm(int32(uint16(addr)) | owed<<16) }
+
+// exitRoutine takes an exit code in eax.
 func (g *generator) exitRoutine() {
 	g.place(g.leave)
 	g.mov(w16, field(g.Layout.PC), direct(rax))
@@ -209,7 +217,7 @@ func (g *generator) lookUp() {
 }
 
 func (g *generator) leaveAt(addr int, owed int32) {
-	g.mov(w32, direct(rax), imm(int32(uint16(addr))|owed<<16))
+	g.mov(w32, direct(rax), exitCode(addr, owed))
 	g.jump(always, g.leave)
 }
 

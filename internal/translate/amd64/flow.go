@@ -39,9 +39,13 @@ func (g *generator) transfer() {
 	step, sp := g.step, g.homes[isa.SP]
 	if step.Op == isa.Ret {
 		g.alu(w32, cmp, sp, at(rsp, 8))
-		g.jump(notEqual, g.exit())
+		otherwise := g.newLabel()
+		g.jump(notEqual, otherwise)
 		g.pay(step.Pay)
 		g.ret()
+		g.place(otherwise)
+		g.mov(w32, direct(rax), exitCode(g.addr, step.Owed))
+		g.jump(always, g.returnFurther)
 		return
 	}
 	if step.Jumps() {
@@ -82,6 +86,36 @@ func (g *generator) recordCall() {
 	g.alu(w32, or, direct(rdx), imm(int32(g.addr)))
 	g.mov(w32, indexed(console, rax, g.Layout.Calls), direct(rdx))
 	g.push(sp.reg)
+}
+
+// returnRoutine does a ret whose call was made before this stay, and so has no frame. It takes an exit code in eax.
+func (g *generator) returnRoutine() {
+	refuse := g.newLabel()
+	g.place(g.returnFurther)
+	g.alu(w32, cmp, at(rsp, 8), imm(noFrame))
+	g.jump(notEqual, g.leave)
+	g.mov(w32, g.scratch(temporary), direct(rax))
+	g.stackInUse()
+	g.shift(w32, shr, rax, 2)
+	g.jump(equal, refuse)
+	// With sp taken out of the record, its site is left, unless the stack is unbalanced.
+	g.multiply(w32, rdx, g.homes[isa.SP], 1<<16)
+	g.alu(w32, xor, direct(rdx), indexed(console, rax, g.Layout.Calls-4))
+	g.op(w32, opLea, rax, at(rdx, -1))
+	g.alu(w32, cmp, direct(rax), imm(int32(g.End()-2))) // a return to the end of the code is left too
+	g.jump(aboveOrEqual, refuse)
+	g.op(w32, opLea, rax, at(rdx, 1))
+	g.mov(w32, direct(rdx), g.scratch(temporary))
+	g.shift(w32, sar, rdx, 16)
+	g.alu(w32, sub, direct(budget), direct(rdx))
+	g.pay(1)
+	g.alu(w64, add, direct(rsp), imm(frameSize))
+	g.mov(w32, at(rsp, 8), imm(noFrame))
+	g.lookUp()
+	g.jumpReg(rdx)
+	g.place(refuse)
+	g.mov(w32, direct(rax), g.scratch(temporary))
+	g.jump(always, g.leave)
 }
 
 // exitUnlessWithin clobbers rax.

@@ -15,15 +15,20 @@ const (
 
 func home(r isa.Reg) local { return firstReg + local(r) }
 
-// label names a block that is open: by the address that follows its end, or by minus the address that its loop starts at.
+// label names a block that is open.
 type label int
 
 const (
 	// dispatch goes to the gate at pc, and finish returns pc.
-	dispatch label = isa.MaxInstructions + 2 + iota
+	dispatch label = iota
 	finish
 	condition
+	firstOfCode
 )
+
+// before names the block that ends just before an address, and round the loop that starts there.
+func before(addr int) label { return firstOfCode + label(2*addr) }
+func round(addr int) label  { return before(addr) + 1 }
 
 // generator writes the function of a section. Every place that is jumped to ends a block that opens before it.
 type generator struct {
@@ -31,15 +36,15 @@ type generator struct {
 	*translate.Plan
 	section translate.Section
 	open    []label
-	// depths holds, for each label in open, where it is.
-	depths map[label]int
+	// depths holds, for each label in open, its place there from 1, and 0 for any other.
+	depths []int
 
 	addr int
 	step *translate.Step
 }
 
 func (g *generator) body(section translate.Section) []byte {
-	g.section, g.depths = section, map[label]int{}
+	g.section = section
 	g.data = append(g.data[:0], 2, byte(wide-budget), type32, 1, type64)
 	var used, written isa.RegSet
 	for addr := section.Start; addr < section.End; addr++ {
@@ -82,7 +87,7 @@ func (g *generator) instructions() {
 	}
 	for addr := end - 1; addr >= start; addr-- {
 		if g.isLabel(addr) && !inLoop[addr-start] {
-			g.enter(opBlock, label(addr))
+			g.enter(opBlock, before(addr))
 		}
 	}
 	g.dispatchToGates()
@@ -140,10 +145,10 @@ func (g *generator) simpleLoops() []int {
 }
 
 func (g *generator) enterLoop(last int) {
-	g.enter(opLoop, label(-g.addr))
+	g.enter(opLoop, round(g.addr))
 	for addr := last; addr > g.addr; addr-- {
 		if g.isLabel(addr) {
-			g.enter(opBlock, label(addr))
+			g.enter(opBlock, before(addr))
 		}
 	}
 }
@@ -154,7 +159,7 @@ func (g *generator) dispatchToGates() {
 	g.opWith(opBrTable, g.section.End-g.section.Start)
 	for addr := g.section.Start; addr < g.section.End; addr++ {
 		if g.Steps[addr].IsGate {
-			g.number(g.depthOf(label(addr)))
+			g.number(g.depthOf(before(addr)))
 		} else {
 			g.number(g.depthOf(finish))
 		}
@@ -165,14 +170,12 @@ func (g *generator) dispatchToGates() {
 func (g *generator) enter(op opcode, l label) {
 	g.begin(op)
 	g.open = append(g.open, l)
-	if l != condition {
-		g.depths[l] = len(g.open)
-	}
+	g.depths[l] = len(g.open)
 }
 
 func (g *generator) end() {
 	g.op(opEnd)
-	delete(g.depths, g.open[len(g.open)-1])
+	g.depths[g.open[len(g.open)-1]] = 0
 	g.open = g.open[:len(g.open)-1]
 }
 
@@ -186,7 +189,7 @@ func (g *generator) jump(to isa.CodeAddr, conditional bool) {
 	if conditional {
 		branch = opBrIf
 	}
-	for _, l := range [...]label{label(to), -label(to)} {
+	for _, l := range [...]label{before(int(to)), round(int(to))} {
 		if g.depths[l] != 0 {
 			g.opWith(branch, g.depthOf(l))
 			return

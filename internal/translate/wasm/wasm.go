@@ -84,7 +84,7 @@ func Generate(plan *translate.Plan) []byte {
 		e.sized(runBody(plan.Layout))
 		e.sized(fillBody())
 		e.sized(noGateBody())
-		g := generator{Plan: plan}
+		g := generator{Plan: plan, depths: make([]int, before(len(plan.Steps)))}
 		for _, section := range plan.Sections {
 			e.sized(g.body(section))
 		}
