@@ -27,6 +27,10 @@ func (c *Checker) localLine(list []Stmt, n *check.Node) []Stmt {
 			if given == nil {
 				given = values
 			}
+			if len(given) == 1 && first < i && values[0].Op == Call && n.Decls[first].Type == nil {
+				name := n.Decls[first].Name
+				c.report.Warnf(n.Place(name.Span), "%s starts at 0, as the call gives its value to %s alone; state the results with -> TYPE, TYPE where it is declared, or write %[1]s = 0", name.Text, n.Decls[i].Name.Text)
+			}
 		}
 		for ; first <= i-len(given); first++ {
 			zero := c.constantOf(numbers.Constant{})
