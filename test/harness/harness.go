@@ -92,8 +92,11 @@ func Start(t testing.TB, cartridge *cart.Cartridge, boot vm.Boot) *Console {
 }
 
 // RunPads runs one frame.
-func (c *Console) RunPads(pads vm.Pads) {
-	switch stop := c.RunFrame(pads); {
+func (c *Console) RunPads(pads vm.Pads) { c.RunInput(vm.Input{Pads: pads}) }
+
+// RunInput runs one frame, with the pointers too.
+func (c *Console) RunInput(input vm.Input) {
+	switch stop := c.RunFrameWith(input); {
 	case stop == vm.Faulted:
 		c.T.Fatalf("frame %d: %s", c.Frame, inspect.FaultReport(c.Cartridge(), c.Fault()))
 	case stop == vm.Halted && c.MustRun:
