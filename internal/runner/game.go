@@ -27,6 +27,8 @@ type Options struct {
 	NewSeed func() uint64
 	// Recorded is set if the game's recording will be written.
 	Recorded bool
+	// FirstCourse, unless it is nil, is set before the first power-on. See [Game.SetCourse].
+	FirstCourse *Course
 	Outputs  []Output
 	// RunEnded, unless it is nil, takes each run that is played to its end, but none of a replay.
 	// The recording ends with the run's last frame. It starts at or before its first, which
@@ -69,6 +71,7 @@ type Game struct {
 	// origin is what a restart powers on.
 	origin timeline.Recording
 	saves  saves
+	course course
 	// driven is nil unless a program plays the game.
 	driven *Driven
 	// replaying is set until the recording has run out.
@@ -88,6 +91,7 @@ type Game struct {
 func PowerOn(from *timeline.Recording, options Options) (*Game, error) {
 	g := Follow(nil, options)
 	g.origin = *from
+	g.SetCourse(options.FirstCourse)
 	if err := g.openSave(); err != nil {
 		return nil, err
 	}
@@ -114,6 +118,9 @@ func (g *Game) open(save []byte) (*timeline.Timeline, error) {
 		from.Boot.Save = save
 		if g.NewSeed != nil {
 			from.Boot.Seed = g.NewSeed()
+		}
+		if asked := g.course.asked; asked != nil {
+			from.Boot.Seed, from.Boot.Arg, g.course.started = asked.Seed, asked.Arg, false
 		}
 	}
 	return timeline.Open(&from)
@@ -163,6 +170,7 @@ func (g *Game) AdvanceWith(input func() vm.Input, budget Budget) bool {
 		g.RunEnded(run, g.Clip(timeline.FrameStart(run.FirstFrame)))
 	}
 	g.checkReplay()
+	g.holdCourse()
 	return true
 }
 
@@ -170,6 +178,7 @@ func (g *Game) runSlice(input func() vm.Input) vm.Stop {
 	m := g.Machine
 	if m.Phase == vm.BetweenFrames {
 		live := input()
+		live.Pads = g.course.ignored.Filter(live.Pads)
 		live.Assisted, g.assisted = live.Assisted || g.assisted || g.stepping, false
 		g.StartFrameWith(live)
 	}
