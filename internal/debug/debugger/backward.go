@@ -127,3 +127,10 @@ func (s *Session) preview() func() {
 		}
 	}
 }
+
+// searchBack goes back with no traps except those of some points, and shows nothing on the way.
+func (s *Session) searchBack(ctx context.Context, motion *Motion, points ...*Point) Stop {
+	s.arm(points, false)
+	defer s.disarm()
+	return s.backward(ctx, motion, func() {})
+}

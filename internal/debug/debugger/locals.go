@@ -177,9 +177,7 @@ func (s *Session) undoFaultingLine() bool {
 	if s.Machine.Phase != vm.HasFaulted || s.Timeline.Now() == s.first || proc == nil || proc.Func == nil || level == 0 && s.StartsStatement(site) {
 		return false
 	}
-	s.arm(nil, false)
-	s.backward(context.Background(), &Motion{direction: Backward, depth: s.depth() - level, byStatement: true}, func() {})
-	s.disarm()
+	s.searchBack(context.Background(), &Motion{direction: Backward, depth: s.depth() - level, byStatement: true})
 	s.finish(Stop{})
 	return true
 }

@@ -209,20 +209,15 @@ func (s *Session) rush(ctx context.Context, limit timeline.Position, input func(
 
 // Goto goes to a position, ignoring all points. Past the end of the history it runs on, at full speed.
 func (s *Session) Goto(ctx context.Context, to timeline.Position) Stop {
-	if !s.travel(ctx, to) {
-		return s.finish(Stop{Reason: Interrupted})
-	} else if s.Timeline.Now() == s.first {
-		return s.finish(Stop{Reason: AtStart})
-	}
-	return s.finish(Stop{})
-}
-
-// travel reports whether it was left to finish.
-func (s *Session) travel(ctx context.Context, to timeline.Position) bool {
 	t := s.Timeline
 	if from := t.SnapshotBefore(to); to.Before(t.Now()) || t.Now().Before(from) {
 		s.seek(from)
 	}
 	s.rush(ctx, to, s.heldInput)
-	return s.Machine.Ended() || !t.Now().Before(to)
+	if !s.Machine.Ended() && t.Now().Before(to) {
+		return s.finish(Stop{Reason: Interrupted})
+	} else if t.Now() == s.first {
+		return s.finish(Stop{Reason: AtStart})
+	}
+	return s.finish(Stop{})
 }

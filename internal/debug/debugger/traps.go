@@ -165,7 +165,7 @@ func (s *Session) touchOf(p *Point) (t touch, touched bool) {
 		if touched {
 			// An instruction that both reads and writes is reported as a write.
 			t.Way = min(vm.Write, registerAccess(&s.Code[m.PC-1], p.place.Reg)&p.Ways)
-			t.Old = wordAs(p.place, m.Regs[p.place.Reg])
+			t.Old = p.place.With(int64(m.Regs[p.place.Reg])).Raw()
 		}
 		return t, touched
 	}
@@ -198,7 +198,7 @@ func (s *Session) confirm(t *touch) (Hit, bool) {
 		return hit, false
 	case t.point.isFuncLocal():
 	case place.Place == inspect.InRegister:
-		t.New = wordAs(place, s.Machine.Regs[place.Reg])
+		t.New = place.With(int64(s.Machine.Regs[place.Reg])).Raw()
 	default:
 		after := place.Bytes()
 		if in := s.Instr(t.instr); t.Way == vm.Write && place.Addr >= isa.PortsStart && place.Addr == t.span.Addr {
@@ -230,8 +230,4 @@ func (s *Session) describe(a *Access, place inspect.Value, touched vm.Span, befo
 		part.Type = s.Debug.Type(cart.Byte)
 	}
 	a.number, a.Name, a.Old, a.New = part, part.Name, part.Type.Get(before[offset:]), part.Type.Get(after[offset:])
-}
-
-func wordAs(place inspect.Value, word uint16) int64 {
-	return place.Type.Get([]byte{byte(word), byte(word >> 8)})
 }

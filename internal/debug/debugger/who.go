@@ -3,6 +3,7 @@ package debugger
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"kocka/inspect"
@@ -23,11 +24,8 @@ func (s *Session) Who(ctx context.Context, scope inspect.Scope, expression strin
 	}
 	p := s.watcher(scope, place, vm.Write)
 	p.OnChange = onChange
-	now, stop, undoLog := s.Timeline.Now(), s.stop, s.Timeline.UndoLog()
-	defer func() {
-		s.seek(now)
-		s.stop = stop
-	}()
+	undoLog := s.Timeline.UndoLog()
+	defer s.returnTo(s.Timeline.Now(), s.stop)
 	motion := &Motion{direction: Backward, depth: noDepth}
 	if p.place.Homes() != nil {
 		s.narrowToCall(p, scope, motion)
@@ -41,9 +39,7 @@ func (s *Session) Who(ctx context.Context, scope inspect.Scope, expression strin
 		motion.bound = undoLog[outside].At
 	}
 
-	s.arm([]*Point{p}, false)
-	found := s.backward(ctx, motion, func() {})
-	s.disarm()
+	found := s.searchBack(ctx, motion, p)
 	if found.Reason == Interrupted {
 		return nil, errInterrupted
 	}
@@ -62,6 +58,42 @@ func (s *Session) Who(ctx context.Context, scope inspect.Scope, expression strin
 		return s.outsideToMemory(p, outside), nil
 	}
 	return nil, nil
+}
+
+// WhoDrew is like [Session.Who], for a pixel of the canvas.
+func (s *Session) WhoDrew(ctx context.Context, x, y int, onChange bool) (*Access, error) {
+	m := s.Machine
+	var points []*Point
+	for port := isa.DrawClear; isa.IsDrawPort(port); port += 2 {
+		place, err := s.Globals.EvaluatePlace(fmt.Sprintf("[%d]", port))
+		if err != nil {
+			return nil, err
+		}
+		p := s.watcher(s.Globals, place, vm.Write)
+		p.applies = func() bool {
+			color, drawn := m.NextDraws(x, y)
+			return drawn && !(onChange && color == m.Canvas.At(x, y))
+		}
+		points = append(points, p)
+	}
+	defer s.returnTo(s.Timeline.Now(), s.stop)
+	found := s.searchBack(ctx, &Motion{direction: Backward, depth: noDepth}, points...)
+	if found.Reason == Interrupted {
+		return nil, errInterrupted
+	} else if found.Hits == nil {
+		return nil, nil
+	}
+	a := found.Hits[0].Access
+	s.seek(a.At)
+	color, _ := m.NextDraws(x, y)
+	a.Name, a.Old, a.New = fmt.Sprintf("pixel %d, %d", x, y), int64(m.Canvas.At(x, y)), int64(color)
+	return a, nil
+}
+
+// returnTo puts the session back as it was before a search.
+func (s *Session) returnTo(at timeline.Position, stop Stop) {
+	s.seek(at)
+	s.stop = stop
 }
 
 // narrowToCall makes a register's watchpoint pass what inner calls do to it and
