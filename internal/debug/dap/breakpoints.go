@@ -47,8 +47,8 @@ type group struct {
 	counters map[counterKey]*hitCounter
 }
 
-// wish is what the editor asks for in a point of any kind.
-type wish struct {
+// pointSpec is what the editor asks for in a point of any kind.
+type pointSpec struct {
 	rules
 	// line is nil unless it is a point of a source file.
 	line *int
@@ -63,20 +63,20 @@ type breakpoint struct {
 }
 
 // replace makes a group's points again. One that cannot be made is answered as unverified, with the reason.
-func (s *Server) replace(name string, wishes []wish) (body, error) {
+func (s *Server) replace(name string, specs []pointSpec) (body, error) {
 	old, made := s.groups[name], group{counters: map[counterKey]*hitCounter{}}
 	for _, p := range old.points {
 		s.session.Delete(p)
 	}
 	results := []breakpoint{}
-	for _, w := range wishes {
-		p, err := w.add()
+	for _, spec := range specs {
+		p, err := spec.add()
 		if err == nil {
-			err = s.apply(w.rules, p, old.counters, made.counters)
+			err = s.apply(spec.rules, p, old.counters, made.counters)
 		}
 		if err != nil {
 			s.session.Delete(p)
-			results = append(results, breakpoint{protocol.Breakpoint{Message: err.Error()}, w.line, "failed"})
+			results = append(results, breakpoint{protocol.Breakpoint{Message: err.Error()}, spec.line, "failed"})
 			continue
 		}
 		made.points, p.Disabled = append(made.points, p), s.launched.NoDebug
@@ -95,9 +95,9 @@ func (s *Server) setBreakpoints(args protocol.SetBreakpointsArguments) (body, er
 		args.Breakpoints = append(args.Breakpoints, protocol.SourceBreakpoint{Line: args.Lines[i]})
 	}
 	file, fileErr := s.fileOf(args.Source)
-	var wishes []wish
+	var specs []pointSpec
 	for _, wanted := range args.Breakpoints {
-		wishes = append(wishes, wish{rules{wanted.HitCondition, wanted.LogMessage}, &wanted.Line, func() (*debugger.Point, error) {
+		specs = append(specs, pointSpec{rules{wanted.HitCondition, wanted.LogMessage}, &wanted.Line, func() (*debugger.Point, error) {
 			if fileErr != nil {
 				return nil, fileErr
 			}
@@ -108,24 +108,24 @@ func (s *Server) setBreakpoints(args protocol.SetBreakpointsArguments) (body, er
 			return s.session.BreakAt(location, wanted.Condition)
 		}})
 	}
-	return s.replace(fmt.Sprint("file ", file, fileErr == nil), wishes)
+	return s.replace(fmt.Sprint("file ", file, fileErr == nil), specs)
 }
 
 // setFunctionBreakpoints takes whatever the break command does, such as "frame 100".
 func (s *Server) setFunctionBreakpoints(args protocol.SetFunctionBreakpointsArguments) (body, error) {
-	var wishes []wish
+	var specs []pointSpec
 	for _, wanted := range args.Breakpoints {
-		wishes = append(wishes, wish{rules: rules{hitCount: wanted.HitCondition}, add: func() (*debugger.Point, error) {
+		specs = append(specs, pointSpec{rules: rules{hitCount: wanted.HitCondition}, add: func() (*debugger.Point, error) {
 			return s.shell.AddBreakpoint(wanted.Name, wanted.Condition)
 		}})
 	}
-	return s.replace(functionGroup, wishes)
+	return s.replace(functionGroup, specs)
 }
 
 func (s *Server) setInstructionBreakpoints(args protocol.SetInstructionBreakpointsArguments) (body, error) {
-	var wishes []wish
+	var specs []pointSpec
 	for _, wanted := range args.Breakpoints {
-		wishes = append(wishes, wish{rules: rules{hitCount: wanted.HitCondition}, add: func() (*debugger.Point, error) {
+		specs = append(specs, pointSpec{rules: rules{hitCount: wanted.HitCondition}, add: func() (*debugger.Point, error) {
 			addr, err := addressOf(wanted.InstructionReference, wanted.Offset)
 			if err != nil {
 				return nil, err
@@ -137,16 +137,16 @@ func (s *Server) setInstructionBreakpoints(args protocol.SetInstructionBreakpoin
 			return s.session.BreakAt(location, wanted.Condition)
 		}})
 	}
-	return s.replace(instructionGroup, wishes)
+	return s.replace(instructionGroup, specs)
 }
 
 func (s *Server) setExceptionBreakpoints(args protocol.SetExceptionBreakpointsArguments) (body, error) {
 	s.stopAtHalt = slices.Contains(args.Filters, haltFilter) && !s.launched.NoDebug
-	var wishes []wish
+	var specs []pointSpec
 	if slices.Contains(args.Filters, uninitFilter) {
-		wishes = []wish{{add: func() (*debugger.Point, error) { return s.session.CatchUnwrittenReads("") }}}
+		specs = []pointSpec{{add: func() (*debugger.Point, error) { return s.session.CatchUnwrittenReads("") }}}
 	}
-	_, err := s.replace(exceptionGroup, wishes)
+	_, err := s.replace(exceptionGroup, specs)
 	return nil, err
 }
 
@@ -163,7 +163,9 @@ func (s *Server) dataBreakpointInfo(args protocol.DataBreakpointInfoArguments) (
 	var err error
 	expression := args.Name
 	if args.VariablesReference != 0 {
-		w.scope, expression, err = s.member(args.VariablesReference, args.Name)
+		var c container
+		c, w.scope, err = s.open(args.VariablesReference)
+		expression = c.expressionOf(args.Name)
 	} else {
 		w.scope, err = s.scopeOf(args.FrameId)
 	}
@@ -181,9 +183,9 @@ func (s *Server) dataBreakpointInfo(args protocol.DataBreakpointInfoArguments) (
 }
 
 func (s *Server) setDataBreakpoints(args protocol.SetDataBreakpointsArguments) (body, error) {
-	var wishes []wish
+	var specs []pointSpec
 	for _, wanted := range args.Breakpoints {
-		wishes = append(wishes, wish{rules: rules{hitCount: wanted.HitCondition}, add: func() (*debugger.Point, error) {
+		specs = append(specs, pointSpec{rules: rules{hitCount: wanted.HitCondition}, add: func() (*debugger.Point, error) {
 			w, known := s.watchables[wanted.DataId]
 			if !known || accessTypes[wanted.AccessType] == 0 {
 				return nil, fmt.Errorf("dataBreakpointInfo has not offered %.80q with the access %.20q", wanted.DataId, wanted.AccessType)
@@ -191,5 +193,5 @@ func (s *Server) setDataBreakpoints(args protocol.SetDataBreakpointsArguments) (
 			return s.session.WatchPlace(w.scope, w.place, accessTypes[wanted.AccessType], wanted.Condition)
 		}})
 	}
-	return s.replace(dataGroup, wishes)
+	return s.replace(dataGroup, specs)
 }

@@ -10,13 +10,8 @@ import (
 	"kocka/inspect"
 	"kocka/internal/debug/debugger"
 	"kocka/internal/debug/shell"
+	"kocka/internal/runner/launch"
 	"kocka/internal/text/plain"
-)
-
-// The exit codes are those of the kocka command.
-const (
-	mostHaltCode = 63
-	faultCode    = 70
 )
 
 // begin starts the program, now that its breakpoints are set.
@@ -61,7 +56,7 @@ func (s *Server) reportStop() {
 	event := protocol.StoppedEventBody{Reason: "step", Description: why, ThreadId: theThread, AllThreadsStopped: true}
 	switch {
 	case stop.Reason == debugger.Halted && !s.stopAtHalt:
-		s.exit(min(int(m.Status), mostHaltCode))
+		s.exit(min(int(m.Status), launch.StatusMostHalt))
 		return
 	case stop.Reason == debugger.TestFailed:
 		event.Reason, event.Description, event.Text = "exception", "The test has failed.", why
@@ -74,7 +69,7 @@ func (s *Server) reportStop() {
 		event.Reason, event.Text = "exception", m.Fault().Error()
 		s.tell(inspect.FaultReport(s.session.Cartridge, m.Fault()))
 		if s.launched.NoDebug {
-			s.exit(faultCode)
+			s.exit(launch.StatusFault)
 			return
 		}
 	case s.launched.NoDebug && stop.Reason == debugger.AtBrk:
@@ -104,6 +99,7 @@ func (s *Server) reportStop() {
 	s.event("stopped", event)
 }
 
+// exit takes the codes of the kocka command.
 func (s *Server) exit(code int) {
 	s.event("exited", protocol.ExitedEventBody{ExitCode: code})
 	s.event("terminated", nil)

@@ -49,12 +49,6 @@ func (c container) expressionOf(name string) string {
 	return c.expression + "." + name
 }
 
-// member returns the expression for a variable of a container.
-func (s *Server) member(reference int, name string) (inspect.Scope, string, error) {
-	c, scope, err := s.open(reference)
-	return scope, c.expressionOf(name), err
-}
-
 func (s *Server) scopes(args protocol.ScopesArguments) (body, error) {
 	scope, err := s.scopeOf(args.FrameId)
 	if err != nil {

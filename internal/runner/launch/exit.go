@@ -10,11 +10,11 @@ import (
 	"kocka/internal/toolchain/project"
 )
 
-// The exit statuses. A cartridge's halt gives its own, up to statusMostHalt.
+// The exit statuses. A cartridge's halt gives its own, up to StatusMostHalt.
 const (
 	StatusFailed      = 1
 	StatusBadUsage    = 2
-	statusMostHalt    = 63
+	StatusMostHalt    = 63
 	StatusFault       = 70
 	StatusInterrupted = 130
 )

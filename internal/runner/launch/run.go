@@ -206,7 +206,7 @@ func (r *Run) Outcome() error {
 		return Exit{StatusFault, inspect.FaultReport(m.Cartridge(), fault)}
 	}
 	if m.Phase == vm.HasHalted && m.Status != 0 {
-		return Exit{Status: min(int(m.Status), statusMostHalt)}
+		return Exit{Status: min(int(m.Status), StatusMostHalt)}
 	}
 	return nil
 }
