@@ -6,6 +6,7 @@ import (
 
 	"kocka/internal/debug/debugger"
 	"kocka/vm"
+	"kocka/vm/isa"
 )
 
 type group string
@@ -91,9 +92,9 @@ func commands() []command {
 		{looking, "history", "", "", "show the current frame and cycle, and how long the history is", (*Shell).history, nil},
 		{looking, "info", "i", "WHAT", "show breakpoints, locals, args, registers and so on, as in gdb", (*Shell).info, words(infoNames()...)},
 
-		{changing, "set", "", "EXPR = VALUE", "change a variable, a register or memory; starts a new future", (*Shell).set, nil},
-		{changing, "hold", "pad pads", "[BUTTONS[, BUTTONS]]", "hold buttons on pads 1 and 2, as in hold LEFT A; starts a new future", (*Shell).hold, buttonNames},
-		{changing, "pointer", "", "[X, Y[, BUTTONS[, PLAYER]]]", "put the pointer somewhere, as in pointer 160, 90, POINTER_LEFT; starts a new future", (*Shell).pointer, nil},
+		{changing, "set", "", "EXPR = VALUE", "change a variable, a register or memory; starts a new future", branching((*Shell).set), nil},
+		{changing, "hold", "pad pads", "[BUTTONS[, BUTTONS]]", "hold buttons on pads 1 and 2, as in hold LEFT A; starts a new future", branching((*Shell).hold), words(isa.ButtonNames[:]...)},
+		{changing, "pointer", "", "[X, Y[, BUTTONS[, PLAYER]]]", "put the pointer somewhere, as in pointer 160, 90, POINTER_LEFT; starts a new future", branching((*Shell).pointer), nil},
 		{changing, "forget", "", "", "forget the history ahead, to play on from here", (*Shell).forget, nil},
 
 		{other, "record", "", "[FILE]", "write the run up to here as a recording", (*Shell).record, words()},

@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"kocka/vm/isa"
 )
 
 const placeHelp = "A PLACE is FILE:LINE, LINE, the NAME of a proc or a label, or *ADDRESS."
@@ -69,8 +67,6 @@ func (sh *Shell) helpOn(word string) error {
 }
 
 func words(list ...string) func(*Shell) []string { return func(*Shell) []string { return list } }
-
-func buttonNames(*Shell) []string { return isa.ButtonNames[:] }
 
 func places(sh *Shell) []string {
 	names := slices.Clone(sh.CodeNames)

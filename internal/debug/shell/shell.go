@@ -239,3 +239,21 @@ func isNumber(text string) bool {
 	_, err := strconv.Atoi(text)
 	return err == nil
 }
+
+// bounded is a number that a command takes, with its name for messages.
+type bounded struct {
+	what        string
+	least, most int64
+}
+
+// numbers works out expressions, of which there must be no more than wanted. Each that is left out is its least.
+func (sh *Shell) numbers(expressions []string, wanted ...bounded) (numbers []int64, err error) {
+	for i, b := range wanted {
+		n := b.least
+		if i < len(expressions) && err == nil {
+			n, err = sh.number(strings.TrimSpace(expressions[i]), b.what, b.least, b.most)
+		}
+		numbers = append(numbers, n)
+	}
+	return numbers, err
+}

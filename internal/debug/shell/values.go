@@ -10,6 +10,7 @@ import (
 
 	"kocka/cart"
 	"kocka/inspect"
+	"kocka/internal/debug/debugger"
 	"kocka/internal/toolchain/syntax"
 	"kocka/vm/isa"
 )
@@ -70,6 +71,20 @@ func (sh *Shell) who(r request) error {
 		}
 	}
 	return nil
+}
+
+// findWrite takes a place, or "pixel X, Y".
+func (sh *Shell) findWrite(r request, place string, onChange bool) (*debugger.Access, error) {
+	word, rest := cutWord(place)
+	args := strings.Split(rest, ",")
+	if word != "pixel" || len(args) != 2 {
+		return sh.Who(r, sh.Scope(), place, onChange)
+	}
+	n, err := sh.numbers(args, bounded{"x", 0, isa.ScreenWidth - 1}, bounded{"y", 0, isa.ScreenHeight - 1})
+	if err != nil {
+		return nil, err
+	}
+	return sh.WhoDrew(r, int(n[0]), int(n[1]), onChange)
 }
 
 func (sh *Shell) whatis(r request) error {
