@@ -20,13 +20,13 @@ type FileCoverage struct {
 
 // Cover makes the runner note, from now on, which lines the tests run.
 func (r *Runner) Cover() {
-	r.reached = make([]bool, len(r.cartridge().Code)+1)
+	r.reached = make([]bool, len(r.program.Cartridge.Code)+1)
 	r.eachStatement(func(addr isa.CodeAddr, _ cart.Pos) { r.m.SetBreakpoint(addr, true) })
 }
 
 // eachStatement visits the start of each of the cartridge's own statements, except for its tests.
 func (r *Runner) eachStatement(visit func(isa.CodeAddr, cart.Pos)) {
-	debug := r.cartridge().Debug
+	debug := r.program.Cartridge.Debug
 	for i, line := range debug.Lines {
 		addr := isa.CodeAddr(i + 1)
 		if len(r.program.Tests) > 0 && addr == r.program.Tests[0].Entry {
@@ -40,7 +40,7 @@ func (r *Runner) eachStatement(visit func(isa.CodeAddr, cart.Pos)) {
 
 // Coverage returns, after [Runner.Cover], a row for each file that has code.
 func (r *Runner) Coverage() (files []FileCoverage) {
-	debug := r.cartridge().Debug
+	debug := r.program.Cartridge.Debug
 	covered := make([]map[int]bool, len(debug.Files))
 	r.eachStatement(func(addr isa.CodeAddr, pos cart.Pos) {
 		if covered[pos.File] == nil {

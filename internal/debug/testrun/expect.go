@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"kocka/asm"
 	"kocka/cart"
@@ -106,14 +107,12 @@ func (h *Host) checkSigns(c asm.Comparison, left, right inspect.Value) {
 	if path := h.globals.Path(word.Addr); path == nil || path[len(path)-1].Type.Kind != cart.KindUnsigned {
 		return
 	}
-	place := inspect.Where(h.program.Cartridge, h.m.PC-1)
-	if !slices.ContainsFunc(h.warnings, func(w warning) bool { return w.place == place }) {
+	prefix := inspect.Where(h.program.Cartridge, h.m.PC-1) + ": warning: "
+	if !slices.ContainsFunc(h.warnings, func(warning string) bool { return strings.HasPrefix(warning, prefix) }) {
 		text := fmt.Sprintf("%s is %d, which this comparison reads as %d; compare with u< or u>, or declare it as an sword", operand.Source, word.Raw(), int16(word.Raw()))
-		h.warnings = append(h.warnings, warning{place, plain.Line(text)})
+		h.warnings = append(h.warnings, prefix+plain.Line(text))
 	}
 }
-
-type warning struct{ place, text string }
 
 // show gives a value with its type, and a plain word in each way that its reader may think of it.
 func show(operand asm.Operand, v inspect.Value) string {

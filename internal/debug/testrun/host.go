@@ -21,7 +21,7 @@ type Host struct {
 	progress
 	// atFrames holds the progress at the start of each frame, if the console may go back.
 	atFrames []progress
-	warnings []warning
+	warnings []string
 }
 
 // progress is the state of a test that lies outside the console.

@@ -5,7 +5,6 @@ import (
 	"bytes"
 
 	"kocka/asm"
-	"kocka/cart"
 	"kocka/inspect"
 	"kocka/vm"
 )
@@ -64,11 +63,7 @@ func (r *Runner) Run(test asm.Test) Result {
 	for !h.ended {
 		r.advance(h)
 	}
-	result := Result{Failure: h.failure, Output: r.output.Bytes(), Cycles: m.Cycles, Frames: m.Frame}
-	for _, w := range h.warnings {
-		result.Warnings = append(result.Warnings, w.place+": warning: "+w.text)
-	}
-	return result
+	return Result{Failure: h.failure, Warnings: h.warnings, Output: r.output.Bytes(), Cycles: m.Cycles, Frames: m.Frame}
 }
 
 // advance runs to the next stop, and ends the test at a fault or a limit.
@@ -82,7 +77,7 @@ func (r *Runner) advance(h *Host) {
 		r.reached[m.PC] = true
 		m.SetBreakpoint(m.PC, false)
 	case stop == vm.Faulted:
-		h.end(inspect.FaultReport(r.cartridge(), m.Fault()))
+		h.end(inspect.FaultReport(r.program.Cartridge, m.Fault()))
 	case stop != vm.Halted && m.Cycles >= MaxCycles:
 		h.end(h.describe(m.Backtrace(), "the test did not end within its limit of 200 million cycles"))
 	case stop != vm.Halted && m.Frame > MaxFrames:
@@ -91,5 +86,3 @@ func (r *Runner) advance(h *Host) {
 		h.React(stop)
 	}
 }
-
-func (r *Runner) cartridge() *cart.Cartridge { return r.program.Cartridge }
