@@ -77,7 +77,7 @@ func Run(run *launch.Run) error {
 // New returns a driver of a game that has just been powered on.
 func New(game *runner.Game) *Driver {
 	m := game.Machine
-	d := &Driver{machine: m, states: map[int64]*state{}}
+	d := &Driver{machine: m, states: map[int64]*state{}, places: map[string]place{}}
 	d.game, d.guard, d.stopped = game.Drive(), new(launch.Guard), context.Background()
 	m.Output = &d.output
 	return d

@@ -31,8 +31,6 @@ type place struct {
 func (d *Driver) findPlace(name string) (p place, err error) {
 	if known, found := d.places[name]; found {
 		return known, nil
-	} else if d.places == nil {
-		d.places = map[string]place{}
 	}
 	globals := inspect.Globals(d.machine)
 	if _, found := globals.Symbol(name); !found && !path.MatchString(name) {

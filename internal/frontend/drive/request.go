@@ -111,29 +111,34 @@ func wholeNumber(raw json.RawMessage) (int64, error) {
 	return value, err
 }
 
+// numbersWithin returns a list of whole numbers from least to most, or nil if the value is anything else.
+func numbersWithin(raw json.RawMessage, least, most int64) (numbers []int64) {
+	items, _ := decode[[]json.RawMessage](raw, "") // what is not a list has no items
+	for _, item := range items {
+		n, err := wholeNumber(item)
+		if err != nil || n < least || n > most {
+			return nil
+		}
+		numbers = append(numbers, n)
+	}
+	return numbers
+}
+
 func parsePads(r *request, raw json.RawMessage) error {
 	r.pads = new(vm.Pads)
-	masks, err := decode[[]json.RawMessage](raw, "")
-	valid := err == nil && len(masks) >= 1 && len(masks) <= len(r.pads)
-	for i := 0; valid && i < len(masks); i++ {
-		mask, err := wholeNumber(masks[i])
-		r.pads[i], valid = isa.Buttons(mask), err == nil && mask >= 0 && mask <= int64(isa.AllButtons)
-	}
-	if !valid {
+	masks := numbersWithin(raw, 0, int64(isa.AllButtons))
+	if len(masks) < 1 || len(masks) > len(r.pads) {
 		return fmt.Errorf("%.40s is not a list of one or two button masks, each from 0 to %d", raw, isa.AllButtons)
+	}
+	for i, mask := range masks {
+		r.pads[i] = isa.Buttons(mask)
 	}
 	return nil
 }
 
 func parsePointer(pointer **vm.Pointer, raw json.RawMessage) error {
-	var numbers [3]int64
-	parts, err := decode[[]json.RawMessage](raw, "")
-	valid := err == nil && len(parts) == len(numbers)
-	for i := 0; valid && i < len(parts); i++ {
-		numbers[i], err = wholeNumber(parts[i])
-		valid = err == nil && numbers[i] >= math.MinInt16 && numbers[i] <= math.MaxInt16
-	}
-	if !valid || numbers[2]&^int64(isa.AllPointerButtons) != 0 {
+	numbers := numbersWithin(raw, math.MinInt16, math.MaxInt16)
+	if len(numbers) != 3 || numbers[2]&^int64(isa.AllPointerButtons) != 0 {
 		return fmt.Errorf("%.40s is not [x, y, buttons], with x and y from -32768 to 32767 and buttons from 0 to %d", raw, isa.AllPointerButtons)
 	}
 	*pointer = &vm.Pointer{X: int16(numbers[0]), Y: int16(numbers[1]), Buttons: isa.PointerButtons(numbers[2])}
