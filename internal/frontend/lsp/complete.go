@@ -42,7 +42,7 @@ func (o *offers) words(kind protocol.CompletionItemKind, list []words.Entry) {
 	}
 }
 
-// names offers those that are wanted, but for the library's private ones.
+// names offers those that are wanted, except for the library's private ones.
 func (o *offers) names(list []*asm.Name, wanted func(*asm.Name) bool) {
 	for _, name := range list {
 		if private := name.Definition.Library && strings.HasPrefix(name.Name, "_"); wanted(name) && (!private || strings.HasPrefix(o.typed, "_")) {

@@ -103,13 +103,10 @@ func (w *workspace) rangeOf(path string, l asm.Location) protocol.Range {
 	}
 }
 
-// locate returns the locations that an editor can open.
-func (w *workspace) locate(p *program, locations ...asm.Location) []protocol.Location {
-	found := []protocol.Location{}
-	for _, l := range locations {
-		if path := w.pathAt(p, l); path != "" && l.File != "" {
-			found = append(found, protocol.Location{URI: w.uriOf(path), Range: w.rangeOf(path, l)})
-		}
+// locate returns a location as an editor opens it, or none if it is in no file.
+func (w *workspace) locate(p *program, l asm.Location) []protocol.Location {
+	if path := w.pathAt(p, l); path != "" && l.File != "" {
+		return []protocol.Location{{URI: w.uriOf(path), Range: w.rangeOf(path, l)}}
 	}
-	return found
+	return []protocol.Location{}
 }

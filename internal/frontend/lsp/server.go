@@ -29,8 +29,9 @@ type server struct {
 
 	// canWatch is set if the editor offers to report changes on disk.
 	canWatch bool
-	// ready tells when the editor may be sent requests.
-	ready chan struct{}
+	// ready is closed by markReady, once the editor may be sent requests.
+	ready     chan struct{}
+	markReady func()
 
 	initialized, shutDown bool
 	exit                  func()
@@ -38,17 +39,13 @@ type server struct {
 
 // Serve answers an editor until it says exit or hangs up.
 func Serve(ctx context.Context, editor io.ReadWriteCloser, version string) error {
-	conn := jsonrpc2.NewConn(patientStream{jsonrpc2.NewHeaderStream(editor)}, jsonrpc2.WithCodec(codec{}))
+	conn := jsonrpc2.NewConn(tolerantStream{jsonrpc2.NewHeaderStream(editor)}, jsonrpc2.WithCodec(codec{}))
 	exited := make(chan bool, 1)
-	s := &server{client: protocol.ClientDispatcher(conn), version: version, published: map[string]bool{}, ready: make(chan struct{}, 1)}
+	s := &server{client: protocol.ClientDispatcher(conn), version: version, published: map[string]bool{}, ready: make(chan struct{})}
 	s.documents = map[string]*document{}
 	s.forget()
-	s.exit = func() {
-		select {
-		case exited <- s.shutDown:
-		default:
-		}
-	}
+	s.markReady = sync.OnceFunc(func() { close(s.ready) })
+	s.exit = sync.OnceFunc(func() { exited <- s.shutDown })
 	conn.Go(ctx, s.guard(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)))
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -68,10 +65,10 @@ func Serve(ctx context.Context, editor io.ReadWriteCloser, version string) error
 	return nil
 }
 
-// patientStream answers a message that is not JSON-RPC, where the library would hang up.
-type patientStream struct{ jsonrpc2.Stream }
+// tolerantStream answers a message that is not JSON-RPC, where the library would hang up.
+type tolerantStream struct{ jsonrpc2.Stream }
 
-func (s patientStream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
+func (s tolerantStream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
 	for {
 		message, size, err := s.Stream.Read(ctx)
 		if !errors.Is(err, jsonrpc2.ErrParse) && !errors.Is(err, jsonrpc2.ErrInvalidRequest) {
@@ -155,10 +152,7 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 }
 
 func (s *server) Initialized(context.Context, *protocol.InitializedParams) error {
-	select {
-	case s.ready <- struct{}{}:
-	default:
-	}
+	s.markReady()
 	return nil
 }
 
@@ -215,7 +209,7 @@ func (s *server) DidChangeWorkspaceFolders(ctx context.Context, params *protocol
 	return s.refresh(ctx)
 }
 
-// uriOf returns a file's address, spelt as the editor spells it.
+// uriOf returns a file's address, spelled as the editor spells it.
 func (w *workspace) uriOf(path string) uri.URI {
 	if doc := w.documents[path]; doc != nil {
 		return doc.uri
