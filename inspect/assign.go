@@ -16,7 +16,7 @@ import (
 // list in braces for a struct or an array, or a string for bytes. Make
 // each with [timeline.Timeline.Write] or [timeline.Write.Apply].
 func (s Scope) Assignment(place Value, text string) ([]timeline.Write, error) {
-	e, err := parse(text)
+	e, err := Parse(text)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +35,7 @@ func (s Scope) Assignment(place Value, text string) ([]timeline.Write, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := (&evaluator{s, e.File}).encode(place, e.Expr)
+	data, err := (&evaluator{s, e.query.File}).encode(place, e.query.Expr)
 	if err != nil {
 		return nil, err
 	} else if place.Place == InMemory {

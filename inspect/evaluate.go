@@ -20,25 +20,19 @@ type Expression struct{ query syntax.Query }
 // gdbRegisters turns gdb's names of registers into ours.
 var gdbRegisters = strings.NewReplacer("$pc", "pc", "$sp", "sp", "$r", "r")
 
-func parse(text string) (syntax.Query, error) { return syntax.ParseQuery(gdbRegisters.Replace(text)) }
+func parse(text string, read func(string) (syntax.Query, error)) (*Expression, error) {
+	query, err := read(gdbRegisters.Replace(text))
+	if err != nil {
+		return nil, err
+	}
+	return &Expression{query}, nil
+}
 
 // Parse reads an expression.
-func Parse(text string) (*Expression, error) {
-	query, err := parse(text)
-	if err != nil {
-		return nil, err
-	}
-	return &Expression{query}, nil
-}
+func Parse(text string) (*Expression, error) { return parse(text, syntax.ParseQuery) }
 
 // ParseCondition is like Parse, except that all that follows the & of "r1 & A | B" is the mask, as after a proc's if.
-func ParseCondition(text string) (*Expression, error) {
-	query, err := syntax.ParseCondition(gdbRegisters.Replace(text))
-	if err != nil {
-		return nil, err
-	}
-	return &Expression{query}, nil
-}
+func ParseCondition(text string) (*Expression, error) { return parse(text, syntax.ParseCondition) }
 
 // Evaluate returns the value of an expression, such as "p1.score" or "balls[i].y < 0".
 func (s Scope) Evaluate(text string) (Value, error) {
