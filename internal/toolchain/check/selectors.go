@@ -27,35 +27,34 @@ func (c *Checker) evalField(e *syntax.Expr, sc *Scope) Value {
 		return v
 	}
 	// The field of an array is that of its first element, for [balls.y + offset].
-	fields := v.Type.Innermost().Fields
-	field := fields.Find(e.Name.Text)
-	if field == nil && !c.report.IsNew(at) {
-		return Value{}
-	} else if field == nil {
-		for i := 0; fields != nil && i < len(fields.List); i++ {
-			if outer := fields.List[i]; outer.Type != nil && outer.Type.Fields.Find(e.Name.Text) != nil {
-				c.report.Errorf(at, "%s has no field %s; did you mean %s.%[2]s?", v.Type.Innermost(), e.Name.Text, outer.Name)
-				return Value{}
-			}
-		}
-		var names []string
-		for _, t := range []*Table{fields, labelsOf(v.Symbol)} {
-			for i := 0; t != nil && i < len(t.List); i++ {
-				names = append(names, strings.TrimPrefix(t.List[i].Name, "."))
-			}
-		}
-		c.report.Errorf(at, "%s has no field %s%s", v.Type.Innermost(), e.Name.Text, spelling.Hint(e.Name.Text, names))
+	field := v.Type.Innermost().Fields.Find(e.Name.Text)
+	if field == nil {
+		c.NoField(v.Type.Innermost(), v.Symbol, e.Name.Text, at)
 		return Value{}
 	}
 	c.Refer(at, field)
 	return c.part(v, number(int64(field.Offset)), field.Type, at)
 }
 
-func labelsOf(s *Symbol) *Table {
-	if s == nil {
-		return nil
+// NoField reports a field that a type lacks. Its hint may also be a label of the owner, which may be nil.
+func (c *Checker) NoField(t *Type, owner *Symbol, name string, at diag.Place) {
+	if !c.report.IsNew(at) {
+		return
 	}
-	return s.Labels
+	var names []string
+	for _, field := range t.Fields.All() {
+		if field.Type != nil && field.Type.Fields.Find(name) != nil {
+			c.report.Errorf(at, "%s has no field %s; did you mean %s.%[2]s?", t, name, field.Name)
+			return
+		}
+		names = append(names, field.Name)
+	}
+	if owner != nil {
+		for _, label := range owner.Labels.All() {
+			names = append(names, strings.TrimPrefix(label.Name, "."))
+		}
+	}
+	c.report.Errorf(at, "%s has no field %s%s", t, name, spelling.Hint(name, names))
 }
 
 // Refer tells OnMember of a field or a label that follows a dot.

@@ -122,6 +122,14 @@ type Table struct {
 	providers map[string][]*Node
 }
 
+// All returns the symbols in order. A nil table has none.
+func (t *Table) All() []*Symbol {
+	if t == nil {
+		return nil
+	}
+	return t.List
+}
+
 func (t *Table) Find(name string) *Symbol {
 	if t == nil {
 		return nil

@@ -77,12 +77,12 @@ func (x *Index) typeOf(s *check.Symbol) *check.Type {
 }
 
 // fieldsOf returns what may follow a dot, after any references and indexes.
-func fieldsOf(t *check.Type) *check.Table {
+func fieldsOf(t *check.Type) []*check.Symbol {
 	for t != nil && t.Elem != nil {
 		t = t.Elem
 	}
 	if t == nil {
 		return nil
 	}
-	return t.Fields
+	return t.Fields.All()
 }

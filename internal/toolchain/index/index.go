@@ -170,15 +170,13 @@ func (x *Index) nameOf(s *check.Symbol) *Name {
 		x.checker.Resolve(s, s.At)
 	}
 	name.Signature, name.Facts = x.signature(s), x.facts(s)
-	members := []*check.Table{s.Labels}
+	var fields []*check.Symbol
 	if s.Kind != check.SymbolAsset {
-		members = append(members, fieldsOf(x.typeOf(s)))
+		fields = fieldsOf(x.typeOf(s))
 	}
-	for _, t := range members {
-		for i := 0; t != nil && i < len(t.List); i++ {
-			if member := t.List[i]; member.Kind == check.SymbolField || check.IsLocalLabel(member.Name) {
-				name.Members = append(name.Members, x.nameOf(member))
-			}
+	for _, member := range slices.Concat(s.Labels.All(), fields) {
+		if member.Kind == check.SymbolField || check.IsLocalLabel(member.Name) {
+			name.Members = append(name.Members, x.nameOf(member))
 		}
 	}
 	return name

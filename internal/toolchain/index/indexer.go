@@ -40,8 +40,7 @@ func (x *indexer) run() {
 			continue
 		}
 		x.checker.Resolve(s, s.At)
-		for i := 0; s.Type != nil && i < len(s.Type.Fields.List); i++ {
-			field := s.Type.Fields.List[i]
+		for _, field := range fieldsOf(s.Type) {
 			if _, taken := x.fields[field.Name]; taken {
 				x.fields[field.Name] = nil
 			} else {
@@ -180,8 +179,8 @@ func (x *indexer) line(n *check.Node) {
 		if s.Kind != check.SymbolTest {
 			x.note(s.At, s)
 		}
-		if s.Kind == check.SymbolStruct && x.aliases[s] != nil && s.Type != nil {
-			for _, field := range s.Type.Fields.List {
+		if s.Kind == check.SymbolStruct && x.aliases[s] != nil {
+			for _, field := range fieldsOf(s.Type) {
 				x.note(field.At, field)
 			}
 		}

@@ -112,8 +112,7 @@ func (d *describer) visible(s *check.Symbol, name string) {
 		return
 	}
 	d.add(s, name)
-	for i := 0; s.Labels != nil && i < len(s.Labels.List); i++ {
-		inner := s.Labels.List[i]
+	for _, inner := range s.Labels.All() {
 		plain, isLabel := strings.CutPrefix(inner.Name, ".")
 		if rival := s.Labels.Find(plain); !isLabel || rival == nil || !rival.InMemory() {
 			d.visible(inner, name+"."+plain)
@@ -215,8 +214,7 @@ func (d *describer) typeID(t *check.Type) cart.TypeID {
 	if t.Fields == nil && t != check.CodeType {
 		described.Name, described.Elem = "", d.typeID(t.Elem)
 	}
-	for i := 0; t.Fields != nil && i < len(t.Fields.List); i++ {
-		field := t.Fields.List[i]
+	for _, field := range t.Fields.All() {
 		described.Fields = append(described.Fields, cart.Field{Name: field.Name, Offset: field.Offset, Type: d.typeID(field.Type)})
 	}
 	return d.addType(t, described)

@@ -1,7 +1,6 @@
 package typed
 
 import (
-	"kocka/internal/text/spelling"
 	"kocka/internal/toolchain/check"
 	"kocka/internal/toolchain/ir"
 	"kocka/internal/toolchain/numbers"
@@ -105,17 +104,9 @@ func (c *Checker) noField(x *Expr, t *check.Type, name syntax.Name, sc *check.Sc
 		return c.fail(at, "%s is %s, which has no fields; to refer to a record, declare it as %[1]s: SomeStruct", x.Text(), x.described())
 	case t.Fields == nil:
 		return c.fail(at, "%s is %s, which has no fields; SomeStruct(%[1]s) gives an address a type", x.Text(), x.described())
-	case !c.report.IsNew(at):
-		return c.invalid()
 	}
-	var names []string
-	for _, field := range t.Fields.List {
-		if field.Type != nil && field.Type.Fields.Find(name.Text) != nil {
-			return c.fail(at, "%s has no field %s; did you mean %s.%[2]s?", t, name.Text, field.Name)
-		}
-		names = append(names, field.Name)
-	}
-	return c.fail(at, "%s has no field %s%s", t, name.Text, spelling.Hint(name.Text, names))
+	c.names.NoField(t, nil, name.Text, at)
+	return c.invalid()
 }
 
 func (c *Checker) element(e *syntax.Expr, sc *check.Scope) *Expr {
