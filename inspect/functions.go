@@ -133,7 +133,7 @@ func (ev *evaluator) ask(question string, e *syntax.Expr) (Value, error) {
 	case question == "defined":
 		_, isAsset := ev.Symbol("sizeof(" + subject + ")")
 		_, isType := ev.namedType(subject)
-		return Value{number: truth(defined || isAsset || isType || ev.isLocal(subject))}, nil
+		return Value{number: syntax.Truth(defined || isAsset || isType || ev.isLocal(subject))}, nil
 	case isFigure && !ev.isLocal(subject) && (!defined || symbol.Kind == cart.SymbolAsset):
 		return ev.Variable(figure), nil
 	case symbol.Kind == cart.SymbolAsset && question == "sizeof":

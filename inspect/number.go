@@ -112,20 +112,13 @@ func realArithmetic(op syntax.TokenKind, x, y Value) (Value, error) {
 
 func isComparison(op syntax.TokenKind) bool { return op >= syntax.Equal && op <= syntax.GreaterEqual }
 
-func truth(holds bool) int64 {
-	if holds {
-		return 1
-	}
-	return 0
-}
-
 // operate applies a binary operator. While checking, it finds only what no value could make right.
 func (ev *evaluator) operate(op syntax.TokenKind, x, y Value) (result Value, err error) {
 	switch {
 	case isComparison(op) && (!x.IsNumber() || !y.IsNumber()) && x.Type.Kind != cart.KindRef && y.Type.Kind != cart.KindRef:
 		return result, errors.New("a whole struct or array cannot be compared; name a part of it, or its address with &")
 	case op == syntax.AndAnd || op == syntax.OrOr:
-		result.number, err = syntax.Arithmetic(op, truth(x.IsTrue()), truth(y.IsTrue()))
+		result.number, err = syntax.Arithmetic(op, syntax.Truth(x.IsTrue()), syntax.Truth(y.IsTrue()))
 	case x.isReal || y.isReal:
 		if result, err = realArithmetic(op, x, y); numbers.IsBitOperator(op) {
 			return result, err
@@ -165,7 +158,7 @@ func (ev *evaluator) compare(op syntax.TokenKind, x, y Value) (int64, error) {
 	equality := op == syntax.Equal || op == syntax.NotEqual
 	switch {
 	case equality && x.number == y.number:
-		return truth(op == syntax.Equal), nil
+		return syntax.Truth(op == syntax.Equal), nil
 	case ev.inFunc() && !x.hasSigned && !y.hasSigned:
 		if equality && hasSixteenBits(x) && hasSixteenBits(y) {
 			return syntax.Arithmetic(op, x.number&math.MaxUint16, y.number&math.MaxUint16)

@@ -30,7 +30,7 @@ func (c *Checker) declareBuiltins() {
 			c.later.add(s)
 		}
 	}
-	c.builtin.add(constant(TestingName, truth(c.Options.Tests)))
+	c.builtin.add(constant(TestingName, syntax.Truth(c.Options.Tests)))
 	for _, figure := range []*ir.Object{ir.ConstEnd, ir.ConstSum, ir.ConstPlaceSum} {
 		c.builtin.add(&Symbol{Name: figure.Name, Kind: SymbolSum, Object: figure})
 	}
@@ -97,8 +97,8 @@ func (c *Checker) findIn(t *Table, name string) *Symbol {
 	return s
 }
 
-// findAnywhere is find, after bringing in the files that are included on a condition.
-func (c *Checker) findAnywhere(name string, sc *Scope) *Symbol {
+// FindAnywhere is Find, after bringing in the files that are included on a condition. It reports nothing.
+func (c *Checker) FindAnywhere(name string, sc *Scope) *Symbol {
 	s := c.Find(name, sc)
 	for s == nil && len(c.expansion.includers) > 0 {
 		includer := c.expansion.includers[0]
@@ -112,9 +112,6 @@ func (c *Checker) findAnywhere(name string, sc *Scope) *Symbol {
 	return s
 }
 
-// Lookup is Find for a name that may be anywhere. It reports nothing.
-func (c *Checker) Lookup(name string, sc *Scope) *Symbol { return c.findAnywhere(name, sc) }
-
 // Port returns the port that a built-in name stands for, or nil.
 func (c *Checker) Port(s *Symbol) *isa.Port {
 	if s.Kind != SymbolConst || s.Value.N < int64(isa.PortsStart) || c.builtin.Find(s.Name) != s && c.later.Find(s.Name) != s {
@@ -126,9 +123,9 @@ func (c *Checker) Port(s *Symbol) *isa.Port {
 	return nil
 }
 
-// lookup is find for a name that must exist.
+// lookup is FindAnywhere for a name that must exist.
 func (c *Checker) lookup(name syntax.Name, sc *Scope) *Symbol {
-	s := c.findAnywhere(name.Text, sc)
+	s := c.FindAnywhere(name.Text, sc)
 	if s == nil {
 		c.Undefined(name, sc, "%s is not defined%s", nil)
 	}

@@ -30,7 +30,7 @@ func (c *Checker) evalChain(e *syntax.Expr, sc *Scope) Value {
 			if v.Kind == Invalid {
 				return v
 			} else if v.IsNumber() && (v.N != 0) == (op.Kind == syntax.OrOr) {
-				return number(truth(v.N != 0))
+				return number(syntax.Truth(v.N != 0))
 			}
 		}
 		v = c.operate(op.Kind, v, c.AnyOperand(e.Args[i+1], sc), sc.At(op.Span))
@@ -81,16 +81,16 @@ func (c *Checker) arithmetic(op syntax.TokenKind, x, y ir.Const, at diag.Place) 
 // sumOf returns the registers and the type of x + y or x - y.
 func sumOf(op syntax.TokenKind, x, y Value) Value {
 	result := x
-	result.Derived, result.isOffset = true, x.isOffset && y.Type == nil || y.isOffset && x.Type == nil
+	result.Derived, result.IsOffset = true, x.IsOffset && y.Type == nil || y.IsOffset && x.Type == nil
 	result.RegCount += uint8(copy(result.Regs[x.RegCount:], y.Regs[:y.RegCount]))
 	isAddress := func(v Value) bool { return v.Type != nil || v.Symbol != nil && v.Symbol.Kind != SymbolLocal }
 	switch {
 	case !isAddress(y):
 	case op == syntax.Minus:
 		result.Type, result.Symbol = nil, nil
-	case y.isOffset:
+	case y.IsOffset:
 		result.Type = y.Type
-	case x.isOffset:
+	case x.IsOffset:
 		result.Symbol = y.Symbol
 	case isAddress(x):
 		result.Type, result.Symbol = nil, nil

@@ -21,7 +21,7 @@ func (c *Checker) evalField(e *syntax.Expr, sc *Scope) Value {
 	if !c.SpellsType(base, sc) {
 		v = c.typedAddress(base, sc, "has no fields")
 	} else if t := c.TypeOf(base, sc); t != nil {
-		v = Value{Kind: Sum, Type: t, isOffset: true}
+		v = Value{Kind: Sum, Type: t, IsOffset: true}
 	}
 	if v.Kind == Invalid {
 		return v
@@ -68,7 +68,7 @@ func (c *Checker) Refer(at diag.Place, member *Symbol) {
 func (c *Checker) part(v Value, offset Value, t *Type, at diag.Place) Value {
 	whole := v
 	v = c.operate(syntax.Plus, v, offset, at)
-	v.Type, v.isOffset, v.Symbol = t, whole.isOffset, whole.Symbol
+	v.Type, v.IsOffset, v.Symbol = t, whole.IsOffset, whole.Symbol
 	return v
 }
 

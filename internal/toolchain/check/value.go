@@ -36,8 +36,8 @@ type Value struct {
 	Real *big.Rat
 
 	Kind ValueKind
-	// isOffset is set for a field's offset, which gives its type to a sum.
-	isOffset bool
+	// IsOffset is set for a field's offset, which gives its type to a sum.
+	IsOffset bool
 	// Derived is set for all but a bare register or name.
 	Derived bool
 	// AnyWord is set for bits(x), which an instruction takes whatever range it asks for.
@@ -53,13 +53,6 @@ func number(n int64) Value { return Value{Kind: Sum, Const: ir.Const{N: n}} }
 
 // Register returns a register or a local as a value.
 func Register(r ir.Reg) Value { return Value{Kind: Sum, RegCount: 1, Regs: [2]ir.Reg{r}} }
-
-func truth(holds bool) int64 {
-	if holds {
-		return 1
-	}
-	return 0
-}
 
 func (v *Value) IsNumber() bool { return v.Kind == Sum && v.RegCount == 0 }
 
@@ -141,21 +134,15 @@ func (c *Checker) Fit(v *Value, b Bounds, at diag.Place) {
 	}, v.Const).Late
 }
 
-// IsOffset reports whether the value is a field's distance from the start of its struct.
-func (v *Value) IsOffset() bool { return v.isOffset }
-
 // Operand evaluates an operand that must not be real, and gives a string its address.
 func (c *Checker) Operand(e *syntax.Expr, sc *Scope) (v Value) {
 	v = c.AnyOperand(e, sc)
 	if v.Kind == Fraction {
-		c.refuseReal(sc.At(e.Span))
+		at := sc.At(e.Span)
+		c.report.Errorf(at, "%s is a real, but a whole number is needed here; round it down with sword(%[1]s), or compute with it in a func", at.Quote())
 		return Value{}
 	}
 	return v
-}
-
-func (c *Checker) refuseReal(at diag.Place) {
-	c.report.Errorf(at, "%s is a real, but a whole number is needed here; round it down with sword(%[1]s), or compute with it in a func", at.Quote())
 }
 
 // AnyOperand is Operand for where a real may stand.

@@ -43,10 +43,15 @@ func Arithmetic(op TokenKind, x, y int64) (int64, error) {
 	case Xor:
 		return x ^ y, nil
 	}
-	if holds(op, x, y) {
-		return 1, nil
+	return Truth(holds(op, x, y)), nil
+}
+
+// Truth returns the number that stands for a condition: 1 if it holds, and otherwise 0.
+func Truth(holds bool) int64 {
+	if holds {
+		return 1
 	}
-	return 0, nil
+	return 0
 }
 
 func checked(result int64, exact bool) (int64, error) {

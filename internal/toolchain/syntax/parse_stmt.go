@@ -1,8 +1,6 @@
 package syntax
 
 import (
-	"maps"
-	"slices"
 	"strings"
 )
 
@@ -13,9 +11,6 @@ var keywords = map[string]StmtKind{
 	"if": If, "when": When, "while": While, "loop": Loop, "for": For, "repeat": Repeat,
 	"break": Break, "continue": Continue, "return": Return, "expect": Expect,
 }
-
-// Keywords returns the words that start a statement of their own shape.
-func Keywords() []string { return slices.Sorted(maps.Keys(keywords)) }
 
 // statement parses a label, a line, or a block.
 func (p *parser) statement() *Stmt {

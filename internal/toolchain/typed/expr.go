@@ -70,7 +70,7 @@ func (c *Checker) shape(e *syntax.Expr, sc *check.Scope) *Expr {
 }
 
 func (c *Checker) name(e *syntax.Expr, sc *check.Scope) *Expr {
-	at, s := sc.At(e.Span), c.names.Lookup(e.Name.Text, sc)
+	at, s := sc.At(e.Span), c.names.FindAnywhere(e.Name.Text, sc)
 	x := c.symbol(s, e, sc)
 	if c.Observe != nil {
 		c.Observe(at, s, x.declaredType())
@@ -116,7 +116,7 @@ func (c *Checker) fromValue(v check.Value, at diag.Place, isConst bool) *Expr {
 	if v.Kind == check.Text {
 		v = c.names.AddressOfText(v.Literal.Name.Text, at)
 	}
-	isPlace := v.Type != nil && !v.IsOffset() && !(isConst && v.Type.IsNumber())
+	isPlace := v.Type != nil && !v.IsOffset && !(isConst && v.Type.IsNumber())
 	if constant, known := v.Constant(); known && !isPlace {
 		return c.constantOf(constant)
 	}
