@@ -88,14 +88,20 @@ func (g *generator) argument(e *syntax.Expr, sc *check.Scope, b check.Bounds) ch
 
 func (m move) isDone() bool { return m.from.IsRegister() && m.from.Regs[0] == fixed(m.to) }
 
+// typeAt returns the type of what lies first at an address, or nil if it is not known.
+func typeAt(v *check.Value) *check.Type {
+	if v.Symbol != nil && v.Symbol.Block != nil && v.Symbol.Block.Mixed && v.Type.IsArray() {
+		return v.Symbol.Block.First.Innermost()
+	}
+	return v.Type.Innermost()
+}
+
 // loadOp returns the load that suits the type at an address.
 func loadOp(v *check.Value) isa.Op {
-	switch t := v.Type.Innermost(); {
-	case v.Symbol != nil && v.Symbol.Block != nil && v.Symbol.Block.Mixed && v.Type.IsArray():
-		return loadOp(&check.Value{Type: v.Symbol.Block.First})
-	case t == check.ByteType:
+	switch typeAt(v) {
+	case check.ByteType:
 		return isa.Ldb
-	case t == check.SbyteType:
+	case check.SbyteType:
 		return isa.Ldsb
 	}
 	return isa.Ld

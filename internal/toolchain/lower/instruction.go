@@ -50,7 +50,6 @@ func (g *generator) unknownOperation(n *check.Node) {
 }
 
 func (g *generator) instruction(n *check.Node, ops []isa.Op) {
-	var forms []string
 	for _, op := range ops {
 		switch info, args := op.Info(), n.Args; {
 		case info.Class == isa.ClassStack && len(args) > 0:
@@ -66,6 +65,7 @@ func (g *generator) instruction(n *check.Node, ops []isa.Op) {
 			return
 		}
 	}
+	var forms []string
 	for _, op := range ops {
 		forms = append(forms, op.Info().Form())
 		if op.Info().Class == isa.ClassArithmetic {

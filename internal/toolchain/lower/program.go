@@ -9,9 +9,7 @@ package lower
 import (
 	"fmt"
 	"slices"
-	"unicode/utf8"
 
-	"kocka/cart"
 	"kocka/internal/text/spelling"
 	"kocka/internal/toolchain/check"
 	"kocka/internal/toolchain/codegen"
@@ -85,7 +83,7 @@ func (l *lowerer) collect() {
 			tests = append(tests, n.Symbols[0])
 		case syntax.Const, syntax.Enum, syntax.Var, syntax.Save, syntax.Data, syntax.Asset, syntax.Struct, syntax.Macro:
 		default:
-			if n.Kind == syntax.Op && (n.Bad || n.IsAssertion() || l.header(n) || l.consoleHeader(n)) {
+			if n.Kind == syntax.Op && (n.Bad || n.IsAssertion() || l.header(n)) {
 				return
 			}
 			if chunk == nil || chunk.At.InLibrary() != n.At().InLibrary() {
@@ -115,37 +113,6 @@ func (l *lowerer) gather(n *check.Node) {
 	for _, arm := range n.Branches {
 		check.Each(arm, l.gather)
 	}
-}
-
-// header takes in a title or an id, and reports whether the line was one.
-func (l *lowerer) header(n *check.Node) bool {
-	keyword := n.Keyword()
-	if keyword != "title" && keyword != "id" {
-		return false
-	}
-	if len(n.Args) != 1 {
-		l.report.Errorf(n.Place(n.Word.Span), "%s takes one string", keyword)
-		return true
-	}
-	content, isString := l.checker.StringOf(n.Args[0], n.Scope)
-	earlier, given := l.headers[keyword]
-	switch at := n.Place(n.Args[0].Span); {
-	case !isString:
-	case given:
-		l.report.Add(diag.Error, n.At(), earlier.Note("it was first given here"), "the cartridge has its %s already", keyword)
-	case keyword == "id" && !cart.ValidID(content):
-		l.report.Errorf(at, "an id is 1 to 32 of a-z, 0-9, _ and -")
-	case keyword == "id":
-		l.program.ID = content
-	case len(content) > cart.MaxTitleSize:
-		l.report.Errorf(at, "the title is %d bytes long; the limit is %d", len(content), cart.MaxTitleSize)
-	case !utf8.ValidString(content):
-		l.report.Errorf(at, "the title is not UTF-8")
-	default:
-		l.program.Title = content
-	}
-	l.headers[keyword] = n.At()
-	return true
 }
 
 // reach lowers the cartridge's own parts, and all of the library that they need.

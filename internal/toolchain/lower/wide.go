@@ -12,14 +12,8 @@ import (
 
 // readType returns the type of the number that an operand reads from memory, or nil if it is not known.
 func (g *generator) readType(v *check.Value, e *syntax.Expr, sc *check.Scope) *check.Type {
-	if v.Kind != check.Memory || v.Type == nil {
-		return nil
-	}
-	t := v.Type.Innermost()
-	if v.Symbol != nil && v.Symbol.Block != nil && v.Symbol.Block.Mixed && v.Type.IsArray() {
-		t = v.Symbol.Block.First.Innermost()
-	}
-	if t == nil || !t.IsNumber() {
+	t := typeAt(v)
+	if v.Kind != check.Memory || !t.IsNumber() {
 		return nil
 	}
 	// A sum keeps its type, but [score + 2] is only the high word.

@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"kocka/cart"
 	"kocka/internal/toolchain/check"
@@ -18,9 +19,11 @@ func (l *lowerer) noteRevision(s *check.Symbol) {
 	}
 }
 
-// consoleHeader takes in a button or a revision, and reports whether the line was one.
-func (l *lowerer) consoleHeader(n *check.Node) bool {
+// header takes in a line that describes the whole cartridge, and reports whether the line was one.
+func (l *lowerer) header(n *check.Node) bool {
 	switch n.Keyword() {
+	case "title", "id":
+		l.titleOrID(n)
 	case "button":
 		l.button(n)
 	case "revision":
@@ -29,6 +32,32 @@ func (l *lowerer) consoleHeader(n *check.Node) bool {
 		return false
 	}
 	return true
+}
+
+func (l *lowerer) titleOrID(n *check.Node) {
+	keyword := n.Keyword()
+	if len(n.Args) != 1 {
+		l.report.Errorf(n.Place(n.Word.Span), "%s takes one string", keyword)
+		return
+	}
+	content, isString := l.checker.StringOf(n.Args[0], n.Scope)
+	earlier, given := l.headers[keyword]
+	switch at := n.Place(n.Args[0].Span); {
+	case !isString:
+	case given:
+		l.report.Add(diag.Error, n.At(), earlier.Note("it was first given here"), "the cartridge has its %s already", keyword)
+	case keyword == "id" && !cart.ValidID(content):
+		l.report.Errorf(at, "an id is 1 to 32 of a-z, 0-9, _ and -")
+	case keyword == "id":
+		l.program.ID = content
+	case len(content) > cart.MaxTitleSize:
+		l.report.Errorf(at, "the title is %d bytes long; the limit is %d", len(content), cart.MaxTitleSize)
+	case !utf8.ValidString(content):
+		l.report.Errorf(at, "the title is not UTF-8")
+	default:
+		l.program.Title = content
+	}
+	l.headers[keyword] = n.At()
 }
 
 func (l *lowerer) revision(n *check.Node) {
