@@ -60,8 +60,8 @@ func assembleTwin(built *project.Result, options project.Options) *cart.Cartridg
 	return twin
 }
 
-// twin is the running twin. It also notes where art has been put, which spares
-// the real console any breakpoints.
+// twin is the running twin. It also notes where art has been put, so that
+// the real console needs no breakpoints.
 type twin struct {
 	*timeline.Timeline
 	// transfers holds the last transfer to each address.

@@ -57,7 +57,8 @@ func buildProject(name string, options project.Options, before stamps) (Build, s
 		if result == nil {
 			return Build{Err: err}, before
 		}
-		if !before.cover(result.Files) {
+		read, complete := before.only(result.Files)
+		if !complete {
 			// A file that is new to the project might have been saved again since it was read.
 			before = look(append(before.paths(), result.Files...))
 			continue
@@ -66,7 +67,7 @@ func buildProject(name string, options project.Options, before stamps) (Build, s
 		if err == nil {
 			build.twin = assembleTwin(result, options)
 		}
-		return build, before.only(result.Files)
+		return build, read
 	}
 }
 
@@ -100,21 +101,17 @@ func look(paths []string) stamps {
 
 func (s stamps) paths() []string { return slices.Collect(maps.Keys(s)) }
 
-func (s stamps) cover(paths []string) bool {
-	return !slices.ContainsFunc(paths, func(path string) bool {
-		_, known := s[path]
-		return !known
-	})
-}
-
-func (s stamps) only(paths []string) stamps {
-	kept := stamps{}
+// only returns the stamps of some paths, or false if it lacks one.
+func (s stamps) only(paths []string) (kept stamps, complete bool) {
+	kept = stamps{}
 	for _, path := range paths {
-		if info, ok := s[path]; ok {
-			kept[path] = info
+		info, known := s[path]
+		if !known {
+			return nil, false
 		}
+		kept[path] = info
 	}
-	return kept
+	return kept, true
 }
 
 func (s stamps) equal(other stamps) bool {
