@@ -1,6 +1,7 @@
 package font
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -43,13 +44,27 @@ func isTall(base rune) bool { return unicode.IsUpper(base) || base == 'h' || bas
 // squashed returns a tall letter without two of its rows, in the rows of a small one.
 func (g Glyph) squashed() Glyph { return Glyph{2: g[0], g[2], g[3], g[4], g[6]} }
 
+// lowered returns a capital without one of its rows, below the two that an accent takes. It
+// reaches one row under the line: in five rows, C, O, S, U, W and Z would be their small letters.
+func (g Glyph) lowered() (low Glyph) {
+	const lastInnerRow = 5
+	dropped := 1
+	for dropped < lastInnerRow && g[dropped] != g[dropped+1] {
+		dropped++
+	}
+	copy(low[2:], slices.Delete(g[:], dropped, dropped+1))
+	return low
+}
+
 func (a *accent) onLarge(g Glyph, base rune) Glyph {
 	rows := strings.Fields(a.large)
 	if len(rows) == 1 {
 		g[len(g)-1] |= parseRow(rows[0])
 		return g
 	}
-	if isTall(base) {
+	if unicode.IsUpper(base) {
+		g = g.lowered()
+	} else if isTall(base) {
 		g = g.squashed()
 	}
 	parseRows(g[:], rows)

@@ -27,11 +27,33 @@ func TestEveryCharacterIsDrawn(t *testing.T) {
 				t.Errorf("the small %c is wider than it says", character)
 			}
 		}
-		// Making room for an accent leaves some capitals the same as their small letters.
-		if other, taken := seen[large]; taken && lookalikes[character] != other && unicode.ToUpper(character) != unicode.ToUpper(other) {
+		if other, taken := seen[large]; taken && lookalikes[character] != other {
 			t.Errorf("%c looks like %c", character, other)
 		}
 		seen[large] = character
+	}
+}
+
+func TestSmallLettersAllDiffer(t *testing.T) {
+	seen := map[SmallGlyph]rune{}
+	for letter := range rune(NumGlyphs) {
+		if !unicode.IsLetter(letter) || letter == 'Đ' { // which is Ð in any font
+			continue
+		}
+		glyph := *Small(int(letter))
+		if other, taken := seen[glyph]; taken {
+			t.Errorf("%c looks like %c", letter, other)
+		}
+		seen[glyph] = letter
+	}
+}
+
+func TestAccentedCapitalsAreTallerThanTheirSmallLetters(t *testing.T) {
+	for _, capital := range "ĆČÓÔÖŐŚŠÚÜŮŴŹŻŽ" {
+		below := len(Glyph{}) - 1
+		if Large(int(capital))[below] == 0 || Large(int(unicode.ToLower(capital)))[below] != 0 {
+			t.Errorf("%c is as tall as its small letter", capital)
+		}
 	}
 }
 
@@ -63,7 +85,7 @@ func TestReleasedGlyphsNeverChange(t *testing.T) {
 	for _, name := range []string{"UP", "DOWN", "LEFT", "RIGHT", "A", "B", "X", "Y", "L", "R", "START", "SELECT"} {
 		data, _ = binary.Append(data, binary.LittleEndian, KeyCap(name))
 	}
-	if sum := crc32.ChecksumIEEE(data); sum != 0x678b6a56 {
+	if sum := crc32.ChecksumIEEE(data); sum != 0xff8587c8 {
 		t.Errorf("the glyphs' checksum is %#x", sum)
 	}
 }
