@@ -91,7 +91,7 @@ type onDisk string
 
 func (path onDisk) Read() ([]byte, error) {
 	file, err := files.Read(string(path), maxFileSize)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(file) == 0 {
 		return nil, nil
 	}
 	return file, err

@@ -25,6 +25,8 @@ type member struct {
 	Counts bool
 	// Variable is the offset of the variable that it is a part of.
 	Variable int
+	// name is that variable's full name. A file does not hold it.
+	name string
 }
 
 type array struct {
@@ -43,7 +45,7 @@ func layoutOf(c *cart.Cartridge) (l layout) {
 	for _, symbol := range c.Debug.Symbols {
 		if symbol.Kind == cart.SymbolSave {
 			offset := int(symbol.Value) - int(isa.Save)
-			l = l.add(c.Debug, symbol.Type, member{Path: symbol.Name, Offset: offset, Variable: offset})
+			l = l.add(c.Debug, symbol.Type, member{Path: symbol.Name, Offset: offset, Variable: offset, name: symbol.Name})
 		}
 	}
 	if !l.isValid() {
@@ -74,7 +76,7 @@ func (l layout) add(debug *cart.Debug, id cart.TypeID, m member) layout {
 		return l.add(debug, cart.Byte, records).add(debug, cart.Word, m)
 	case t.Kind == cart.KindStruct:
 		for _, field := range t.Fields {
-			l = l.add(debug, field.Type, member{Path: m.Path + "." + field.Name, Offset: m.Offset + field.Offset, Arrays: m.Arrays, Variable: m.Variable})
+			l = l.add(debug, field.Type, member{Path: m.Path + "." + field.Name, Offset: m.Offset + field.Offset, Arrays: m.Arrays, Variable: m.Variable, name: m.name})
 		}
 	default:
 		least, _ := t.Range()

@@ -48,6 +48,7 @@ func (s Save) in(to layout) Save {
 		s.layout = to
 		return s
 	}
+	s.layout = s.layout.withMoves(to, s.spare)
 	values := s.values()
 	next := Save{layout: to, spare: values}
 	var taken [isa.SaveSize]bool

@@ -67,6 +67,28 @@ func TestValuesGoByNameAndComeBack(t *testing.T) {
 	}
 }
 
+func TestAMovedVariableKeepsItsValue(t *testing.T) {
+	const keep = "macro keep(n)|save best: word|end|"
+	const row = "struct Row|best: word|day: word|end|"
+	for _, test := range []struct {
+		before string
+		set    values
+		after  string
+		want   values
+	}{
+		{keep + "keep 10", values{"keep_10.best": 7}, keep + "save new: word|keep 20", values{"keep_20.best": 7, "new": 0}},
+		{keep + "keep 10", values{"keep_10.best": 7}, keep + "keep 5|keep 10", values{"keep_5.best": 0, "keep_10.best": 7}},
+		{keep + "keep 10", values{"keep_10.best": 7}, keep + "keep 1|keep 2", values{"keep_1.best": 0, "keep_2.best": 0}},
+		{"proc f|save best: word|end", values{"f.best": 7}, "save best: long", values{"best": 7}},
+		{row + "save rows: Row[2]", values{"rows[1].day": 7}, row + "proc f|save rows: Row[3]|end", values{"f.rows[1].day": 7}},
+		{row + "save row: Row", values{"row.best": 7}, "save best: word", values{"best": 0}},
+		{row + "save row: Row", values{"row.best": 7}, row + "save other: Row", values{"other.best": 0}},
+	} {
+		moved := play(t, play(t, Save{}, test.before, nil, test.set), test.after, test.want, nil)
+		play(t, moved, test.before, test.set, nil)
+	}
+}
+
 func TestACutValueGivesWayToANewOne(t *testing.T) {
 	s := play(t, Save{}, "save best: word", nil, values{"best": 1360})
 	s = play(t, s, "save best: byte", nil, values{"best": 9})

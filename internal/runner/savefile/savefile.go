@@ -28,10 +28,10 @@ func DefaultPath(id string, builtin bool) (string, error) {
 	return filepath.Join(dir, "save-"+id+".sav"), os.MkdirAll(dir, 0o777)
 }
 
-// Read returns the save at path, or zeros if there is none. It changes nothing.
+// Read returns the save at path, or zeros if there is none or the file is empty. It changes nothing.
 func Read(path string) (Save, error) {
 	file, err := files.Read(path, maxFileSize)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(file) == 0 {
 		return Save{}, nil
 	} else if err != nil {
 		return Save{}, err

@@ -41,6 +41,26 @@ func TestADamagedSaveIsSetAside(t *testing.T) {
 	}
 }
 
+func TestAnEmptyFileIsASaveThatHasNotBegun(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "x.sav")
+	if err := os.WriteFile(path, nil, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	fail := func(message string) { t.Error(message) }
+	start, err := Recover(path, fail)
+	if err != nil {
+		t.Fatal(err)
+	}
+	keeper := Keep(path, start, fail)
+	keeper.Update(sample)
+	if err := keeper.Close(); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := Read(path); err != nil || got.Data != sample.Data {
+		t.Errorf("got %v, %v", got.Data[:4], err)
+	}
+}
+
 func TestANewerSaveIsLeftAlone(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "x.sav")
 	if err := os.WriteFile(path, []byte(format.Magic+"\x03\x00later"), 0o666); err != nil {
