@@ -68,12 +68,17 @@ func edgyWord(random *rand.Rand) word {
 	return word(random.Uint32())
 }
 
+// startBench starts the bench with some lines, which have | between them.
+func startBench(t *testing.T, lines string) *harness.Console {
+	// The bench reads r2 after every routine, which is a warning after those with one result.
+	return harness.Start(t, harness.Source(fmt.Sprintf(bench, strings.ReplaceAll(lines, "|", "\n"))).Cartridge(t), vm.Boot{})
+}
+
 // eachWords runs lines, with | between them, on many arguments. A model returns r1 and
 // perhaps r2, or what is printed, or nil for arguments outside the routine's range.
 func eachWords(t *testing.T, lines string, model func(a, b, c, d word) any) {
 	t.Helper()
-	// The bench reads r2 after every routine, which is a warning after those with one result.
-	console := harness.Start(t, harness.Source(fmt.Sprintf(bench, strings.ReplaceAll(lines, "|", "\n"))).Cartridge(t), vm.Boot{})
+	console := startBench(t, lines)
 	random, checked := rand.New(rand.NewPCG(3, 4)), 0
 	for range harness.Effort(3000, 300_000) {
 		args := [4]word{edgyWord(random), edgyWord(random), edgyWord(random), edgyWord(random)}
