@@ -38,6 +38,10 @@ func TestARunawaySourceIsRefusedInLittleMemory(t *testing.T) {
 		"macros":       "macro m(n)\nwhen n > 0\nm n - 1\nm n - 1\nend\nend\nm 40",
 		"variables":    "repeat 900000\nvar a: byte\nend",
 		"instructions": strings.Repeat("nop\n", 1_000_000),
+		"formulas":     "var a: word\nfunc f\nwhen 1\n" + strings.Repeat("a=1\n", 1_000_000) + "end\nend",
+		"func repeats": "var a: real\nfunc f\nrepeat 400000\na = a * a\nend\nend",
+		"f-strings":    "var a: word\nfunc f\nrepeat 60000\nprint(f\"{a}{a}{a}{a}{a}{a}{a}{a}\")\nend\nend",
+		"braces":       "data d: byte[2] = {" + strings.Repeat("0,", 2_000_000) + "}",
 		"values":       "data d: byte = " + strings.Repeat("0,", 2_000_000) + "0",
 	} {
 		if name == os.Getenv("KOCKA_RUNAWAY") {

@@ -53,6 +53,7 @@ func (c *Checker) Declare(stmts []*syntax.Stmt, sc *Scope) []Node {
 		}
 		n := &nodes[i]
 		n.Stmt, n.Scope = stmt, sc
+		c.countFuncLine(n)
 		if stmt.Kind == syntax.Label {
 			sc = c.declareLabel(n)
 		} else if c.allowed(n) {

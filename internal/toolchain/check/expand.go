@@ -18,7 +18,7 @@ type expansion struct {
 	// mnemonicHidden is set once any file has a macro with an instruction's name.
 	mnemonicHidden                         bool
 	nodeCount, instructionLines, dataLines int
-	copied, storage                        int
+	copied, storage, funcNodes             int
 }
 
 // Spend counts nodes against their limit.
@@ -44,6 +44,17 @@ func (c *Checker) countLine(n *Node) {
 		if c.expansion.dataLines > isa.DataSize {
 			c.report.Stopf(n.At(), "there is more constant data than the limit of %d bytes", isa.DataSize)
 		}
+	}
+}
+
+// countFuncLine refuses funcs that are far too long before any of them is compiled.
+func (c *Checker) countFuncLine(n *Node) {
+	if n.Scope.context != inCode || !n.Scope.Owner.IsFunc() || c.expansion.exploring || n.At().InLibrary() {
+		return
+	}
+	c.expansion.funcNodes += n.FuncNodes()
+	if c.expansion.funcNodes > syntax.MaxFuncNodes {
+		c.report.Stopf(n.At(), syntax.TooManyFuncNodes)
 	}
 }
 

@@ -53,6 +53,9 @@ func Program(checker *check.Checker, report *diag.Reporter) *ir.Program {
 		lines: map[*check.Symbol][]*check.Node{}, next: map[*check.Symbol]*check.Symbol{}, headers: map[string]diag.Place{},
 		reached: map[*check.Symbol]bool{}, code: map[*check.Symbol]*ir.Routine{}, checks: map[*check.Symbol]*ir.Expr{},
 	}
+	if report.Stopped {
+		return l.program
+	}
 	l.debug = newDescriber(l.program, l.reached)
 	l.funcs = typed.NewChecker(checker, report)
 	l.compiler = &codegen.Generator{Names: checker, Report: report, TypeID: l.debug.typeID, Scope: l.debug.scope}

@@ -70,3 +70,20 @@ func (f *File) errorf(at Span, format string, args ...any) {
 		f.Errors = append(f.Errors, Error{at, fmt.Sprintf(format, args...)})
 	}
 }
+
+// TopLevel yields the statements that stand outside any block, except that it looks into every arm of a when.
+func (f *File) TopLevel(yield func(*Stmt) bool) { topLevel(f.Stmts, yield) }
+
+func topLevel(stmts []*Stmt, yield func(*Stmt) bool) bool {
+	for _, stmt := range stmts {
+		if !yield(stmt) {
+			return false
+		}
+		for i := 0; stmt.Kind == When && i < len(stmt.Arms); i++ {
+			if !topLevel(stmt.Arms[i].Body, yield) {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -16,6 +16,7 @@ type parser struct {
 	// sees only the line's end, so that each rule finishes without more errors.
 	failed    bool
 	regs      isa.RegSet // those named on this line
+	inserted  int        // the tokens in this line's f-strings
 	exprDepth int
 	query     bool // see [ParseQuery]
 	openMasks bool // see [ParseCondition]
@@ -187,9 +188,9 @@ func (p *parser) endLine() (failed bool) {
 
 // finishLine ends a line that belongs to s, and began at token first.
 func (p *parser) finishLine(s *Stmt, first int) {
-	s.Size += int32(p.next-first+2) / 2
+	s.Size += int32(p.next-first+p.inserted+2) / 2
 	s.Regs |= p.regs
-	p.regs = 0
+	p.regs, p.inserted = 0, 0
 	s.Bad = p.endLine() || s.Bad
 }
 

@@ -29,9 +29,7 @@ func (p *parser) exprs() []*Expr {
 			break
 		}
 		list = append(list, p.expr())
-		if len(list) > longestList {
-			p.fail(p.since(list[0].Span), "this line has more values than memory or an asset can hold")
-		}
+		p.refuseLongList(list)
 	}
 	return list
 }
@@ -40,6 +38,7 @@ func (p *parser) exprs() []*Expr {
 func (p *parser) exprsUntil(closer TokenKind) (list []*Expr) {
 	for p.peek().Kind != closer {
 		list = append(list, p.expr())
+		p.refuseLongList(list)
 		if !p.accept(Comma) {
 			break
 		}
@@ -61,6 +60,9 @@ func (p *parser) binary(lowest int) *Expr {
 			p.explainDoubledSign()
 			chain.Ops = append(chain.Ops, p.take())
 			chain.Args = append(chain.Args, p.binary(level+1))
+			if p.formulas && len(chain.Args) > MaxFuncNodes {
+				p.fail(left.Span, TooManyFuncNodes)
+			}
 		}
 		chain.Span = p.since(left.Span)
 		left = chain

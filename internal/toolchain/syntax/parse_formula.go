@@ -136,6 +136,9 @@ func (p *parser) format(e *Expr) {
 			e.Args = append(e.Args, p.insert(Span{at, at + length}))
 		}
 		at += length
+		if len(e.Args) > MaxFuncNodes {
+			p.fail(quoted.Span, TooManyFuncNodes)
+		}
 	}
 }
 
@@ -166,6 +169,7 @@ func (p *parser) insert(at Span) *Expr {
 		inner.failExpecting(`"}"`)
 	}
 	p.failed = inner.failed
+	p.inserted += len(inner.tokens) + inner.inserted
 	if hasWidth {
 		n, err := strconv.ParseUint(width, 10, 8)
 		if err != nil || n > widestInsert {
