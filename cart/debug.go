@@ -64,6 +64,8 @@ type Proc struct {
 	Saved isa.RegSet
 	// Locals begin with the parameters, in order.
 	Locals []Local
+	// Results are those that a proc states, in r1 and up. A func has its own in Func.
+	Results []TypeID
 	// Func is nil unless the code was compiled from a func.
 	Func *Func
 }

@@ -92,6 +92,19 @@ var funcsSection = section{
 	},
 }
 
+// resultsSection holds the result types that procs state.
+var resultsSection = section{
+	name: debugPrefix + "results",
+	needed: func(c *Cartridge) bool {
+		return c.Debug != nil && slices.ContainsFunc(c.Debug.Procs, func(p Proc) bool { return len(p.Results) > 0 })
+	},
+	layout: func(c *codec, cartridge *Cartridge) {
+		for i := range cartridge.Debug.Procs {
+			list(c, &cartridge.Debug.Procs[i].Results, int(isa.LastArg), func(id *TypeID) { number(c, id) })
+		}
+	},
+}
+
 func (c *codec) function(proc *Proc) {
 	isFunc := proc.Func != nil
 	c.flag(&isFunc)

@@ -49,7 +49,7 @@ var sections = []section{{
 			number(c, &b.Last)
 		})
 	},
-}, funcsSection}
+}, funcsSection, resultsSection}
 
 // writeSections adds the sections that a cartridge needs, and returns the file's version.
 func (c *codec) writeSections(cartridge *Cartridge) (version uint16) {

@@ -29,6 +29,9 @@ func (d *Debug) validate(c *Cartridge) error {
 			return fmt.Errorf("proc %.40q lies outside the code, or over another", proc.Name)
 		}
 		previous = proc.Last
+		if slices.ContainsFunc(proc.Results, func(id TypeID) bool { return !d.validType(id) }) {
+			return fmt.Errorf("proc %.40q has a result of an unknown type", proc.Name)
+		}
 		if proc.Func != nil && !d.validFunc(proc) {
 			return fmt.Errorf("func %.40q has an impossible frame", proc.Name)
 		}

@@ -89,10 +89,10 @@ func (s Scope) base() isa.Addr {
 	return isa.Addr(s.machine.Calls[s.Depth-1].SP)
 }
 
-// Results returns what a func has returned to this call, which must be the innermost and at the next instruction.
-func (s Scope) Results(callee *cart.Func) (results []Value) {
+// Results returns the values of some types that have been returned to this call, which must be the innermost and at the next instruction.
+func (s Scope) Results(types []cart.TypeID) (results []Value) {
 	word := 0
-	for _, id := range callee.Results {
+	for _, id := range types {
 		t := s.types.Type(id)
 		homes := []cart.Home{cart.ArgumentHome(word), cart.ArgumentHome(word + 1)}[:t.Words()]
 		v, _ := s.gather(t, homes, isa.Addr(s.sp)) // the innermost call has every register

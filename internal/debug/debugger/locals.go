@@ -189,7 +189,9 @@ func (s *Session) returned(callee *cart.Proc) []inspect.Value {
 	case s.Instr(call.PC-1).Op != isa.Call:
 		return nil
 	case callee != nil && callee.Func != nil:
-		return call.Results(callee.Func)
+		return call.Results(callee.Func.Results)
+	case callee != nil && len(callee.Results) > 0:
+		return call.Results(callee.Results)
 	}
 	result, _ := call.Register(isa.FirstArg) // the innermost call has them all
 	result.Name = isa.FirstArg.String()

@@ -30,7 +30,7 @@ const (
 type Stop struct {
 	Reason Reason
 	Hits   []Hit
-	// Returned is set after a step out of a call: a func's results, or a proc's r1 under that name.
+	// Returned is set after a step out of a call: the results that it states, or else a proc's r1 under that name.
 	Returned []inspect.Value
 }
 

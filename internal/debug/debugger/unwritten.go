@@ -1,11 +1,14 @@
 package debugger
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"math"
 
+	"kocka/cart"
 	"kocka/inspect"
+	"kocka/internal/toolchain/syntax"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -52,6 +55,31 @@ func (w *firstWrites) notePools(v inspect.Value) {
 	} else if !v.IsNumber() {
 		for _, part := range v.Parts() {
 			w.notePools(part)
+		}
+	}
+}
+
+// noteLibrary takes the library's variables as written, since it is made to start from zeros. It accepts nil.
+func (w *firstWrites) noteLibrary(debug *cart.Debug) {
+	if debug == nil {
+		return
+	}
+	variables := map[string]vm.Span{}
+	for _, symbol := range debug.Symbols {
+		if symbol.Kind == cart.SymbolVar {
+			variables[symbol.Name] = vm.Span{Addr: isa.Addr(symbol.Value), Len: debug.Type(symbol.Type).Size}
+		}
+	}
+	for _, file := range debug.Files {
+		if !file.Library {
+			continue
+		}
+		for stmt := range syntax.Parse(file.Text).TopLevel {
+			for i := 0; stmt.Kind == syntax.Var && i < len(stmt.Decls); i++ {
+				// The cartridge may have taken the plain name for a variable of its own.
+				name := stmt.Decls[i].Name.Text
+				w.note(cmp.Or(variables["library."+name], variables[name]), 0)
+			}
 		}
 	}
 }
@@ -104,6 +132,7 @@ func (s *Session) learnWrites(ctx context.Context) bool {
 		for _, v := range s.Globals.Variables() {
 			s.written.notePools(v)
 		}
+		s.written.noteLibrary(s.Debug)
 	}
 	if !s.written.known.Before(now) {
 		return true

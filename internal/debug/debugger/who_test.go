@@ -132,6 +132,11 @@ func TestUnwrittenReadsAgreeWithATrace(t *testing.T) {
 	eachTrace(t, func(t *testing.T, tr *trace, random *rand.Rand) {
 		s := tr.session(t)
 		var written [isa.MemorySize]bool
+		library := firstWrites{cycles: slices.Repeat([]uint64{never}, isa.MemorySize)}
+		library.noteLibrary(s.Debug)
+		for addr, cycles := range library.cycles {
+			written[addr] = cycles != never
+		}
 		var stops []int
 		for i, m := range tr.moments[:len(tr.moments)-1] {
 			some, all := false, true

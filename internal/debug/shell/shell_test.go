@@ -16,6 +16,7 @@ import (
 	"kocka/cart"
 	"kocka/internal/debug/debugger"
 	"kocka/internal/toolchain/project"
+	"kocka/test/harness"
 	"kocka/timeline"
 	"kocka/vm"
 )
@@ -159,4 +160,36 @@ func FuzzCommands(f *testing.F) {
 			t.Errorf("an escape has reached the terminal: %q", &out)
 		}
 	})
+}
+
+// answers returns what some commands print for a source.
+func answers(t *testing.T, source, commands string) string {
+	var out strings.Builder
+	stored, err := cart.Encode(harness.Source(source).Cartridge(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(t.TempDir(), "game.k16")
+	if err := os.WriteFile(path, stored, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if err := open(t, path, false, &out).Serve(t.Context(), strings.NewReader(commands), &out); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestFinishShowsTheResultsThatAProcStates(t *testing.T) {
+	got := answers(t, "proc two() -> long, sword\nreturn 1, 2, -1\nend\nproc main\ncall two()\nend", "break two\ncontinue\nfinish\n")
+	if !strings.Contains(got, "Returned 131073 (long), -1 (sword).") {
+		t.Error(got)
+	}
+}
+
+func TestCatchUninitLeavesTheLibraryItsZeros(t *testing.T) {
+	const source = "include \"text.kasm\"\nvar _text_ink: byte[2]\nproc main\ncall text_print(1, 1, \"a\")\ncall text_print(1, 1, _text_ink)\nend"
+	got := answers(t, source, "catch uninit\ncontinue\n")
+	if !strings.Contains(got, "an uninitialised read of _text_ink[0]") {
+		t.Error(got)
+	}
 }

@@ -71,18 +71,14 @@ func libraryRenames(old, next *cart.Debug) map[string]string {
 
 // declares reports whether a build's own files declare a global variable or data.
 func declares(d *cart.Debug, name string) bool {
-	var found func(*syntax.Stmt) bool
-	found = func(stmt *syntax.Stmt) bool {
-		switch stmt.Kind {
-		case syntax.Var, syntax.Save:
+	found := func(stmt *syntax.Stmt) bool {
+		if stmt.Kind == syntax.Var || stmt.Kind == syntax.Save {
 			return slices.ContainsFunc(stmt.Decls, func(decl syntax.Decl) bool { return decl.Name.Text == name })
-		case syntax.When:
-			return slices.ContainsFunc(stmt.Arms, func(arm syntax.Arm) bool { return slices.ContainsFunc(arm.Body, found) })
 		}
 		return stmt.Kind == syntax.Data && stmt.Name.Text == name
 	}
 	return slices.ContainsFunc(d.Files, func(file cart.File) bool {
-		return !file.Library && strings.Contains(file.Text, name) && slices.ContainsFunc(syntax.Parse(file.Text).Stmts, found)
+		return !file.Library && strings.Contains(file.Text, name) && slices.ContainsFunc(slices.Collect(syntax.Parse(file.Text).TopLevel), found)
 	})
 }
 

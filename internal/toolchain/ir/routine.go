@@ -18,6 +18,8 @@ type Routine struct {
 	Body *Object
 	// Params counts its parameters, and Results the most values that a return gives.
 	Params, Results int
+	// ResultTypes are those that a proc states.
+	ResultTypes []cart.TypeID
 	// Reserved are the registers that its source names, which no local may take.
 	Reserved isa.RegSet
 	// FallsThrough is set if control may run on into the next routine.

@@ -70,7 +70,7 @@ func placeFrame(r *Routine) cart.Proc {
 }
 
 func (m *Image) proc(r *Routine) cart.Proc {
-	proc := cart.Proc{Name: r.Name, First: r.First, Last: r.First + isa.CodeAddr(r.Size-1), Body: isa.CodeAddr(m.addresses[r.Body]), Saved: r.Saved}
+	proc := cart.Proc{Name: r.Name, First: r.First, Last: r.First + isa.CodeAddr(r.Size-1), Body: isa.CodeAddr(m.addresses[r.Body]), Saved: r.Saved, Results: r.ResultTypes}
 	for _, home := range r.Homes {
 		if home.First <= home.Last {
 			proc.Locals = append(proc.Locals, cart.Local{

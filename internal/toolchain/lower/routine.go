@@ -117,7 +117,11 @@ func (g *generator) here() *mark {
 func (g *generator) proc(n *check.Node) {
 	params := n.Symbols[1:]
 	g.routine.Reserved, g.routine.Params = namedIn(n), len(params)
-	g.routine.Results = min(check.Words(g.checker.Signature(g.owner).Results), maxArguments)
+	results := g.checker.Signature(g.owner).Results
+	g.routine.Results = min(check.Words(results), maxArguments)
+	for _, t := range results {
+		g.routine.ResultTypes = append(g.routine.ResultTypes, g.debug.typeID(t))
+	}
 	g.starts = true
 	g.begin(n.Scope, n.Span)
 	g.frame(isa.Push)
