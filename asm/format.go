@@ -16,6 +16,9 @@ func Format(name string, text []byte) ([]byte, Diagnostics) {
 	if !source.Fits(text) {
 		return nil, Diagnostics{{Location: Location{File: name}, Message: source.ErrSourceSize.Error()}}
 	}
+	if source.IsAppleDouble(text) {
+		return nil, Diagnostics{{Location: Location{File: name}, Message: source.ErrAppleDouble.Error()}}
+	}
 	formatted, bad := syntax.Format(string(text), false)
 	if bad != nil {
 		var report diag.Reporter

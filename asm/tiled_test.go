@@ -116,6 +116,9 @@ func TestAccentsMayBeStoredEitherWay(t *testing.T) {
 
 func TestTheAttributeFilesOfMacOSAreExplained(t *testing.T) {
 	wantError(t, "macOS keeps the attributes", `include "._a.kasm"`, "._a.kasm", "\x00\x05\x16\x07\x00\x02\x00\x00Mac OS X")
+	if _, diagnostics := asm.Format("._a.kasm", []byte("\x00\x05\x16\x07")); !strings.Contains(diagnostics.String(), "macOS keeps") {
+		t.Errorf("formatting says: %s", diagnostics)
+	}
 }
 
 func FuzzTiledFiles(f *testing.F) {

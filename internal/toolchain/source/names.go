@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 
@@ -9,10 +10,12 @@ import (
 	"kocka/internal/toolchain/diag"
 )
 
-// appleDouble starts the file ._x.kasm, in which macOS keeps the attributes of x.kasm in archives and on other systems' disks.
-const appleDouble = "\x00\x05\x16\x07"
+// IsAppleDouble reports whether data is that of a file ._x.kasm, in which macOS
+// keeps the attributes of x.kasm in archives and on other systems' disks.
+func IsAppleDouble(data []byte) bool { return bytes.HasPrefix(data, []byte("\x00\x05\x16\x07")) }
 
-var errAppleDouble = errors.New("it is no source, but a file in which macOS keeps the attributes of the one without ._ in its name; it can be deleted")
+// ErrAppleDouble says what such a file is.
+var ErrAppleDouble = errors.New("it is no source, but a file in which macOS keeps the attributes of the one without ._ in its name; it can be deleted")
 
 // Stored returns a file's name as the project stores it. An accent may be part
 // of its letter or a separate character, and only macOS takes the two as the same.

@@ -169,8 +169,8 @@ func (s *Set) load(name diag.Path) error {
 	s.embeddedSize += embedded
 	if errors.Is(err, ErrTooLarge) || s.size > MaxSize {
 		err = ErrSourceSize
-	} else if bytes.HasPrefix(data, []byte(appleDouble)) {
-		err = errAppleDouble
+	} else if IsAppleDouble(data) {
+		err = ErrAppleDouble
 	}
 	s.texts[name] = text{string(data), err}
 	return err

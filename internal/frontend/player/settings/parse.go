@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -188,6 +189,9 @@ var modifiers = map[string]string{
 	"meta": "Meta", "command": "Meta", "cmd": "Meta", "super": "Meta", "win": "Meta",
 }
 
+// keyLabels maps what keyboards print on some keys to their names, for a hint.
+var keyLabels = map[string]string{"esc": "escape", "return": "enter", "del": "delete", "ins": "insert", "pgup": "pageup", "pgdn": "pagedown", "spacebar": "space", " ": "space"}
+
 // bothSides replaces a name such as "Shift" with those of the left and the right key.
 func (b *binder[T]) bothSides(values []any) (expanded []any) {
 	for _, value := range values {
@@ -210,7 +214,8 @@ func (b *binder[T]) claim(setting string, value any) (T, error) {
 	input := slices.IndexFunc(b.names, func(known string) bool { return strings.EqualFold(known, name) })
 	if input < 0 {
 		names := slices.DeleteFunc(slices.Clone(b.names), func(known string) bool { return len(known) < 2 })
-		return 0, fmt.Errorf("there is no %s %.40q%s", b.kind, name, spelling.Hint(name, names))
+		meant := cmp.Or(keyLabels[strings.ToLower(name)], name)
+		return 0, fmt.Errorf("there is no %s %.40q%s", b.kind, name, spelling.Hint(meant, names))
 	}
 	if job := b.jobs[input]; job != "" {
 		return 0, fmt.Errorf("the %s %s is already used for %s", b.kind, b.names[input], job)

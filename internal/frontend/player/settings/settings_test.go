@@ -64,6 +64,7 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		"version = 1\npad1 = 3":                     "f:2: pad1: this must be a [section]",
 		"version = 1\n[pad3]\nup = 'W'":             "f:2: pad3: there is no such setting; did you mean pad1?",
 		"version = 1\n[pad1]\nlefft = 'A'":          "f:3: pad1.lefft: there is no such setting; did you mean pad1.left?",
+		"version = 1\n[pad1]\nup = 'Esc'":           `f:3: pad1.up: there is no key "Esc"; did you mean Escape?`,
 		"version = 1\n[pad1]\nup = 'Spcae'":         `f:3: pad1.up: there is no key "Spcae"; did you mean Space?`,
 		"version = 1\n[pad1]\nup = 8":               "f:3: pad1.up: this must be the name of a key in quotes",
 		"version = 1\n[pad1]\nup = W":               "f:3: expected value",
