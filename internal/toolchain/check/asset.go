@@ -200,7 +200,7 @@ func (c *Checker) firstTile(e *syntax.Expr, sc *Scope) (uint16, bool) {
 // classConstant returns the constant that a class names, however its accents are stored, or nil.
 func (c *Checker) classConstant(class string, sc *Scope) *Symbol {
 	for _, name := range []string{class, norm.NFC.String(class), norm.NFD.String(class)} {
-		if s := c.FindAnywhere(name, sc); s != nil && s.Kind == SymbolConst {
+		if s := c.Lookup(name, sc); s != nil && s.Kind == SymbolConst {
 			return s
 		}
 	}

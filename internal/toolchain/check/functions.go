@@ -43,7 +43,7 @@ func (c *Checker) evalApply(e *syntax.Expr, sc *Scope) Value {
 		return Value{Kind: v.Kind, Const: low.Const, AnyWord: true}
 	case name == "defined":
 		if args[0].Kind == syntax.ExprName {
-			s := c.FindAnywhere(args[0].Name.Text, sc)
+			s := c.Lookup(args[0].Name.Text, sc)
 			return number(syntax.Truth(s != nil && s != c.later.Find(s.Name)))
 		}
 		c.report.Errorf(sc.At(args[0].Span), "defined takes a name")

@@ -14,7 +14,7 @@ func (c *Checker) FindMacro(n *Node) *Symbol {
 	}
 	s := c.findAround(n.Word.Text, n.Scope)
 	if s == nil && !isMnemonic {
-		s = c.FindAnywhere(n.Word.Text, n.Scope)
+		s = c.Lookup(n.Word.Text, n.Scope)
 	}
 	if s != nil && s.Kind == SymbolArgument && !isa.IsFirstMnemonic(n.Keyword()) {
 		s = c.NamedSymbol(s.Expr, s.Scope)
@@ -80,7 +80,7 @@ const maxAliases = 4 * MaxMacroDepth
 // just another operand, stands for.
 func (c *Checker) Follow(e *syntax.Expr, sc *Scope) (*syntax.Expr, *Scope) {
 	for hops := 0; e.Kind == syntax.ExprName && hops < maxAliases; hops++ {
-		s := c.FindAnywhere(e.Name.Text, sc)
+		s := c.Lookup(e.Name.Text, sc)
 		if s == nil || s.Kind != SymbolArgument && (s.Kind != SymbolConst || s.Expr == nil || s.Node.Kind == syntax.Enum || s.Node.Bad) {
 			break
 		}
@@ -95,7 +95,7 @@ func (c *Checker) NamedSymbol(e *syntax.Expr, sc *Scope) *Symbol {
 	if e.Kind != syntax.ExprName {
 		return nil
 	}
-	return c.FindAnywhere(e.Name.Text, sc)
+	return c.Lookup(e.Name.Text, sc)
 }
 
 // nameGiven follows a macro's parameter that was given a bare name, which is

@@ -97,8 +97,8 @@ func (c *Checker) findIn(t *Table, name string) *Symbol {
 	return s
 }
 
-// FindAnywhere is Find, after bringing in the files that are included on a condition. It reports nothing.
-func (c *Checker) FindAnywhere(name string, sc *Scope) *Symbol {
+// Lookup is Find, after bringing in the files that are included on a condition. It reports nothing.
+func (c *Checker) Lookup(name string, sc *Scope) *Symbol {
 	s := c.Find(name, sc)
 	for s == nil && len(c.expansion.includers) > 0 {
 		includer := c.expansion.includers[0]
@@ -123,9 +123,9 @@ func (c *Checker) Port(s *Symbol) *isa.Port {
 	return nil
 }
 
-// lookup is FindAnywhere for a name that must exist.
+// lookup is Lookup for a name that must exist.
 func (c *Checker) lookup(name syntax.Name, sc *Scope) *Symbol {
-	s := c.FindAnywhere(name.Text, sc)
+	s := c.Lookup(name.Text, sc)
 	if s == nil {
 		c.Undefined(name, sc, "%s is not defined%s", nil)
 	}

@@ -156,7 +156,7 @@ func (c *Checker) namedType(e *syntax.Expr, sc *Scope) *Type {
 		c.report.Errorf(at, "expected a type, such as word or byte[10], found %s", at.Quote())
 		return nil
 	}
-	s := c.FindAnywhere(e.Name.Text, sc)
+	s := c.Lookup(e.Name.Text, sc)
 	if s != nil && s.Kind != SymbolStruct && s.Kind != SymbolArgument && s.Private {
 		s = c.Find(e.Name.Text, sc.top)
 	}
@@ -184,7 +184,7 @@ func (c *Checker) SpellsType(e *syntax.Expr, sc *Scope) bool {
 	if e.Kind != syntax.ExprName {
 		return false
 	}
-	s := c.FindAnywhere(e.Name.Text, sc)
+	s := c.Lookup(e.Name.Text, sc)
 	if s != nil && s.Kind == SymbolArgument {
 		return c.SpellsType(s.Expr, s.Scope)
 	}

@@ -86,7 +86,7 @@ func (c *Checker) extent(e *syntax.Expr, sc *check.Scope, inElements bool) *Expr
 	s := c.names.NamedSymbol(subject, sc)
 	if literal.Kind == syntax.ExprString || s != nil && s.Kind != check.SymbolLocal || c.names.SpellsType(subject, sc) {
 		if c.Observe != nil && subject.Kind == syntax.ExprName {
-			c.Observe(sc.At(subject.Span), c.names.FindAnywhere(subject.Name.Text, sc), nil)
+			c.Observe(sc.At(subject.Span), c.names.Lookup(subject.Name.Text, sc), nil)
 		}
 		return c.fromValue(c.names.Eval(e, sc), sc.At(e.Span), false)
 	}

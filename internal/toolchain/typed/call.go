@@ -23,7 +23,7 @@ func (c *Checker) apply(e *syntax.Expr, sc *check.Scope) *Expr {
 	callee, args := e.Args[0], e.Args[1:]
 	if callee.Kind == syntax.ExprName {
 		name := strings.ToLower(callee.Name.Text)
-		s := c.names.FindAnywhere(callee.Name.Text, sc)
+		s := c.names.Lookup(callee.Name.Text, sc)
 		_, isFunction := functions[name]
 		switch builtinType := check.BuiltinType(name); {
 		case isFunction && !c.hides(s, sc):
@@ -41,7 +41,7 @@ func (c *Checker) apply(e *syntax.Expr, sc *check.Scope) *Expr {
 	}
 	if c.names.SpellsType(callee, sc) {
 		if base := callee; c.Observe != nil && base.Kind == syntax.ExprName {
-			c.Observe(sc.At(base.Span), c.names.FindAnywhere(base.Name.Text, sc), nil)
+			c.Observe(sc.At(base.Span), c.names.Lookup(base.Name.Text, sc), nil)
 		}
 		return c.conversion(c.names.TypeOf(callee, sc), e, sc)
 	}

@@ -70,7 +70,7 @@ func (c *Checker) shape(e *syntax.Expr, sc *check.Scope) *Expr {
 }
 
 func (c *Checker) name(e *syntax.Expr, sc *check.Scope) *Expr {
-	at, s := sc.At(e.Span), c.names.FindAnywhere(e.Name.Text, sc)
+	at, s := sc.At(e.Span), c.names.Lookup(e.Name.Text, sc)
 	x := c.symbol(s, e, sc)
 	if c.Observe != nil {
 		c.Observe(at, s, x.declaredType())

@@ -63,7 +63,7 @@ func (c *Checker) field(e *syntax.Expr, sc *check.Scope) *Expr {
 	at, name := sc.At(e.Name.Span), e.Name.Text
 	if c.isMember(e, sc) {
 		if base := e.Args[0]; c.Observe != nil && base.Kind == syntax.ExprName {
-			c.Observe(sc.At(base.Span), c.names.FindAnywhere(base.Name.Text, sc), nil)
+			c.Observe(sc.At(base.Span), c.names.Lookup(base.Name.Text, sc), nil)
 		}
 		return c.fromValue(c.names.Eval(e, sc), at, false)
 	}
