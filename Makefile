@@ -17,7 +17,8 @@ build: bin/kocka
 
 bin/kocka: tools web
 	@test -e $@ || echo "Building. The first time takes a minute or two, as it compiles the SDL bindings."
-	go build -ldflags '$(LDFLAGS)' -o $@ ./cmd/kocka
+	go run ./tools/prebuild internal/toolchain/project/built
+	go build -tags prebuilt -ldflags '$(LDFLAGS)' -o $@ ./cmd/kocka
 
 # The web player's engine and script, which `go build` then embeds.
 web: tools
@@ -75,4 +76,4 @@ vsix:
 	cd editors/vscode && npm ci --no-audit --no-fund --ignore-scripts && npm run package -- --out ../../dist/kocka.vsix
 
 clean:
-	rm -rf bin dist internal/frontend/web/built/*
+	rm -rf bin dist internal/toolchain/project/built/* internal/frontend/web/built/*

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"unicode"
 
 	"kocka/internal/font"
@@ -109,7 +110,7 @@ func (p *proofreader) value(e *syntax.Expr, sc *check.Scope) {
 }
 
 func (p *proofreader) symbol(s *check.Symbol) {
-	if s == nil || p.read[s] {
+	if s == nil || s.Expr == nil && s.Block == nil && s.Asset == nil && s.Kind != check.SymbolDataLabel || p.read[s] {
 		return
 	}
 	p.read[s] = true
@@ -164,8 +165,11 @@ func (p *proofreader) firstProblem(text string) (start, end int, problem string)
 			return i, i + len(string(character)), problem
 		}
 	}
+	if !p.isUnicode || !strings.Contains(text, "[") {
+		return 0, 0, ""
+	}
 	for _, match := range bracketed.FindAllStringSubmatchIndex(text, -1) {
-		if match[2] < 0 || !p.isUnicode {
+		if match[2] < 0 {
 			continue
 		}
 		name := text[match[2]:match[3]]

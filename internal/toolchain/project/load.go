@@ -2,11 +2,13 @@
 package project
 
 import (
+	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"unicode/utf8"
 
@@ -20,6 +22,13 @@ import (
 
 // MainFile is the source that a folder, or a built-in cartridge, starts from.
 const MainFile = "main.kasm"
+
+// prebuilt holds the built-in cartridges as files, if this program was built with them.
+var prebuilt embed.FS
+
+// headroom is memory that a build holds and never touches. Nearly all that a build
+// allocates lives to its end, and this saves the collections while the heap is small.
+const headroom = 12 << 20
 
 // Options says how a source is assembled.
 type Options struct {
@@ -54,6 +63,10 @@ func (e *SourceError) Error() string { return strings.TrimSuffix(e.Diagnostics.S
 func Cartridge(name string, options Options) (*Result, error) {
 	if source, isBuiltin := roms.Source(name); isBuiltin {
 		result := &Result{Builtin: true}
+		if file, err := prebuilt.ReadFile("built/" + name + ".k16"); err == nil && len(options.Defines) == 0 && !options.Tests {
+			result.Cartridge, err = cart.Decode(file)
+			return result, err
+		}
 		return result, result.assemble(source, MainFile, options)
 	}
 	info, err := os.Stat(name)
@@ -116,6 +129,7 @@ func locate(path, root string) (folder, main string, err error) {
 }
 
 func (r *Result) assemble(source fs.FS, main string, options Options) error {
+	defer runtime.KeepAlive(make([]byte, headroom))
 	r.Program = *asm.Build(source, main, asm.Options{Library: roms.Library, Defines: options.Defines, Tests: options.Tests})
 	rename := func(l *asm.Location) {
 		if !l.Library {

@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"sync"
 
 	"kocka/internal/text/spelling"
 	"kocka/internal/toolchain/diag"
@@ -59,8 +60,9 @@ type Set struct {
 
 // text is the result of reading a source file.
 type text struct {
-	content string
-	err     error
+	// parsed parses it once, on any goroutine.
+	parsed func() *syntax.File
+	err    error
 }
 
 // Open returns a set that holds the main file, or no file if that cannot be read.
@@ -172,16 +174,29 @@ func (s *Set) load(name diag.Path) error {
 	} else if IsAppleDouble(data) {
 		err = ErrAppleDouble
 	}
-	s.texts[name] = text{string(data), err}
+	s.texts[name] = text{sync.OnceValue(func() *syntax.File { return syntax.Parse(string(data)) }), err}
 	return err
 }
 
 func (s *Set) parse(name diag.Path, includedAt diag.Place) *diag.File {
-	file := &diag.File{Path: name, File: syntax.Parse(s.texts[name].content), Index: len(s.Files), IncludedAt: includedAt}
+	file := &diag.File{Path: name, File: s.texts[name].parsed(), Index: len(s.Files), IncludedAt: includedAt}
 	s.Files = append(s.Files, file)
 	s.byPath[name] = file
 	s.report.SyntaxErrors(file)
+	s.parseAhead(file)
 	return file
+}
+
+// parseAhead starts to parse the files that one is sure to include, while the checker works on those before them.
+func (s *Set) parseAhead(file *diag.File) {
+	for _, stmt := range file.Stmts {
+		if stmt.Kind != syntax.Include || stmt.Bad || len(s.texts) > 2*MaxFiles {
+			continue
+		}
+		if name, _, err := s.find(file.Path, stmt.Args[0].Name.Text); err == nil && s.byPath[name] == nil {
+			go s.texts[name].parsed()
+		}
+	}
 }
 
 // AddSupport adds a file of the compiler's run-time support, which counts as the library's.
