@@ -15,7 +15,8 @@ type Input struct {
 	Pads     Pads
 	Pointers [NumPlayers]Pointer
 	// Order says how the buttons that are new in this frame went down. Any others in it
-	// are ignored, and new ones that it leaves out follow from bit 0.
+	// are ignored, and new ones that it leaves out follow from bit 0. If it is 0, several new
+	// buttons went down together, and the cartridge is told no order for them.
 	Order [NumPlayers]PressOrder
 	// Assisted is set in a frame that the player came to with help, such as rewind.
 	// The console remembers it until a run starts.
@@ -121,7 +122,10 @@ func (m *Machine) readSecondInputs(in *Input) {
 		for given := in.Order[player]; given != 0; given >>= 4 {
 			order = order.Then(given.first() & fresh)
 		}
-		m.SetWord(orderPort(player), uint16(order.Then(fresh)))
+		if in.Order[player] != 0 || bits.OnesCount16(uint16(fresh)) == 1 {
+			order = order.Then(fresh)
+		}
+		m.SetWord(orderPort(player), uint16(order))
 
 		before, pressed := m.Pointer(player), pointerPort(isa.PointerPressed, player)
 		m.SetPointer(player, in.Pointers[player])

@@ -58,6 +58,8 @@ func TestOrderOfPresses(t *testing.T) {
 		{isa.BtnSelect, 0, false, 0xC16},
 		{isa.BtnSelect, order(isa.BtnSelect), false, 0},
 		{isa.AllButtons, 0xFD09, false, 0x3219},
+		{0, 0, false, 0},
+		{isa.BtnX | isa.BtnL, 0, false, 0},
 	} {
 		d.PC = 2
 		d.StartFrameWith(Input{Pads: Pads{1: frame.held}, Order: [2]PressOrder{1: frame.given}})
