@@ -148,6 +148,7 @@ func (b *Board) Lock(p Pose) int {
 // Turns, in clockwise quarters.
 const (
 	Clockwise     = 1
+	Half          = 2
 	Anticlockwise = 3
 )
 
@@ -168,7 +169,7 @@ var (
 	}
 )
 
-// Kicks returns the places that a quarter turn tries, in order.
+// Kicks returns the places that a turn tries, in order.
 func (p Pose) Kicks(quarters int) []Pose {
 	turned := Pose{p.Piece, (p.Rot + quarters) % 4, p.X, p.Y}
 	table := &offsets
@@ -177,6 +178,12 @@ func (p Pose) Kicks(quarters int) []Pose {
 		return []Pose{turned}
 	case I:
 		table = &offsetsOfI
+	}
+	if quarters == Half {
+		if point := [4]int{0, 1, 0, -1}[p.Rot]; point != 0 {
+			return []Pose{turned, turned.Moved(0, 1), turned.Moved(point, 0), turned.Moved(-point, 0), turned.Moved(0, -1)}
+		}
+		return []Pose{turned, turned.Moved(0, 1), turned.Moved(0, -1)}
 	}
 	var kicks []Pose
 	for i, from := range table[p.Rot] {

@@ -63,7 +63,7 @@ func underFire(t *testing.T, strength int, seed uint64, pieces int) *Console {
 	for next := 10; c.Get("p1.pieces") < pieces && c.Get("p1.over") == 0; c.Run(1, 0) {
 		if c.Get("p1.pieces") == next {
 			waiting := c.Get("p1.attacked")
-			copy(c.Bytes("p1.attacks")[2*waiting:], []byte{3, byte(random.IntN(Columns))})
+			copy(c.Bytes("p1.attacks")[attackSize*waiting:], []byte{3, byte(random.IntN(Columns)), 0})
 			c.Set("p1.attacked", waiting+1)
 			next += 10
 		}

@@ -3,7 +3,7 @@ package tetris
 import "slices"
 
 var (
-	clearPoints = [...][5]int{NoSpin: {0, 100, 300, 500, 800}, MiniSpin: {100, 200, 400}, FullSpin: {400, 800, 1200, 1600}}
+	clearPoints = [...][5]int{NoSpin: {0, 100, 300, 500, 800}, MiniSpin: {100, 200, 400}, FullSpin: {400, 800, 1200, 1600, 1600}}
 	emptyPoints = [5]int{0, 800, 1200, 1800, 2000}
 	comboLines  = []int{0, 1, 1, 2, 2, 3, 3, 4, 4, 4, 5}
 )
@@ -25,13 +25,19 @@ func (r *Referee) lock() {
 	case r.Last.Lines > 0 && !r.Original:
 		r.Delay = clearFrames
 	default:
-		r.spawnNext()
+		r.nextPiece()
 	}
 }
 
 func (r *Referee) spin() Spin {
 	p := r.Falling
-	if p.Piece != T || r.kick == 0 {
+	if r.kick == 0 || r.Original {
+		return NoSpin
+	}
+	if p.Piece != T {
+		if r.AllSpin && !slices.ContainsFunc([]Pose{p.Moved(-1, 0), p.Moved(1, 0), p.Moved(0, 1)}, r.Board.Fits) {
+			return FullSpin
+		}
 		return NoSpin
 	}
 	point := [4]Point{{0, 1}, {1, 0}, {0, -1}, {-1, 0}}[p.Rot]
@@ -86,7 +92,7 @@ func (c Clear) points() int {
 func (c Clear) garbage() int {
 	lines := c.Lines - 1
 	if c.Spin == FullSpin {
-		lines = 2 * c.Lines
+		lines = min(2*c.Lines, 6)
 	} else if c.Lines == 4 {
 		lines = 4
 	}
@@ -101,22 +107,27 @@ func (c Clear) garbage() int {
 
 func (r *Referee) send(lines int) {
 	for ; lines > 0 && len(r.Waiting) > 0; lines-- {
-		r.Waiting[0].Lines--
-		if r.Waiting[0].Lines == 0 {
-			r.Waiting = r.Waiting[1:]
-		}
+		r.takeWaitingLine()
 	}
 	r.Sent += lines
 }
 
-func (r *Referee) raiseGarbage() {
-	for _, attack := range r.Waiting {
-		for range attack.Lines {
-			r.Over = r.Over || r.Board.Height() == Rows
-			copy(r.Board[1:], r.Board[:])
-			r.Board[0] = [Columns]Piece(slices.Repeat([]Piece{Garbage}, Columns))
-			r.Board[0][attack.Hole] = None
-		}
+func (r *Referee) takeWaitingLine() {
+	r.Waiting[0].Lines--
+	if r.Waiting[0].Lines == 0 {
+		r.Waiting = r.Waiting[1:]
 	}
-	r.Waiting = nil
+}
+
+func (r *Referee) raiseGarbage() {
+	for range mostRising {
+		if len(r.Waiting) == 0 || r.frame < r.Waiting[0].Arrives {
+			return
+		}
+		r.Over = r.Over || r.Board.Height() == Rows
+		copy(r.Board[1:], r.Board[:])
+		r.Board[0] = [Columns]Piece(slices.Repeat([]Piece{Garbage}, Columns))
+		r.Board[0][r.Waiting[0].Hole] = None
+		r.takeWaitingLine()
+	}
 }

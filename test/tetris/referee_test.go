@@ -37,9 +37,13 @@ type Clear struct {
 }
 
 // Attack is garbage that waits to rise.
-type Attack struct{ Lines, Hole int }
+type Attack struct {
+	Lines, Hole int
+	// Arrives is the first frame in which it can rise.
+	Arrives int
+}
 
-// Referee plays one player's game by the rules, with the standard handling.
+// Referee plays one player's game by the rules, with the standard speeds.
 type Referee struct {
 	State
 	// Queue holds the coming pieces. The caller keeps it filled.
@@ -53,8 +57,14 @@ type Referee struct {
 	Delay int
 	// FixedLevel keeps the level, and Original applies the rules of 1984.
 	FixedLevel, Original bool
+	// These are the options of the same names.
+	HalfTurn, EarlyKeys, AllSpin bool
+	CutDelay                     int
 
+	frame             int
+	guardedUntil      int // the last frame in which a hard drop is ignored
 	held              isa.Buttons
+	early, late       isa.Buttons // presses that wait for the next piece, and for the next frame
 	direction         isa.Buttons // the one of LEFT and RIGHT that counts
 	charge            int         // frames for which it has been held
 	fallTime          int
@@ -66,11 +76,13 @@ type Referee struct {
 }
 
 const (
-	repeatDelay, repeatRate = 10, 2
-	softDropFactor          = 20
-	lockFrames, lockResets  = 30, 15
-	clearFrames             = 14
-	frameTicks              = 1024
+	repeatDelay, repeatRate  = 10, 2
+	softDropFactor           = 20
+	lockFrames, lockResets   = 30, 15
+	clearFrames              = 14
+	frameTicks               = 1024
+	guardFrames              = 6
+	travelFrames, mostRising = 20, 8
 )
 
 // RowSeconds returns how long a row takes to fall at a level.
@@ -79,63 +91,148 @@ func RowSeconds(level int) float64 {
 	return max(math.Pow(0.8-0.007*n, n), 1.0/60/20)
 }
 
-// Step plays a frame in which these buttons are held.
-func (r *Referee) Step(held isa.Buttons) {
-	pressed := held &^ r.held
+const (
+	holdButtons = isa.BtnL | isa.BtnR
+	turnButtons = isa.BtnA | isa.BtnB | isa.BtnY
+	sideways    = isa.BtnLeft | isa.BtnRight
+	aimButtons  = holdButtons | turnButtons | sideways
+)
+
+// meaning returns the buttons that count, with UP as the turn that it is.
+func (r *Referee) meaning(buttons isa.Buttons) isa.Buttons {
+	if buttons&isa.BtnUp != 0 {
+		buttons ^= isa.BtnUp
+		buttons |= isa.BtnA
+	}
+	if !r.HalfTurn {
+		buttons &^= isa.BtnY
+	}
+	if r.Original {
+		buttons &^= isa.BtnB | isa.BtnY | holdButtons
+	}
+	return buttons
+}
+
+// Step plays a frame in which these buttons are held. The new ones went down in
+// the order given, or else together.
+func (r *Referee) Step(held isa.Buttons, order ...isa.Buttons) {
+	pressed := r.meaning(held &^ r.held)
 	r.held = held
 	if r.Over {
 		return
 	}
-	if r.Original {
-		pressed &^= isa.BtnB | isa.BtnL | isa.BtnR
-	}
-	dx := r.steer(held, pressed)
+	r.frame++
 	if r.Falling.Piece == None {
-		r.Delay--
-		if r.Delay <= 0 {
-			r.spawnNext()
-		}
+		r.await(pressed)
 		return
 	}
-	if pressed&(isa.BtnL|isa.BtnR) != 0 && !r.holdUsed {
-		r.hold()
-		if r.Over {
-			return
+	acted := r.early | r.late
+	r.early, r.late = 0, 0
+	r.tap(acted)
+	for ; len(order) > 1; order = order[1:] {
+		button := r.meaning(order[0]) & pressed
+		pressed &^= button
+		if button == isa.BtnX {
+			r.late, pressed = pressed&aimButtons, button
+			break
 		}
+		r.liftGuard(button)
+		r.tap(button)
+		acted |= button
 	}
-	if pressed&(isa.BtnA|isa.BtnUp) != 0 {
-		r.turn(Clockwise)
-	} else if pressed&isa.BtnB != 0 {
-		r.turn(Anticlockwise)
+	r.liftGuard(pressed)
+	r.tap(pressed & (holdButtons | turnButtons))
+	if !r.Over {
+		r.finishFrame(pressed, acted)
 	}
-	if to := r.Falling.Moved(dx, 0); dx != 0 && r.Board.Fits(to) {
-		r.move(to, 0)
+}
+
+func (r *Referee) await(pressed isa.Buttons) {
+	pressed, r.late = pressed|r.late, 0
+	r.steer(r.held, pressed)
+	if r.EarlyKeys {
+		if pressed&turnButtons != 0 {
+			r.early &= holdButtons
+		}
+		r.early |= pressed & (holdButtons | turnButtons)
+	}
+	r.Delay--
+	if r.Delay <= 0 {
+		r.nextPiece()
+	}
+}
+
+func (r *Referee) liftGuard(pressed isa.Buttons) {
+	if pressed&aimButtons != 0 {
+		r.guardedUntil = 0
+	}
+}
+
+// tap acts on any presses except a hard drop.
+func (r *Referee) tap(pressed isa.Buttons) {
+	if pressed&holdButtons != 0 && !r.holdUsed && !r.Over {
+		r.hold()
 	}
 	switch {
-	case pressed&isa.BtnX != 0:
+	case r.Over:
+		return
+	case pressed&isa.BtnA != 0:
+		r.turn(Clockwise)
+	case pressed&isa.BtnB != 0:
+		r.turn(Anticlockwise)
+	case pressed&isa.BtnY != 0:
+		r.turn(Half)
+	}
+	if pressed&sideways != 0 {
+		r.shift(pressed)
+	}
+	if pressed&isa.BtnDown != 0 {
+		r.softDrop(pressed)
+	}
+}
+
+// finishFrame does what the last press and the held buttons ask for, unless an earlier press has done it.
+func (r *Referee) finishFrame(pressed, acted isa.Buttons) {
+	if pressed&sideways != 0 || acted&sideways == 0 {
+		r.shift(pressed)
+	}
+	switch {
+	case pressed&isa.BtnX != 0 && r.frame > r.guardedUntil:
 		r.Score += 2 * r.fall(Rows)
 		r.lock()
 		return
-	case held&isa.BtnDown != 0:
-		rows := r.rowsDue(softDropFactor)
-		if rows == 0 && pressed&isa.BtnDown != 0 {
-			rows, r.fallTime = 1, 0
-		}
-		r.Score += r.fall(rows)
+	case acted&isa.BtnDown != 0:
+	case r.held&isa.BtnDown != 0:
+		r.softDrop(pressed)
 	default:
 		r.fall(r.rowsDue(1))
 	}
 	if !r.Board.Fits(r.Falling.Moved(0, -1)) {
 		r.grounded++
 		if r.grounded == lockFrames {
+			r.guardedUntil = r.frame + guardFrames
 			r.lock()
 		}
 	}
 }
 
+func (r *Referee) shift(pressed isa.Buttons) {
+	dx := r.steer(r.held, pressed)
+	if to := r.Falling.Moved(dx, 0); dx != 0 && r.Board.Fits(to) {
+		r.move(to, 0)
+	}
+}
+
+func (r *Referee) softDrop(pressed isa.Buttons) {
+	rows := r.rowsDue(softDropFactor)
+	if rows == 0 && pressed&isa.BtnDown != 0 {
+		rows, r.fallTime = 1, 0
+	}
+	r.Score += r.fall(rows)
+}
+
 // steer returns the columns to shift by in this frame.
 func (r *Referee) steer(held, pressed isa.Buttons) int {
-	const sideways = isa.BtnLeft | isa.BtnRight
 	pick := func(buttons isa.Buttons) isa.Buttons {
 		if buttons&sideways == sideways {
 			return isa.BtnRight
@@ -162,6 +259,13 @@ func (r *Referee) steer(held, pressed isa.Buttons) int {
 	return 1
 }
 
+func (r *Referee) nextPiece() {
+	if r.EarlyKeys && (r.early|r.late)&turnButtons == 0 {
+		r.early |= r.meaning(r.held) & turnButtons
+	}
+	r.spawnNext()
+}
+
 func (r *Referee) spawnNext() {
 	next := r.Queue[0]
 	r.Queue = r.Queue[1:]
@@ -171,17 +275,30 @@ func (r *Referee) spawnNext() {
 func (r *Referee) spawn(piece Piece) {
 	pose := Spawn(piece)
 	if !r.Board.Fits(pose) {
-		r.Over, r.Falling = true, Pose{}
+		if (r.meaning(r.held)|r.early)&holdButtons != 0 && !r.holdUsed {
+			r.Falling = pose
+			r.hold()
+		} else {
+			r.Over, r.Falling = true, Pose{}
+		}
 		return
 	}
 	if lower := pose.Moved(0, -1); r.Board.Fits(lower) {
 		pose = lower
 	}
-	r.Place(pose)
+	r.beginFall(pose)
+	if r.CutDelay > 0 {
+		r.charge = min(r.charge, repeatDelay-1-r.CutDelay)
+	}
 }
 
 // Place makes a pose the falling piece, with all its time before it.
 func (r *Referee) Place(pose Pose) {
+	r.guardedUntil = 0
+	r.beginFall(pose)
+}
+
+func (r *Referee) beginFall(pose Pose) {
 	r.Falling = pose
 	r.fallTime, r.grounded, r.resets, r.kick, r.lowest = 0, 0, 0, 0, pose.Y
 }
@@ -201,13 +318,15 @@ func (r *Referee) turn(quarters int) {
 	if r.Original {
 		kicks = kicks[:1]
 	}
-	if i := slices.IndexFunc(kicks, r.Board.Fits); i >= 0 {
+	if i := slices.IndexFunc(kicks, r.Board.Fits); i >= 0 && quarters == Half {
+		r.move(kicks[i], 1)
+	} else if i >= 0 {
 		r.move(kicks[i], i+1)
 	}
 }
 
 func (r *Referee) move(to Pose, kick int) {
-	if r.resets < lockResets {
+	if r.resets < lockResets && !r.Original {
 		r.resets++
 		r.grounded = 0
 	}

@@ -26,6 +26,13 @@ type side struct {
 func newSide(c *Console, name string, random *rand.Rand) *side {
 	s := &side{name: name, random: random, maxCalm: 2 + random.IntN(20), unaided: random.IntN(2) == 0}
 	s.State, s.Delay = c.Player(name), c.Get(name+".delay")
+	s.HalfTurn, s.EarlyKeys, s.CutDelay = random.IntN(2) == 0, random.IntN(2) == 0, random.IntN(2)*random.IntN(8)
+	for field, on := range map[string]bool{".handling.half_turn": s.HalfTurn, ".handling.early_press": s.EarlyKeys} {
+		if on {
+			c.Set(name+field, 1)
+		}
+	}
+	c.Set(name+".cut_delay", s.CutDelay)
 	return s
 }
 
@@ -40,10 +47,23 @@ func (s *side) buttons() isa.Buttons {
 		isa.BtnUp, isa.BtnX, isa.BtnX, isa.BtnY, isa.BtnL, isa.BtnR,
 	}
 	s.pad &= isa.Buttons(s.random.Uint32())
-	for range s.random.IntN(3) {
+	for range s.random.IntN(4) {
 		s.pad ^= choices[s.random.IntN(len(choices))]
 	}
 	return s.pad
+}
+
+// order returns some presses in a random order, or nothing if they are to come together.
+func (s *side) order(pressed isa.Buttons) (order []isa.Buttons) {
+	if s.random.IntN(2) == 0 {
+		return nil
+	}
+	for _, bit := range s.random.Perm(len(isa.ButtonNames)) {
+		if pressed&(1<<bit) != 0 {
+			order = append(order, 1<<bit)
+		}
+	}
+	return order
 }
 
 // arrange sometimes gives a new piece a board on which random buttons can
@@ -109,15 +129,19 @@ func isBag(bag []Piece) bool {
 	return slices.Equal(slices.Sorted(slices.Values(bag)), []Piece{I, J, L, O, S, T, Z})
 }
 
+const attackSize = 3 // bytes of the cartridge's Attack
+
 // receive passes garbage on. Only its hole is the cartridge's choice.
 func (s *side) receive(c *Console, lines int) {
 	const mostAttacks = 8
 	if last := len(s.Waiting) - 1; lines > 0 && last == mostAttacks-1 {
-		s.Waiting[last].Lines = min(s.Waiting[last].Lines+lines, Rows)
+		s.Waiting[last].Lines, s.Waiting[last].Arrives = min(s.Waiting[last].Lines+lines, Rows), s.frame+travelFrames
 	} else if lines > 0 {
-		s.Waiting = append(s.Waiting, Attack{lines, int(c.Bytes(s.name + ".attacks")[2*len(s.Waiting)+1])})
+		s.Waiting = append(s.Waiting, Attack{lines, int(c.Bytes(s.name + ".attacks")[attackSize*len(s.Waiting)+1]), s.frame + travelFrames})
 	}
 }
+
+const allSpinRule = 1 << 2
 
 // follow referees one game, notes the kinds of lock in it, and returns its frames.
 func follow(t *testing.T, mode string, seed uint64, seen map[string]int) int {
@@ -132,20 +156,29 @@ func follow(t *testing.T, mode string, seed uint64, seen map[string]int) int {
 	}
 	for _, s := range sides {
 		s.FixedLevel, s.Original = mode == "steady", mode == "1984"
+		if mode == "versus" && seed%8 == 3 {
+			s.AllSpin = true
+			c.Set(s.name+".rules", allSpinRule)
+		}
 		s.deal(t, c)
 	}
 	for c.Frame < 4000 && !slices.ContainsFunc(sides, func(s *side) bool { return s.Over }) {
-		var pads vm.Pads
+		var input vm.Input
+		pads := &input.Pads
 		for i, s := range sides {
 			s.arrange(c)
 			pads[i] = s.buttons()
 			pieces, rising := s.Pieces, len(s.Waiting) > 0
-			s.Step(pads[i])
+			order := s.order(pads[i] &^ s.held)
+			for _, button := range order {
+				input.Order[i] = input.Order[i].Then(button)
+			}
+			s.Step(pads[i], order...)
 			if s.Pieces != pieces {
 				note(seen, s, rising)
 			}
 		}
-		c.RunPads(pads)
+		c.RunInput(input)
 		for i, s := range sides {
 			s.deal(t, c)
 			if got := c.Player(s.name); got != s.State {
