@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"kocka/asm"
 	"kocka/vm/isa"
 )
 
