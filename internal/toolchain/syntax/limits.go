@@ -7,13 +7,13 @@ const longestList = 4 * isa.MemorySize
 
 // MaxFuncNodes limits the lines of all funcs together, as a formula takes far more memory to compile than an instruction.
 // It is room for several nodes for each instruction of a full cartridge.
-const MaxFuncNodes = 400_000
+const MaxFuncNodes = 300_000
 
 // FuncNodes returns what a statement's own lines count toward [MaxFuncNodes].
 func (s *Stmt) FuncNodes() int { return int(s.Size) + 2 }
 
 // TooManyFuncNodes is the error for passing [MaxFuncNodes].
-const TooManyFuncNodes = "the funcs are longer than the limit of 400,000 nodes"
+const TooManyFuncNodes = "the funcs are longer than the limit of 300,000 nodes"
 
 // tally counts what is sure to go into the cartridge, so that a file far past
 // a limit is refused before its whole tree has been built.
