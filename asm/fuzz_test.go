@@ -1,6 +1,7 @@
 package asm_test
 
 import (
+	"flag"
 	"os"
 	"path/filepath"
 	"strings"
@@ -27,34 +28,49 @@ func addSeeds(f *testing.F, pattern string) {
 	}
 }
 
-// FuzzSource wants no panic from any source, and of one that assembles, that
-// formatting and disassembly both keep the program.
+// TestMain cuts short the shrinking of each new input. Go allows it a minute, which for a source
+// of a few hundred bytes is used in full, and leaves a campaign no time to try others.
+func TestMain(m *testing.M) {
+	testing.Init()
+	if err := flag.Set("test.fuzzminimizetime", "20x"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
+
 func FuzzSource(f *testing.F) {
 	addSeeds(f, "testdata/*/*.kasm")
-	f.Fuzz(func(t *testing.T, source string) {
-		index := asm.Analyze(project("m", source), "m", asm.Options{})
-		index.Visible(asm.Location{File: "m", Line: strings.Count(source, "\n")})
-		c, text := index.Cartridge, index.Diagnostics.String()
-		if (c == nil) != index.Diagnostics.HasErrors() {
-			t.Fatalf("cartridge: %v; diagnostics: %s", c != nil, text)
-		}
-		if _, diagnostics := asm.Format("m", []byte(source)); diagnostics != nil {
-			return
-		}
-		formatted := mustFormat(t, source)
-		if c == nil {
-			return
-		}
-		if _, err := cart.Encode(c); err != nil {
-			t.Fatal(err)
-		}
-		again, diagnostics := asm.Assemble(project("m", formatted), "m", asm.Options{Tests: true})
-		if again == nil {
-			t.Fatalf("%s\n%s", diagnostics, formatted)
-		}
-		sameProgram(t, again, c)
-		checkRoundTrip(t, c)
-	})
+	for i := range statementForms {
+		f.Add(funcFrom([]byte{byte(i), byte(7 * i), byte(11 * i), byte(13 * i), byte(17 * i)}))
+	}
+	f.Fuzz(checkSource)
+}
+
+// checkSource wants no panic from any source, and of one that assembles, that
+// formatting and disassembly both keep the program.
+func checkSource(t *testing.T, source string) {
+	index := asm.Analyze(project("m", source), "m", asm.Options{})
+	index.Visible(asm.Location{File: "m", Line: strings.Count(source, "\n")})
+	c, text := index.Cartridge, index.Diagnostics.String()
+	if (c == nil) != index.Diagnostics.HasErrors() {
+		t.Fatalf("cartridge: %v; diagnostics: %s", c != nil, text)
+	}
+	if _, diagnostics := asm.Format("m", []byte(source)); diagnostics != nil {
+		return
+	}
+	formatted := mustFormat(t, source)
+	if c == nil {
+		return
+	}
+	if _, err := cart.Encode(c); err != nil {
+		t.Fatal(err)
+	}
+	again, diagnostics := asm.Assemble(project("m", formatted), "m", asm.Options{Tests: true})
+	if again == nil {
+		t.Fatalf("%s\n%s", diagnostics, formatted)
+	}
+	sameProgram(t, again, c)
+	checkRoundTrip(t, c)
 }
 
 func FuzzTiledMap(f *testing.F) {
