@@ -208,7 +208,7 @@ func (l *lowerer) findMain() {
 	case !l.checker.Options.Tests && l.report.Errors == 0:
 		file := l.program.Files[0]
 		names := l.checker.NamesOf(l.checker.FileScope(file), check.SymbolProc, check.SymbolCodeLabel)
-		l.report.FileErrorf(file.Name, `there is no main for power-on to call: add "proc main"%s`, spelling.Hint("main", names))
+		l.report.FileErrorf(file.Name, `there is no main for power-on to call: add "func main" or "proc main"%s`, spelling.Hint("main", names))
 	}
 }
 

@@ -6,7 +6,7 @@ import "slices"
 // Where the meaning is clear, the parser goes on as if that had been written.
 
 var (
-	foreignFuncs   = []string{"function", "def", "fn", "void"}
+	foreignFuncs   = []string{"function", "def", "fn", "void", "int", "float"}
 	foreignElseIfs = []string{"elseif", "elif", "elsif"}
 )
 
@@ -113,6 +113,13 @@ func (p *parser) explainDoubledSign() {
 	}
 }
 
+// explainBrokenFormula refuses a formula that goes on in the next line.
+func (p *parser) explainBrokenFormula() {
+	if p.formulas && p.peek().Kind == Newline && p.next > 0 && (p.tokens[p.next-1].Kind.precedence() > 0 || p.isWord(p.next-1, "and") || p.isWord(p.next-1, "or")) {
+		p.fail(p.peek().Span, "expected a value before the end of the line; only a comma continues a line, so keep a part of a long formula in a local")
+	}
+}
+
 func (p *parser) explainLineStart() {
 	p.explainDoubledSign()
 	switch token := p.peek(); {
@@ -121,6 +128,8 @@ func (p *parser) explainLineStart() {
 	case token.Kind == Dot, token.Kind == Ident && p.kindAt(1) == Colon && !p.atWord("loop"):
 		p.fail(token.Span, "a func has no labels: use if, while, loop, break and continue; to declare a local, write: local x: word")
 	case p.atMacro(), p.atAssignment():
+	case p.atWord("repeat") && p.kindAt(1) == Newline:
+		p.fail(token.Span, `repeat takes a constant count; to go on until something holds, write a loop with "break if CONDITION"`)
 	case p.atWord("case"):
 		p.fail(token.Span, "this case belongs to no match")
 	case p.atWord("call") && p.kindAt(1) == Ident:
@@ -141,9 +150,12 @@ func (p *parser) explainLineEnd() {
 	}
 }
 
-// explainListOfValues refuses "local a, b = 1, 2".
-func (p *parser) explainListOfValues() {
-	if p.peek().Kind == Comma && (p.kindAt(1) != Ident || p.kindAt(2) > Newline && p.kindAt(2) != Assign && p.kindAt(2) != Colon && p.kindAt(2) != Comma) {
+// explainListOfValues refuses "local a, b = 1, 2". After several names it refuses a bare name
+// too, since "local a, b = x, y" would declare a new y and leave a at 0.
+func (p *parser) explainListOfValues(severalNames bool) {
+	bare := p.kindAt(2) <= Newline || p.kindAt(2) == Comma
+	declares := p.kindAt(1) == Ident && (p.kindAt(2) == Assign || p.kindAt(2) == Colon || bare && !severalNames)
+	if p.peek().Kind == Comma && !declares {
 		p.fail(p.peek().Span, "each local takes its own value, as in: local a = 1, b = 2")
 	}
 }

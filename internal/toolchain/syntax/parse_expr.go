@@ -199,6 +199,7 @@ func (p *parser) primary() *Expr {
 		p.take()
 		e.Kind, e.Args = ExprList, p.exprsUntil(RBrace)
 	default:
+		p.explainBrokenFormula()
 		p.failExpecting("a value")
 	}
 	e.Span = p.since(token.Span)

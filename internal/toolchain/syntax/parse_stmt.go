@@ -289,15 +289,16 @@ func (p *parser) decls(kind StmtKind) (list []Decl) {
 		}
 		if kind == Local && p.formulas && p.accept(Assign) {
 			decl.Value = p.expr()
-			p.explainListOfValues()
+			p.explainListOfValues(len(list) > 0 && list[len(list)-1].Value == nil)
 		}
 		list = append(list, decl)
 	}
-	if needsType && untyped < len(list) {
-		p.failExpecting(`":" and a type`)
-	}
-	if p.peek().Kind == Assign && (kind == Var || kind == Save || kind == Local) {
+	if p.peek().Kind == Assign && (kind == Var || kind == Save) && untyped < len(list) {
+		p.fail(p.peek().Span, `a variable takes a type and no first value, as in "var lives: sword"; it starts at 0, so set it in code`)
+	} else if p.peek().Kind == Assign && (kind == Var || kind == Save || kind == Local) {
 		p.fail(p.peek().Span, "a variable takes no first value: set it in code, or declare constant data with data")
+	} else if needsType && untyped < len(list) {
+		p.failExpecting(`":" and a type`)
 	}
 	return list
 }

@@ -2,6 +2,7 @@ package typed
 
 import (
 	"slices"
+	"strings"
 
 	"kocka/internal/toolchain/check"
 	"kocka/internal/toolchain/diag"
@@ -37,6 +38,7 @@ func (c *Checker) localLine(list []Stmt, n *check.Node) []Stmt {
 			zero.source, zero.scope = &syntax.Expr{Span: n.Decls[first].Name.Span}, n.Scope
 			only := []*Expr{zero}
 			list = append(list, c.declaration(n, first, only, only))
+			c.locals[n.Symbols[first]].startsEmpty = true
 		}
 		if first <= i {
 			list = append(list, c.declaration(n, first, values, given))
@@ -97,6 +99,9 @@ func (c *Checker) values(written []*syntax.Expr, sc *check.Scope, wanted int) (v
 func (c *Checker) assignment(s *Stmt) {
 	n := s.Node
 	for _, e := range n.Targets {
+		if e.Kind == syntax.ExprName && c.names.Lookup(e.Name.Text, n.Scope) == nil {
+			c.names.Undefined(e.Name, n.Scope, `%s is not defined (local or var declares a variable)%s`, nil)
+		}
 		s.Targets = append(s.Targets, c.writable(c.expr(e, n.Scope)))
 	}
 	if n.Operator.Kind != syntax.Assign {
@@ -125,7 +130,10 @@ func (c *Checker) update(s *Stmt) {
 	right := c.expr(n.Args[0], n.Scope)
 	result := c.binary(n.Operator.Kind, target, right, n.Place(n.Operator.Span))
 	result.source, result.scope = n.Args[0], n.Scope
-	if result.Op != Invalid {
+	if result.Op != Invalid && result.Kind() == numbers.Real && target.Kind() != numbers.Real {
+		operator := strings.TrimSuffix(n.Place(n.Operator.Span).Quote(), "=")
+		c.report.Errorf(right.at(), "this gives a real, but %s is %s; make it a real, or round the result down with %[1]s = %[3]s(%[1]s %[4]s …)", target.Text(), target.described(), target.declaredType(), operator)
+	} else if result.Op != Invalid {
 		c.warnNarrowProduct(result.Y, target.Type)
 		c.assignableTo(result, target)
 	}
@@ -226,6 +234,7 @@ func (c *Checker) referable(x *Expr, to *check.Type, place string) *Expr {
 		return c.invalid()
 	case x.Type == to, x.Op == Number && x.Const.Late == nil && x.Const.N == 0:
 	case x.Op == Convert && x.X != nil && x.X.Type == to: // its address
+	case x.isString() && wanted.IsArray() && wanted.Elem.IsByte():
 	case x.Type.IsRef() && wanted.IsArray() && x.Type.Elem.IsArray() && x.Type.Elem.Elem == wanted.Elem && x.Type.Elem.Len >= wanted.Len:
 	case x.Type.IsRef() || x.Kind().Wide() || wanted.IsPool():
 		return c.fail(x.at(), "%s is %s, but %s refers to %s", x.Text(), x.described(), place, described(to))

@@ -56,7 +56,9 @@ func (c *Checker) builtin(name string, e *syntax.Expr, sc *check.Scope) *Expr {
 		c.report.Errorf(at, "%s takes %s, not %d", name, diag.Count(known.arguments, "argument"), len(written))
 		return c.checkOnly(written, sc)
 	case name == "len" || name == "sizeof":
-		return c.extent(e, sc, name == "len")
+		x := c.extent(e, sc, name == "len")
+		x.signed = name == "len"
+		return x
 	}
 	args, allExact, valid := make([]*Expr, len(written)), true, true
 	for i, arg := range written {

@@ -32,6 +32,8 @@ func (c *Checker) apply(e *syntax.Expr, sc *check.Scope) *Expr {
 			return c.conversion(builtinType, e, sc)
 		case isFunction && s.InMemory():
 			c.report.Warnf(sc.At(callee.Span), "this calls the address in your variable %s, which hides the built-in function; give the variable another name", s.Name)
+		case s == nil && c.explainForeign(callee.Name, sc, "there is no func %s; write %s", foreignFunctions):
+			return c.checkOnly(args, sc)
 		case s == nil:
 			c.names.Undefined(callee.Name, sc, "there is no func %s%s", FunctionNames(), check.SymbolProc, check.SymbolStruct)
 			return c.checkOnly(args, sc)

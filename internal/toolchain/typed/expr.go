@@ -78,11 +78,6 @@ func (c *Checker) name(e *syntax.Expr, sc *check.Scope) *Expr {
 	return x
 }
 
-// foreignNames are the constants of other languages.
-var foreignNames = map[string]string{
-	"true": "1", "True": "1", "false": "0", "False": "0", "nil": "0", "null": "0", "NULL": "0", "None": "0",
-}
-
 func (c *Checker) symbol(s *check.Symbol, e *syntax.Expr, sc *check.Scope) *Expr {
 	at, name := sc.At(e.Span), e.Name.Text
 	switch {
@@ -171,6 +166,9 @@ func (c *Checker) typedAs(x *Expr, preferred numbers.Kind) *Expr {
 		}
 		x.Op, x.Type, x.Const.N = Number, check.RealType, fixed
 	case x.Op == exact:
+		if x.signed {
+			preferred = numbers.SWord
+		}
 		kind, fits := numbers.Beside(x.constant.Whole, preferred)
 		if !fits {
 			return c.fail(x.at(), "%s does not fit 32 bits", x.constant)
@@ -194,7 +192,7 @@ func (c *Checker) number(x *Expr) *Expr { return c.arithmetical(c.typed(x)) }
 
 func (c *Checker) arithmetical(x *Expr) *Expr {
 	switch {
-	case x.Op == Format || x.Op == Number && x.Symbol != nil && x.Symbol.Kind == check.SymbolText && !c.addresses:
+	case x.Op == Format || x.isString() && !c.addresses:
 		return c.fail(x.at(), `a string is not a number; to join text and values, write f"text {value}"`)
 	case x.Type.IsRef() && !x.loose && !c.addresses:
 		return c.fail(x.at(), "%s is %s, not a number; its address is &%[1]s", x.Text(), x.described())
@@ -257,13 +255,14 @@ func (c *Checker) logic(op syntax.TokenKind, x, y *Expr) *Expr {
 	if x.Op == exact && y.Op == exact {
 		return c.binary(op, x, y, x.at())
 	}
+	c.warnChoice(y)
 	return c.node(Expr{Op: Logic, Operator: op, X: c.truth(x), Y: c.truth(y), Type: check.SwordType})
 }
 
 func (c *Checker) binary(op syntax.TokenKind, x, y *Expr, at diag.Place) *Expr {
 	if x.Op == exact && y.Op == exact {
 		if result, valid := c.names.Exactly(op, x.constant, y.constant, at); valid {
-			return c.constantOf(result)
+			return c.node(Expr{Op: exact, constant: result, signed: x.signed || y.signed})
 		}
 		return c.invalid()
 	}

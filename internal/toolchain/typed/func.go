@@ -59,6 +59,9 @@ func (c *Checker) Func(s *check.Symbol) *Func {
 	if c.live && len(c.fn.Results) > 0 && c.report.Errors == errors && n.End.Start < n.End.End {
 		c.report.Errorf(n.Place(n.End), "%s can reach its end without giving a result; add a return", s.Name)
 	}
+	if c.report.Errors == errors {
+		c.warnNeverSet()
+	}
 	return c.fn
 }
 
@@ -114,6 +117,11 @@ func (c *Checker) fail(at diag.Place, format string, args ...any) *Expr {
 }
 
 func (e *Expr) at() diag.Place { return e.scope.At(e.source.Span) }
+
+// isString reports whether the value is a string constant or an f-string.
+func (e *Expr) isString() bool {
+	return e.Op == Format || e.Op == Number && e.Symbol != nil && e.Symbol.Kind == check.SymbolText
+}
 
 // declaredType returns the type that the source would give for the value.
 func (e *Expr) declaredType() *check.Type {

@@ -57,6 +57,7 @@ func (c *Checker) unknownOperation(n *check.Node) {
 		c.report.Errorf(at, "to declare a local, write: local name: %s", name)
 	case s != nil:
 		c.report.Errorf(at, "%s is %s, and does nothing by itself; to assign to it, write: %[1]s = value", name, s.Kind)
+	case c.explainForeign(n.Word, n.Scope, "there is no %s; %s", foreignStatements):
 	default:
 		statements := []string{"local", "return", "if", "match", "while", "loop", "for", "break", "continue", "wait", "halt", "copy", "fill", "load", "expect"}
 		c.names.Undefined(n.Word, n.Scope, "unknown statement %s%s", statements, check.SymbolMacro)

@@ -26,6 +26,9 @@ func (c *Checker) record(x *Expr) *Expr {
 	case x.Type.Elem == nil:
 		return c.invalid()
 	}
+	if x.Op == ReadLocal {
+		x.Local.followed = true
+	}
 	return c.like(x, c.node(Expr{Op: NonNull, X: c.typed(x), Type: x.Type, Record: true}))
 }
 

@@ -146,6 +146,7 @@ func (c *Checker) forLoop(s *Stmt) {
 	var counter *check.Type
 	if !n.Bad {
 		from, to := c.expr(n.Args[0], n.Scope), c.expr(n.Args[1], n.Scope)
+		c.warnCountdown(n, from, to)
 		counter = check.NumberType(counterKind(from, to))
 		s.Values = []*Expr{c.bound(from), c.bound(to)}
 	}

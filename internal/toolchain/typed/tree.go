@@ -29,6 +29,9 @@ type Local struct {
 	Index int
 	// Assigned is set if anything changes it after its declaration, and Lent if a proc may.
 	Assigned, Lent bool
+
+	// startsEmpty is set if it is declared without a value, and followed if what it refers to is used.
+	startsEmpty, followed bool
 }
 
 // Op says what an expression does.
@@ -67,6 +70,8 @@ type Expr struct {
 	Volatile bool
 	// loose is set for a constant address with a type, which may also serve as a number.
 	loose bool
+	// signed is set for a constant that comes from len, and so does not become unsigned beside a word.
+	signed bool
 
 	// Type is a NumberType, code or a reference. It is nil for a call without a result.
 	Type, Stored *check.Type
