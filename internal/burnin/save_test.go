@@ -49,7 +49,7 @@ func TestAnyConsolePassesAndNoFrameEndsWithSaveChanged(t *testing.T) {
 	}
 }
 
-// On the slowest consoles frames do end with a word changed, and the next start has to mend it.
+// On the slowest consoles frames do end with a word changed, and the next start has to fix it.
 func TestAKillOnTheSlowestConsolesLosesNoRecord(t *testing.T) {
 	clocks, sample := []int{60, 150}, 29
 	if harness.Proving() {
@@ -66,7 +66,7 @@ func TestAKillOnTheSlowestConsolesLosesNoRecord(t *testing.T) {
 				next.RunFrame(vm.Pads{})
 				return next.SaveData()
 			}
-			// The game leaves a save alone once it has seen it, but for the part that it owns.
+			// The game leaves a save alone once it has seen it, except for the part that it owns.
 			save := bytes.Clone(restart(noise(seeded(clock), isa.SaveSize)))
 			const records = isa.SaveSize - undoSize
 			changes, harmed := 0, 0

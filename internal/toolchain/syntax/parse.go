@@ -202,7 +202,7 @@ func (p *parser) statements() (list []*Stmt) {
 	return list
 }
 
-// atKeyword is atWord, but for a label, a field or a row of data of that name.
+// atKeyword is atWord, except for a label, a field or a row of data of that name.
 func (p *parser) atKeyword(keyword string) bool {
 	after := p.kindAt(1)
 	if p.formulas {
