@@ -29,14 +29,18 @@ var (
 // bootFlags are taken wherever a console starts, except for those that are named.
 func bootFlags(except ...string) []cli.Flag {
 	const category = "Boot settings"
-	return slices.DeleteFunc([]cli.Flag{
+	return without([]cli.Flag{
 		&cli.StringFlag{Category: category, Name: "seed", Usage: "seed the RANDOM port with `N`", DefaultText: "random in a window, else 0"},
 		&cli.StringFlag{Category: category, Name: "arg", Usage: "put `TEXT` at BOOT_ARG"},
 		&cli.StringFlag{Category: category, Name: "clock", Usage: "run `HZ` cycles a second, from 60 to 1200000000", DefaultText: "12000000"},
 		&cli.StringFlag{Category: category, Name: "save", Usage: "keep SAVE in `FILE`", DefaultText: "only a window keeps saves", TakesFile: true},
 		&cli.StringSliceFlag{Category: category, Name: "fault", Usage: "break a part of the console, as in `SPEC` ram:0x200:3:1"},
 		engineFlag,
-	}, func(flag cli.Flag) bool { return slices.Contains(except, flag.Names()[0]) })
+	}, except...)
+}
+
+func without(flags []cli.Flag, names ...string) []cli.Flag {
+	return slices.DeleteFunc(slices.Clone(flags), func(flag cli.Flag) bool { return slices.Contains(names, flag.Names()[0]) })
 }
 
 // sourceFlags are taken wherever a source is assembled.
@@ -55,7 +59,7 @@ func configure(ctx *cli.Context) (launch.Config, error) {
 		Headless: ctx.Bool("headless"), Watch: ctx.Bool("watch"), Test: ctx.String("test"),
 	}
 	c.Boot.Arg = ctx.String("arg")
-	for name, path := range map[string]*string{"replay": &c.Replay, "record": &c.Record, "screenshot": &c.Screenshot, "wav": &c.WAV, "gif": &c.GIF} {
+	for name, path := range map[string]*string{"replay": &c.Replay, "race": &c.Race, "record": &c.Record, "screenshot": &c.Screenshot, "wav": &c.WAV, "gif": &c.GIF} {
 		*path = ctx.String(name)
 		if ctx.IsSet(name) && *path == "" {
 			return c, fmt.Errorf("--%s needs the name of a file", name)
@@ -89,7 +93,7 @@ func onCart(action func(*cli.Context, launch.Config) error, adjustments ...func(
 			adjust(&config)
 		}
 		config.Cart = ctx.Args().First()
-		if config.Replay == "" {
+		if config.Replay == "" && config.Race == "" {
 			config.Cart, err = oneArgument(ctx, ctx.Command.ArgsUsage)
 		} else if ctx.NArg() > 1 {
 			err = launch.Usagef("%s takes at most one CART, but got %d", ctx.Command.Name, ctx.NArg())

@@ -18,6 +18,7 @@ var playFlags = []cli.Flag{
 	switchFlag("watch", "rebuild when a source or an asset is saved, and go on with the game"),
 	recordFlag,
 	replayFlag,
+	fileFlag("race", "race the run in `FILE`, which plays beside your game"),
 }
 
 var runCommand = &cli.Command{

@@ -2,25 +2,22 @@ package main
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
-	"kocka/internal/frontend/play"
 	"kocka/internal/runner/launch"
 	"kocka/internal/text/plain"
 )
 
 // gameApp is the whole command line of a program that `kocka export --native` wrote.
 func gameApp(game *launch.Config) *cli.App {
-	isWatch := func(flag cli.Flag) bool { return flag.Names()[0] == "watch" }
 	return &cli.App{
 		Name:            game.Name(),
 		HelpName:        game.Name(),
 		Usage:           "play " + cmp.Or(plain.Line(game.Cartridge.Title), "the game"),
 		UsageText:       game.Name() + " [FLAGS]",
 		Description:     "In the window, F1 lists the controls and lets you change them.",
-		Flags:           append(slices.DeleteFunc(slices.Clone(playFlags), isWatch), bootFlags("fault", "clock")...),
+		Flags:           append(without(playFlags, "watch"), bootFlags("fault", "clock")...),
 		HideHelpCommand: true,
 		ExitErrHandler:  func(*cli.Context, error) {},
 		OnUsageError:    onUsageError,
@@ -39,6 +36,8 @@ func playGame(ctx *cli.Context, game *launch.Config) error {
 	config.Cart, config.Cartridge = game.Cart, game.Cartridge
 	if config.Replay == "" {
 		config.Boot.Clock = game.Boot.Clock
+	}
+	if config.Replay == "" && config.Race == "" {
 		if !ctx.IsSet("arg") {
 			config.Boot.Arg = game.Boot.Arg
 		}
@@ -46,10 +45,5 @@ func playGame(ctx *cli.Context, game *launch.Config) error {
 			config.Boot.Seed, config.SeedGiven = game.Boot.Seed, game.SeedGiven
 		}
 	}
-	run, err := launch.Start(config)
-	if err != nil {
-		return err
-	}
-	defer run.Discard()
-	return play.Run(run)
+	return playConfig(config)
 }

@@ -29,7 +29,7 @@ type Options struct {
 	Recorded bool
 	// FirstCourse, unless it is nil, is set before the first power-on. See [Game.SetCourse].
 	FirstCourse *Course
-	Outputs  []Output
+	Outputs     []Output
 	// RunEnded, unless it is nil, takes each run that is played to its end, but none of a replay.
 	// The recording ends with the run's last frame. It starts at or before its first, which
 	// [timeline.Recording.From] can cut it to on any goroutine.

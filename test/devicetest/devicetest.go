@@ -30,7 +30,8 @@ type Device struct {
 	Title            string
 	FullScreen       bool
 	CursorHidden     bool
-	Picture, Overlay device.Layer
+
+	Picture, Rival, Overlay device.Layer
 
 	events  []device.Event
 	queue   []int16
@@ -104,9 +105,9 @@ func (d *Device) Poll() (event device.Event, ok bool) {
 	return event, true
 }
 
-func (d *Device) Present(picture, overlay *device.Layer) error {
+func (d *Device) Present(picture, rival, overlay *device.Layer) error {
 	d.Presents++
-	d.Picture, d.Overlay = *picture, *overlay
+	d.Picture, d.Rival, d.Overlay = *picture, *rival, *overlay
 	if d.Refresh > 0 {
 		period := time.Duration(float64(time.Second) / d.Refresh)
 		d.Pass(period - d.Clock%period)

@@ -24,7 +24,7 @@ type desktop struct {
 	opened   time.Time
 	window   *sdl.Window
 	renderer *sdl.Renderer
-	textures [2]*sdl.Texture
+	textures [3]*sdl.Texture
 	// texturesLost is set when the graphics device has been reset.
 	texturesLost bool
 	// part and place are fields because what is passed to C would otherwise be allocated.
@@ -107,7 +107,7 @@ func (d *desktop) openWindow(config device.Config) (err error) {
 
 // makeTextures replaces any textures that there are.
 func (d *desktop) makeTextures() error {
-	for i, blend := range []sdl.BlendMode{sdl.BLENDMODE_NONE, sdl.BLENDMODE_BLEND} {
+	for i, blend := range []sdl.BlendMode{sdl.BLENDMODE_NONE, sdl.BLENDMODE_NONE, sdl.BLENDMODE_BLEND} {
 		size := device.MaxLayerSize
 		texture, err := d.renderer.CreateTexture(uint32(sdl.PIXELFORMAT_RGBA32), sdl.TEXTUREACCESS_STREAMING, int32(size.X), int32(size.Y))
 		if err != nil {
@@ -172,15 +172,15 @@ func (d *desktop) ShowCursor(on bool) {
 	_, _ = sdl.ShowCursor(toggle) // a display without a cursor has none to show
 }
 
-func (d *desktop) Present(picture, overlay *device.Layer) error {
+func (d *desktop) Present(picture, rival, overlay *device.Layer) error {
 	if d.texturesLost {
 		if err := d.makeTextures(); err != nil {
 			return err
 		}
-		picture.Changed, overlay.Changed = true, true
+		picture.Changed, rival.Changed, overlay.Changed = true, true, true
 	}
 	err := errors.Join(d.renderer.SetDrawColor(0, 0, 0, 255), d.renderer.Clear(),
-		d.draw(picture, d.textures[0]), d.draw(overlay, d.textures[1]))
+		d.draw(picture, d.textures[0]), d.draw(rival, d.textures[1]), d.draw(overlay, d.textures[2]))
 	d.renderer.Present()
 	return err
 }

@@ -143,7 +143,7 @@ func TestAFrameAllocatesNothing(t *testing.T) {
 	if n := testing.AllocsPerRun(10, func() {
 		d.Poll()
 		d.QueuedSound()
-		if d.QueueSound(samples) != nil || d.Present(layer, layer) != nil {
+		if d.QueueSound(samples) != nil || d.Present(layer, layer, layer) != nil {
 			t.Error(sdl.GetError())
 		}
 	}); n != 0 {

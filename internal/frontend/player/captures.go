@@ -15,6 +15,11 @@ func (w *Window) Capture(extension string, write func(path string) error) {
 	w.mu.Lock()
 	name := w.shared.name
 	w.mu.Unlock()
+	w.CaptureAs(name, extension, write, w.Say)
+}
+
+// CaptureAs is like Capture, with the start of the file's name. Its message goes to the terminal, and to say.
+func (w *Window) CaptureAs(name, extension string, write func(path string) error, say func(message string)) {
 	w.jobs.Go(func() {
 		folder := w.options.Settings.Captures
 		if rest, ok := strings.CutPrefix(folder, "~/"); ok {
@@ -23,11 +28,12 @@ func (w *Window) Capture(extension string, write func(path string) error) {
 			}
 		}
 		path, err := capture.WriteNew(folder, name, extension, write)
+		message := "saved " + path
 		if err != nil {
-			w.Tell(fmt.Sprintf("nothing was saved: %v", err))
-			return
+			message = fmt.Sprintf("nothing was saved: %v", err)
 		}
-		w.Tell("saved " + path)
+		say(message)
+		w.options.Notify(message)
 	})
 }
 

@@ -34,7 +34,7 @@ func (w *Window) handle(event device.Event) {
 	case device.FocusLost:
 		w.input.Away = true
 		clear(w.inputs.keys[:])
-		w.inputs.mouse.ignored = w.inputs.mouse.buttons
+		w.inputs.mouse.ignored, w.inputs.mouse.dragging = w.inputs.mouse.buttons, false
 	case device.FocusGained:
 		w.input.Away = false
 	case device.KeyDown:

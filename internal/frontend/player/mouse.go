@@ -14,6 +14,8 @@ type mouse struct {
 	// ignored are the buttons that went down on the help or the menu.
 	ignored isa.PointerButtons
 	seen    bool
+	// dragging is set while the button that went down on the seek bar is held.
+	dragging bool
 }
 
 func (w *Window) moveMouse(event device.Event) {
@@ -21,14 +23,27 @@ func (w *Window) moveMouse(event device.Event) {
 	clicked := event.Buttons&^m.buttons&isa.PointerLeft != 0
 	m.at, m.buttons, m.seen = event.At, event.Buttons, true
 	m.ignored &= m.buttons
+	m.dragging = m.dragging && m.buttons&isa.PointerLeft != 0
 	if w.help != nil {
 		m.ignored = m.buttons
 		w.help.Point(w.screen.cellAt(w.help.Sheet(), m.at), clicked)
 	} else if menu := w.screen.content.Sheet; menu != nil && w.game.isMenu {
 		m.ignored = m.buttons
-		if cell := w.screen.cellAt(menu, m.at); cell >= 0 && !w.input.Clicked {
-			w.input.Pointed, w.input.Cell, w.input.Clicked = true, cell, clicked
+		w.point(w.screen.cellAt(menu, m.at), clicked)
+	} else if bar := w.screen.content.Bar; bar != nil {
+		m.ignored = m.buttons
+		at, size := w.screen.onOverlay(m.at), w.screen.overlaySize()
+		if sought, isOn := bar.SeekAt(at, size); m.dragging || isOn && clicked {
+			m.dragging, w.input.Dragging, w.input.Sought = true, true, sought
+		} else {
+			w.point(bar.CellAt(at, size), clicked)
 		}
+	}
+}
+
+func (w *Window) point(cell int, clicked bool) {
+	if cell >= 0 && !w.input.Clicked {
+		w.input.Pointed, w.input.Cell, w.input.Clicked = true, cell, clicked
 	}
 }
 
@@ -44,7 +59,7 @@ func (w *Window) latchPointer() {
 
 // showCursor hides the cursor only over a full screen that has nothing to point at.
 func (w *Window) showCursor() {
-	if hide := w.settings.FullScreen && !w.game.readsPointer && !w.game.isMenu && w.help == nil; hide != w.cursorHidden {
+	if hide := w.settings.FullScreen && !w.game.readsPointer && !w.game.isMenu && w.help == nil && w.screen.content.Bar == nil; hide != w.cursorHidden {
 		w.cursorHidden = hide
 		w.device.ShowCursor(!hide)
 	}

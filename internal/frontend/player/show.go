@@ -16,6 +16,9 @@ type shared struct {
 	latches controls.Inputs
 	picture vm.Picture
 	prompts *vm.Prompts
+	// rival is shown beside the picture while hasRival is set.
+	rival    vm.Picture
+	hasRival bool
 	// cartridge is the one that the picture is from, and game what follows from it.
 	cartridge *cart.Cartridge
 	game      game
@@ -49,6 +52,32 @@ func (w *Window) Show(m *vm.Machine) {
 	if c := m.Cartridge(); c != w.shared.cartridge {
 		w.shared.cartridge, w.shared.game = c, game{names: c.Buttons, readsPointer: c.ReadsPointer()}
 	}
+}
+
+// SetRival shows a second console's picture beside the first. Nil takes it and its caption away.
+func (w *Window) SetRival(m *vm.Machine) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.shared.hasRival = m != nil
+	if m == nil {
+		w.shared.content.Caption = overlay.Caption{}
+	} else {
+		m.Draw(&w.shared.rival)
+	}
+}
+
+// SetCaption shows text around the rival's picture until the next call.
+func (w *Window) SetCaption(caption overlay.Caption) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.shared.content.Caption = caption
+}
+
+// SetBar shows a seek bar below the picture until the next call. Nil shows none.
+func (w *Window) SetBar(bar *overlay.Bar) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.shared.content.Bar = bar
 }
 
 // SetMenu shows a sheet in place of any game until the next call. Nil shows none.

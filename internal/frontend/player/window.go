@@ -18,6 +18,10 @@ import (
 	"kocka/vm/isa"
 )
 
+// WorkTime is how much of a tick a scene's consoles may take. Work that needs
+// more goes on in the next tick, so that the window stays alive.
+const WorkTime = FrameTime * 3 / 4
+
 // Scene is what a window shows.
 type Scene interface {
 	// Actions returns the hotkeys that the scene uses, for the help to list.
@@ -35,9 +39,12 @@ type Input struct {
 	Relabelled bool
 	// Leave is set if the user has asked in the help for the menu of cartridges.
 	Leave bool
-	// Pointed is set if the mouse has come to a Cell of the menu, and Clicked if it has chosen it.
+	// Pointed is set if the mouse has come to a Cell of the menu or the bar, and Clicked if it has chosen it.
 	Pointed, Clicked bool
 	Cell             int
+	// Dragging is set if the mouse holds the seek bar, at the place Sought.
+	Dragging bool
+	Sought   int
 }
 
 // Options describe a window.
@@ -170,7 +177,7 @@ func (w *Window) tick() bool {
 	w.showCursor()
 	input := w.input
 	input.Away = input.Away || w.help != nil
-	w.input = Input{Held: w.input.Held, Away: w.input.Away}
+	w.input = Input{Held: w.input.Held, Away: w.input.Away, Dragging: w.inputs.mouse.dragging, Sought: w.input.Sought}
 	goOn := w.scene.Tick(input)
 
 	w.mu.Lock()

@@ -13,6 +13,7 @@ import (
 
 	"kocka/asm"
 	"kocka/cart"
+	"kocka/internal/runner"
 	"kocka/internal/text/number"
 	"kocka/internal/toolchain/project"
 	"kocka/timeline"
@@ -33,6 +34,10 @@ type Config struct {
 	Replay string
 	// Pads is a recording from which an online player takes their buttons.
 	Pads string
+	// Race is a run to race.
+	Race string
+	// Course, unless it is nil, holds the game to one run.
+	Course *runner.Course
 
 	// Boot holds the boot settings, except for the save.
 	Boot vm.Boot
@@ -150,7 +155,7 @@ func (c *Config) Open() (Origin, error) {
 	ignore("--clock", c.Boot.Clock != isa.DefaultClock)
 	ignore("--save", c.Save != "")
 	ignore("--fault", c.Boot.Defects != nil)
-	recording, err := timeline.ReadFile(c.Replay)
+	recording, err := readRecording(c.Replay)
 	origin := Origin{Recording: recording, Files: []string{c.Replay}}
 	if _, missing := os.Stat(c.Cart); missing == nil { // it is not played, but an output must not replace it
 		origin.Files = append(origin.Files, c.Cart)

@@ -16,6 +16,7 @@ import (
 	"kocka/internal/runner"
 	"kocka/internal/runner/capture"
 	"kocka/internal/runner/reload"
+	"kocka/internal/runner/runs"
 	"kocka/internal/text/plain"
 	"kocka/timeline"
 	"kocka/vm"
@@ -34,6 +35,9 @@ type Run struct {
 	// Builds and Session are nil without Config.Watch.
 	Builds  <-chan reload.Build
 	Session *reload.Session
+	// Shelf is nil if no runs are kept, and Race is nil without Config.Race.
+	Shelf *runs.Shelf
+	Race  *runs.Race
 
 	onSaveNews atomic.Pointer[func(message string)]
 }
@@ -59,7 +63,14 @@ func start(config Config, makeGame func(*Run) error) (*Run, error) {
 	return r, r.startOutputs()
 }
 
-func (r *Run) powerOn() error {
+func (r *Run) powerOn() (err error) {
+	var rival *runs.Run
+	if r.Config.Race != "" {
+		if rival, err = r.Config.readRace(); err != nil {
+			return err
+		}
+		r.Guard.Protect("the run to race comes from this file", r.Config.Race)
+	}
 	open := r.Config.Open
 	if r.Config.Watch {
 		open = r.awaitFirstBuild
@@ -73,7 +84,13 @@ func (r *Run) powerOn() error {
 		return err
 	}
 	options := r.options()
-	r.Test = origin.Test
+	if rival != nil {
+		if r.Race, err = runs.NewRace(rival, origin.Recording.Cartridge); err != nil {
+			return fmt.Errorf("%s: %w", r.Config.Race, err)
+		}
+		options.FirstCourse = rival.Course()
+	}
+	r.Test, r.Shelf = origin.Test, r.Config.shelf(origin)
 	if r.Test == nil {
 		options.Store = r.Config.store(origin, r.tellAboutSave)
 	}
@@ -113,7 +130,7 @@ func (r *Run) claimFiles() error {
 
 func (r *Run) options() runner.Options {
 	c := &r.Config
-	options := runner.Options{Replay: c.Replay != "", Frames: c.Frames, Live: !c.Headless || c.Watch, Recorded: c.Record != "", Tell: Notify}
+	options := runner.Options{Replay: c.Replay != "", Frames: c.Frames, Live: !c.Headless || c.Watch, Recorded: c.Record != "", FirstCourse: c.Course, Tell: Notify}
 	if !c.Headless && !c.SeedGiven && c.Test == "" {
 		options.NewSeed = func() uint64 { return uint64(rand.Uint32()) }
 	}

@@ -38,7 +38,7 @@ func (c *Config) store(origin Origin, tell func(message string)) runner.Store {
 		return save, savefile.Keep(path, save, tell), nil
 	}
 	if folder, err := files.UserFolder(); err == nil && !c.Headless {
-		store.Slots = slots(filepath.Join(folder, "states", c.statesName(origin)))
+		store.Slots = slots(filepath.Join(folder, "states", c.keptName(origin, "state-")))
 	}
 	return store
 }
@@ -62,13 +62,13 @@ func ReadSave(path string, c *cart.Cartridge) savefile.Save {
 	return save.For(c)
 }
 
-// statesName keeps the saved states of different cartridges apart: by their id, as saves are, or else by their path.
-func (c *Config) statesName(origin Origin) string {
+// keptName keeps the saved states and the runs of different cartridges apart: by their id, as saves are, or else by their path.
+func (c *Config) keptName(origin Origin, idPrefix string) string {
 	if origin.Builtin {
 		return filepath.Join("builtin", c.Cart)
 	}
 	if id := origin.Recording.Cartridge.ID; id != "" && c.Replay == "" {
-		return "state-" + id
+		return idPrefix + id
 	}
 	path := absolute(cmp.Or(c.Replay, c.Cart))
 	return filepath.Join("by-path", fmt.Sprintf("%s-%08x", capture.SafeName(filepath.Base(path)), crc32.ChecksumIEEE([]byte(path))))

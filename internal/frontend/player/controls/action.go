@@ -21,6 +21,7 @@ const (
 	Mute
 	Quieter
 	Louder
+	Runs
 	Menu
 	Help
 
@@ -44,6 +45,7 @@ var actions = [NumActions]struct{ name, meaning, keys string }{
 	Mute:        {"mute", "mute", "F4"},
 	Quieter:     {"quieter", "quieter", "Minus"},
 	Louder:      {"louder", "louder", "Equal"},
+	Runs:        {"runs", "your runs", "T"},
 	Menu:        {"menu", "more games", "F10"},
 	Help:        {"help", "this help", "F1"},
 }

@@ -40,7 +40,7 @@ type Device interface {
 	// Size returns the window's size in the display's pixels.
 	Size() image.Point
 	// Present shows the layers on black, and may wait for the display.
-	Present(picture, overlay *Layer) error
+	Present(picture, rival, overlay *Layer) error
 	SetTitle(string)
 	SetFullScreen(bool) error
 	ShowCursor(bool)

@@ -18,7 +18,7 @@ func (None) Sleep(wait time.Duration)     { time.Sleep(wait) }
 func (None) Poll() (Event, bool)          { return Event{}, false }
 func (None) KeyLabel(controls.Key) string { return "" }
 func (None) Size() image.Point            { return MaxLayerSize }
-func (None) Present(_, _ *Layer) error    { return nil }
+func (None) Present(_, _, _ *Layer) error { return nil }
 func (None) SetTitle(string)              {}
 func (None) SetFullScreen(bool) error     { return nil }
 func (None) ShowCursor(bool)              {}

@@ -11,16 +11,13 @@ import (
 	"kocka/internal/frontend/player"
 	"kocka/internal/frontend/player/controls"
 	"kocka/internal/frontend/player/overlay"
+	"kocka/internal/frontend/player/replays"
 	"kocka/internal/runner/launch"
+	"kocka/internal/runner/runs"
 	"kocka/vm/isa"
 )
 
-const (
-	// workTime is how much of a tick the console may take. A frame that needs
-	// more goes on in the next tick, so that the window stays alive.
-	workTime         = player.FrameTime * 3 / 4
-	fastForwardSpeed = 4
-)
+const fastForwardSpeed = 4
 
 // Options are what the scene needs besides the game.
 type Options struct {
@@ -53,6 +50,13 @@ type game struct {
 	// buildError stands over the game until a build succeeds.
 	buildError overlay.Panel
 
+	// library is nil if no runs are kept, and race is nil unless a run is raced.
+	library *replays.Library
+	race    *runs.Race
+	caption overlay.Caption
+	// fromRun is set in a game that goes on from a frame of a run.
+	fromRun bool
+
 	closing bool
 	next    Next
 }
@@ -65,17 +69,37 @@ const (
 	Nowhere Next = iota
 	Debugger
 	Menu
+	keptRuns
 )
 
 // Play plays until the user closes the window or the game is over, or they ask to go elsewhere.
 func Play(run *launch.Run, w *player.Window, options Options) Next {
 	g := newGame(run, w, options)
+	defer w.SetRival(nil)
+	if run.Race != nil {
+		g.startRace(run.Race)
+	}
+	if run.Shelf != nil {
+		g.library = replays.Open(run.Process.Context, run.Shelf, w)
+		defer g.library.Close()
+		g.RunEnded = g.library.Keep
+		defer func() { g.RunEnded = nil }()
+	}
+	for g.show(); g.next == keptRuns; g.show() {
+		g.next = Nowhere
+		g.browse()
+	}
+	return g.next
+}
+
+// show runs the scene, and clears what it has put over the picture.
+func (g *game) show() {
+	w := g.window
 	w.Run(g)
 	g.writing.Wait()
 	w.SetStatus("")
 	w.SetPanel(overlay.Panel{})
 	w.SetMeter(&overlay.Meter{})
-	return g.next
 }
 
 func newGame(run *launch.Run, w *player.Window, options Options) *game {
@@ -97,6 +121,9 @@ func (g *game) Actions() controls.Actions {
 	if g.CanDebug {
 		actions |= controls.Of(controls.Break)
 	}
+	if g.fromRun || g.library != nil && g.Latest().Revision >= isa.Revision2 {
+		actions |= controls.Of(controls.Runs)
+	}
 	if g.HasMenu {
 		actions |= controls.Of(controls.Menu)
 	}
@@ -117,7 +144,7 @@ func (g *game) Tick(in player.Input) bool {
 			g.press(action)
 		}
 	}
-	g.deadline = g.window.Now() + workTime
+	g.deadline = g.window.Now() + player.WorkTime
 	wanted := in.Held | in.Pressed
 
 	status := ""
@@ -143,8 +170,11 @@ func (g *game) Tick(in player.Input) bool {
 		g.advance(1)
 		if g.Replaying() {
 			status = "REPLAY"
+		} else if g.fromRun {
+			status = "NOT SAVED"
 		}
 	}
+	g.followRace()
 	g.window.SetStatus(status)
 	return !g.finished()
 }
@@ -183,6 +213,8 @@ func (g *game) press(action controls.Action) {
 		g.drawMeter()
 	case controls.GIF:
 		g.saveGIF()
+	case controls.Runs:
+		g.next = keptRuns
 	case controls.Break:
 		g.next = Debugger
 	}

@@ -232,7 +232,7 @@ func TestAConsoleThatNeverWaitsLeavesTheWindowAlive(t *testing.T) {
 	for ticks := 0; m.Frame < 2; ticks++ {
 		before := m.Cycles
 		r.run(1)
-		if m.Cycles-before > uint64(workTime/r.LookCost+1)*runner.SliceCycles || ticks > 100 {
+		if m.Cycles-before > uint64(player.WorkTime/r.LookCost+1)*runner.SliceCycles || ticks > 100 {
 			t.Fatalf("tick %d runs %d cycles", ticks, m.Cycles-before)
 		}
 	}

@@ -1,14 +1,13 @@
 package local
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 
-	"kocka/cart"
 	"kocka/internal/runner"
 	"kocka/internal/runner/capture"
+	"kocka/internal/runner/launch"
 	"kocka/timeline"
 	"kocka/vm/isa"
 )
@@ -39,7 +38,7 @@ func (g *game) loadState() {
 		g.window.Say(fmt.Sprintf("State %d is empty", g.slot))
 	case err != nil:
 		g.Tell(fmt.Sprintf("state %d is not loaded: %v", g.slot, err))
-	case sameProgram(g.Machine.Cartridge(), g.Latest()):
+	case launch.SameProgram(g.Machine.Cartridge(), g.Latest()):
 		g.window.Say(fmt.Sprintf("State %d loaded", g.slot))
 	case stale != nil:
 		g.window.Say(fmt.Sprintf("State %d loaded, with the build that it was saved from, because %v", g.slot, stale))
@@ -49,12 +48,6 @@ func (g *game) loadState() {
 	if err == nil {
 		g.arrive()
 	}
-}
-
-func sameProgram(a, b *cart.Cartridge) bool {
-	fileA, errA := cart.Encode(a.Stripped())
-	fileB, errB := cart.Encode(b.Stripped())
-	return errA == nil && errB == nil && bytes.Equal(fileA, fileB)
 }
 
 // saveGIF plays the last seconds again, off to the side, so that play need keep no pictures.

@@ -1,5 +1,5 @@
 // Package overlay draws the player's own text over the console's picture:
-// status, messages, panels, sheets to choose from and the cycle meter.
+// status, messages, panels, sheets to choose from, the seek bar and the cycle meter.
 package overlay
 
 import (
@@ -26,6 +26,8 @@ type Content struct {
 	Panel    Panel
 	Sheet    *Sheet
 	Meter    Meter
+	Bar      *Bar
+	Caption  Caption
 }
 
 // Panel is a box of text over a dimmed picture.
@@ -54,6 +56,14 @@ func (p *Painter) Paint(content *Content, size image.Point) *image.NRGBA {
 		p.sheet(content.Sheet)
 		return p.NRGBA
 	}
+	bottom := p.Rect.Max.Y - margin
+	if content.Bar != nil {
+		p.bar(content.Bar)
+		bottom -= BarHeight
+	}
+	if !content.Caption.Place.Empty() {
+		p.caption(&content.Caption)
+	}
 	if content.Panel != (Panel{}) {
 		p.panel(content.Panel)
 	} else if content.Meter.Budget > 0 {
@@ -63,7 +73,6 @@ func (p *Painter) Paint(content *Content, size image.Point) *image.NRGBA {
 		size := p.noteSize(content.Status)
 		p.note(image.Pt(p.Rect.Max.X-margin-size.X, margin), content.Status, yellow)
 	}
-	bottom := p.Rect.Max.Y - margin
 	for _, message := range content.Messages {
 		if message != "" {
 			bottom -= p.noteSize(message).Y

@@ -66,8 +66,11 @@ func (cell Cell) area() image.Rectangle {
 
 // CellAt returns the index of the cell at a point of an overlay of this size, or -1.
 func (s *Sheet) CellAt(point, size image.Point) int {
-	point = point.Sub(bodyCorner(dialogBox(image.Pt(SheetColumns*charSize, sheetBody), size)))
-	for i, cell := range s.Cells {
+	return cellAt(s.Cells, point.Sub(bodyCorner(dialogBox(image.Pt(SheetColumns*charSize, sheetBody), size))))
+}
+
+func cellAt(cells []Cell, point image.Point) int {
+	for i, cell := range cells {
 		if point.In(cell.area()) {
 			return i
 		}
@@ -75,9 +78,8 @@ func (s *Sheet) CellAt(point, size image.Point) int {
 	return -1
 }
 
-func (c *canvas) sheet(s *Sheet) {
-	at := c.dialog(image.Pt(SheetColumns*charSize, sheetBody), s.Title, s.Footer, cyan)
-	for _, cell := range s.Cells {
+func (c *canvas) cells(at image.Point, cells []Cell) {
+	for _, cell := range cells {
 		ink, area := inks[cell.Style], cell.area().Add(at)
 		if cell.Selected {
 			c.fill(area, ink)
@@ -87,6 +89,11 @@ func (c *canvas) sheet(s *Sheet) {
 		}
 		c.line(at.X+cell.Column*charSize, at.Y+cell.Row*lineHeight, cell.Text, cell.Width, ink)
 	}
+}
+
+func (c *canvas) sheet(s *Sheet) {
+	at := c.dialog(image.Pt(SheetColumns*charSize, sheetBody), s.Title, s.Footer, cyan)
+	c.cells(at, s.Cells)
 	if s.Picture != nil {
 		c.picture(at.Add(image.Pt(PictureColumn*charSize, -1)), s.Picture)
 	}

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -45,7 +46,7 @@ func (s Settings) Text() string {
 			fmt.Fprintf(&text, "\n[%s]\n", sections[job.Table])
 		}
 		line := nameOf(job) + " = " + valueOf(&s.Bindings, job) + "\n"
-		if line == defaultMenuLine {
+		if slices.Contains(laterDefaults, line) {
 			line = "# " + line
 		}
 		text.WriteString(line)
@@ -53,8 +54,8 @@ func (s Settings) Text() string {
 	return text.String()
 }
 
-// defaultMenuLine is written as a comment, because the first release refuses a file that has this setting.
-const defaultMenuLine = "menu = \"F10\"\n"
+// laterDefaults are written as comments, because the first release refuses a file that has these settings.
+var laterDefaults = []string{"menu = \"F10\"\n", "runs = \"T\"\n"}
 
 var sections = [...]string{controls.Pad1Keys: "pad1", controls.Pad2Keys: "pad2", controls.HotKeys: "hotkeys", controls.GamepadInputs: "gamepad"}
 
