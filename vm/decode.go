@@ -21,6 +21,8 @@ type uop struct {
 	constant uint16
 	// k is an address's offset, or a set of registers.
 	k uint16
+	// handsOver is set where the interpreter stops to let translated code go on.
+	handsOver bool
 	// d is written, or stored.
 	d, a, b *uint16
 	target  *uop
@@ -37,7 +39,7 @@ func (m *Machine) decode() {
 	}
 	for addr := 1; addr < size-1; addr++ {
 		m.decodeInstr(isa.CodeAddr(addr))
-		m.plant(addr, false)
+		m.plant(addr)
 	}
 }
 
@@ -75,11 +77,11 @@ func (m *Machine) decodeInstr(addr isa.CodeAddr) {
 	}
 }
 
-// plant sets or removes the trap at addr. The interpreter also stops where it can hand over to translated code.
-func (m *Machine) plant(addr int, handsOver bool) {
+// plant sets or removes the trap at addr.
+func (m *Machine) plant(addr int) {
 	u := &m.uops[addr]
 	u.planted = u.op
-	if handsOver || m.needsTrap(addr) || u.target == &m.uops[0] {
+	if u.handsOver || m.needsTrap(addr) || u.target == &m.uops[0] {
 		u.planted = opTrap
 	}
 }

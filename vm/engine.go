@@ -64,12 +64,22 @@ var layout = func() *translate.Layout {
 	}
 }()
 
+// staleness says which gates may not follow the traps yet.
+type staleness uint8
+
+const (
+	upToDate staleness = iota
+	staleAtBreakpoints
+	staleEverywhere
+)
+
 // translated is a console's use of its cartridge's translation.
 type translated struct {
 	// translation is nil if the console only interprets.
 	translation *translate.Translation
-	// stale covers the code whose gates do not yet follow the traps.
-	stale translate.Section
+	stale       staleness
+	// gatedBreakpoints are the breakpoints as the gates last saw them.
+	gatedBreakpoints []bool
 	// nativeCycles counts the cycles that translated code has run.
 	nativeCycles uint64
 }
@@ -80,13 +90,14 @@ func (m *Machine) SetEngine(e Engine) error {
 	if m.translation != nil {
 		m.translation = nil
 		for addr := 1; addr <= len(m.cart.Code); addr++ {
-			m.plant(addr, false)
+			m.uops[addr].handsOver = false
+			m.plant(addr)
 		}
 	}
 	if e != Interpreter && translate.Installed != nil {
 		source := translate.Source{Code: m.cart.Code, Entry: m.cart.Entry, Const: m.cart.Const}
 		m.translation = translate.Start(translate.Installed, source, layout)
-		m.markStale(1, len(m.cart.Code))
+		m.stale, m.gatedBreakpoints = staleEverywhere, make([]bool, len(m.breakpoints))
 	}
 	if e != Native {
 		return nil
@@ -104,26 +115,24 @@ func (m *Machine) SetEngine(e Engine) error {
 // NativeCycles returns how many cycles the console has run as translated code. It is no part of the state.
 func (m *Machine) NativeCycles() uint64 { return m.nativeCycles }
 
-// markStale notes that the traps have changed for the code from first to last.
-func (t *translated) markStale(first, last int) {
-	if t.stale.Start == t.stale.End {
-		t.stale.Start = first
-	}
-	t.stale = translate.Section{Start: min(t.stale.Start, first), End: max(t.stale.End, last+1)}
-}
-
+// setGates brings the gates up to date. A debugger clears and sets the same breakpoints at every move, which changes none.
 func (m *Machine) setGates() {
 	plan := m.translation.Plan
 	for _, section := range plan.Sections {
-		if section.Start >= m.stale.End || section.End <= m.stale.Start {
+		now, before := m.breakpoints[section.Start:section.End], m.gatedBreakpoints[section.Start:section.End]
+		if m.stale < staleEverywhere && slices.Equal(now, before) {
 			continue
 		}
+		copy(before, now)
 		m.guards.SetGates(plan, section, m.needsTrap)
 		for addr := section.Start; addr < section.End; addr++ {
-			m.plant(addr, m.guards.Admits(&plan.Steps[addr], longestStay))
+			if step := &plan.Steps[addr]; step.IsGate {
+				m.uops[addr].handsOver = m.guards.Admits(step, longestStay)
+				m.plant(addr)
+			}
 		}
 	}
-	m.stale = translate.Section{}
+	m.stale = upToDate
 }
 
 // runUnchecked runs as much as it can of what needs no further checks, and reports whether there was any.
@@ -139,7 +148,7 @@ func (m *Machine) runTranslated(budget int) int {
 	if m.translation == nil || !m.translation.Ready() {
 		return 0
 	}
-	if m.stale.End != 0 {
+	if m.stale != upToDate {
 		m.setGates()
 	}
 	if !m.guards.Admits(&m.translation.Plan.Steps[m.PC], int32(budget)) || m.Depth > isa.MaxCallDepth {

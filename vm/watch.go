@@ -28,7 +28,7 @@ func (m *Machine) shut(span Span, access Access) {
 	if span.Overlaps(stackSpan) {
 		m.openStack = 0
 	}
-	m.markStale(1, len(m.cart.Code))
+	m.stale = staleEverywhere
 }
 
 // SetBreakpoint sets or clears a breakpoint. An address outside the code is ignored.
@@ -37,8 +37,8 @@ func (m *Machine) SetBreakpoint(addr isa.CodeAddr, on bool) {
 		return
 	}
 	m.breakpoints[addr] = on
-	m.plant(int(addr), false)
-	m.markStale(int(addr), int(addr))
+	m.plant(int(addr))
+	m.stale = max(m.stale, staleAtBreakpoints)
 }
 
 // Watch makes a run stop before each instruction that accesses the span in one of these ways.
@@ -56,7 +56,7 @@ func (m *Machine) Watch(span Span, access Access) {
 func (m *Machine) ClearWatches() {
 	m.watched, m.openStack = nil, stackSpan.Len
 	m.guards.Reset(m.cart.ConstEnd())
-	m.markStale(1, len(m.cart.Code))
+	m.stale = staleEverywhere
 	for _, defect := range m.boot.Defects {
 		m.shut(defect.span(), Write)
 	}
