@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"kocka/internal/frontend/player"
 	"kocka/internal/frontend/player/device"
 	"kocka/internal/runner"
 	"kocka/internal/runner/reload"
