@@ -291,3 +291,19 @@ func FuzzExpression(f *testing.F) {
 		}
 	})
 }
+
+func TestATableOfFuncsShowsTheirNames(t *testing.T) {
+	files := fstest.MapFS{"main.kasm": {Data: []byte("data steps: word = main, 1\nfunc main\nend\n")}}
+	c, diagnostics := asm.Assemble(files, "main.kasm", asm.Options{})
+	if c == nil {
+		t.Fatal(diagnostics)
+	}
+	m, err := vm.New(c, vm.Boot{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	steps, err := Globals(m).Evaluate("steps")
+	if got := steps.Brief(); err != nil || got != "[main, 1]" {
+		t.Errorf("the table is shown as %s (%v)", got, err)
+	}
+}

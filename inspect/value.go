@@ -112,6 +112,9 @@ func (s Scope) At(addr int64, t cart.Type) (Value, error) {
 }
 
 func (c *console) read(addr isa.Addr, t cart.Type) Value {
+	if t.Kind == cart.KindUnsigned && t.Size == 2 && c.holdsCode(addr) {
+		t.Kind = cart.KindCode
+	}
 	v := Value{Place: InMemory, Type: t, Addr: addr, number: int64(addr), console: c}
 	switch {
 	case !t.IsNumber() || int(addr)+t.Size > isa.MemorySize:
@@ -121,6 +124,15 @@ func (c *console) read(addr isa.Addr, t cart.Type) Value {
 		return v.With(t.Get(c.machine.Mem[addr:]))
 	}
 	return v
+}
+
+// holdsCode reports whether a word of constant data is the address of code, as in a table of funcs.
+func (c *console) holdsCode(addr isa.Addr) bool {
+	if c.debug == nil {
+		return false
+	}
+	_, found := slices.BinarySearch(c.debug.CodeWords, addr)
+	return found
 }
 
 // Reread returns the value with the number that lies in its place now.
