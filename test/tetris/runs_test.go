@@ -1,6 +1,7 @@
 package tetris
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -57,9 +58,32 @@ func TestASprintIsARunOnlyIfItIsWon(t *testing.T) {
 }
 
 func TestMatchesAndShowsAreNoRuns(t *testing.T) {
-	for _, mode := range []string{"versus", "cpu", "demo", "forever"} {
+	for _, mode := range []string{"versus", "cpu", "demo", "forever", "practice", "finesse"} {
 		if Playing(t, mode).Runs.UnderWay {
 			t.Errorf("%s started a run", mode)
+		}
+	}
+}
+
+func TestADigFromTheMenuIsTheDigOfItsArgument(t *testing.T) {
+	for rights, name := range []string{"dig 18", "dig 100", "dig 10"} {
+		c := menu(t, nil)
+		c.Set("menu_cursor", slices.Index(modeNames(c), "dig"))
+		c.Tap(slices.Repeat([]isa.Buttons{isa.BtnRight}, rights)...)
+		c.Tap(isa.BtnStart)
+		run := c.Runs.Current
+		if !c.Runs.UnderWay || run.Category.String() != name || name != fmt.Sprint("dig ", c.Get("dig.left")) {
+			t.Fatalf("%d rows in the run %+v", c.Get("dig.left"), run)
+		}
+		again := Start(t, vm.Boot{Seed: run.Seed, Arg: run.Arg.String()})
+		again.Run(2, 0)
+		if again.Player("p1") != c.Player("p1") || !slices.Equal(again.Queue("p1"), c.Queue("p1")) || again.Get("dig.left") != c.Get("dig.left") {
+			t.Errorf("%s starts as %v, not %v", name, again.Player("p1"), c.Player("p1"))
+		}
+		plain := Start(t, vm.Boot{Arg: "dig", Save: c.SaveData()})
+		plain.Run(2, 0)
+		if rows := plain.Get("dig.left"); rows != 18 {
+			t.Errorf("after %s in the menu, dig has %d rows", name, rows)
 		}
 	}
 }

@@ -100,7 +100,7 @@ func TestAnyContentsOfSaveAreSafe(t *testing.T) {
 		for range 1000 {
 			held = mash(random, held)
 			avoidHardwareTests(c)
-			runWithinBudget(t, c, vm.Pads{held})
+			runWithinBudget(t, c, vm.Input{Pads: vm.Pads{held}})
 		}
 	}
 }

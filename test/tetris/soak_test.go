@@ -29,33 +29,51 @@ func mash(random *rand.Rand, held isa.Buttons) isa.Buttons {
 	return held
 }
 
+// wave moves the pointer in small steps and in jumps, also far off the screen, and clicks and drags.
+func wave(random *rand.Rand, p vm.Pointer) vm.Pointer {
+	switch n := random.IntN(200); {
+	case n < 1:
+		p.X, p.Y = int16(random.Uint32()), int16(random.Uint32())
+	case n < 20:
+		p.X, p.Y = int16(random.IntN(isa.ScreenWidth)), int16(random.IntN(isa.ScreenHeight))
+	case n < 60:
+		p.X, p.Y = p.X+int16(random.IntN(17)-8), p.Y+int16(random.IntN(17)-8)
+	case n < 64:
+		p.Buttons ^= 1 << random.IntN(3)
+	case n < 84:
+		p.Buttons = 0
+	}
+	return p
+}
+
 // runWithinBudget fails the test unless the frame ends in a wait, and returns its cycles.
-func runWithinBudget(t *testing.T, c *Console, pads vm.Pads) uint64 {
+func runWithinBudget(t *testing.T, c *Console, input vm.Input) uint64 {
 	before := c.Cycles
-	c.RunPads(pads)
+	c.RunInput(input)
 	if c.CyclesAtWait != c.Cycles {
 		t.Fatalf("%+v: frame %d ran out of cycles", c.Boot(), c.Frame)
 	}
 	return c.Cycles - before
 }
 
-func TestRandomButtonsNeverFaultOrOverrun(t *testing.T) {
+func TestRandomButtonsAndPointerNeverFaultOrOverrun(t *testing.T) {
 	t.Parallel()
 	const frames = 2500
-	modes := append(slices.DeleteFunc(modeNames(Start(t, vm.Boot{})), testsHardware), "", "", "")
+	modes := append(slices.DeleteFunc(modeNames(Start(t, vm.Boot{})), testsHardware), "dig 10", "dig 100", "practice", "", "", "")
 	var busiest uint64
 	for seed := range harness.Effort(60_000, 1_020_000) / frames {
 		c := Start(t, vm.Boot{Arg: modes[seed%len(modes)], Seed: uint64(seed)})
 		random := rand.New(rand.NewPCG(uint64(seed), 1))
 		c.Set("menu_cursor", random.IntN(len(modeNames(c))+2))
-		var pads vm.Pads
+		var input vm.Input
 		for range frames {
-			pads = vm.Pads{mash(random, pads[0]), mash(random, pads[1])}
+			input.Pads = vm.Pads{mash(random, input.Pads[0]), mash(random, input.Pads[1])}
+			input.Pointers[0] = wave(random, input.Pointers[0])
 			if random.IntN(1000) == 0 { // a long press of B leaves a pause
 				c.Run(40, isa.BtnB)
 			}
 			avoidHardwareTests(c)
-			busiest = max(busiest, runWithinBudget(t, c, pads))
+			busiest = max(busiest, runWithinBudget(t, c, input))
 		}
 	}
 	t.Log("the busiest frame took", busiest, "cycles")
@@ -85,7 +103,7 @@ func avoidHardwareTests(c *Console) {
 func TestAnyWriteToAPlayerIsSurvived(t *testing.T) {
 	t.Parallel()
 	fields := []string{"board", "piece", "rot", "x", "y", "hold", "queue", "queued", "score", "lines", "pieces", "level", "over"}
-	modes := []string{"marathon", "sprint", "1984", "versus", "cpu", "ultra"}
+	modes := []string{"marathon", "sprint", "1984", "versus", "cpu", "ultra", "dig", "practice", "finesse"}
 	for seed := range harness.Effort(18, 300) {
 		c := Start(t, vm.Boot{Arg: modes[seed%len(modes)]})
 		random := rand.New(rand.NewPCG(uint64(seed), 2))
@@ -103,7 +121,7 @@ func TestAnyWriteToAPlayerIsSurvived(t *testing.T) {
 			}
 			pads = vm.Pads{mash(random, pads[0]), mash(random, pads[1])}
 			avoidHardwareTests(c)
-			runWithinBudget(t, c, pads)
+			runWithinBudget(t, c, vm.Input{Pads: pads})
 		}
 	}
 }
