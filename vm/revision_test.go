@@ -254,3 +254,17 @@ func TestStatesTakeVersion2OnlyWhenNeeded(t *testing.T) {
 		}
 	}
 }
+
+func TestARunsTextEndsWhereMemoryDoes(t *testing.T) {
+	d := newDevice(t)
+	copy(d.Mem[0x400:], strings.Repeat("x", 40))
+	copy(d.Mem[isa.PortsStart-2:], "abc")
+	copy(d.Mem[isa.MemorySize-2:], "yz")
+	for addr, want := range map[isa.Addr]string{0: "", 0x400: strings.Repeat("x", 31), 0x426: "xx", isa.PortsStart - 2: "ab", isa.PortsStart: "", 0xFFFE: "yz"} {
+		d.store(isa.RunCategory, uint16(addr))
+		d.store(isa.RunMark, isa.RunStarts)
+		if got := d.Runs.Current.Category.String(); got != want {
+			t.Errorf("the text at %#x is %q, want %q", addr, got, want)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"bytes"
 	"encoding/binary"
 	"strings"
 
@@ -80,12 +81,15 @@ func (m *Machine) markRun(mark uint16) {
 // runText reads the string whose address is in a port. It may be BOOT_ARG.
 func (m *Machine) runText(port isa.Addr) (text RunText) {
 	addr := isa.Addr(m.Word(port))
-	for i := 0; i < len(text)-1 && m.checkMemory(Span{addr, i + 1}, isa.Readable) == 0; i++ {
-		text[i] = m.Mem[addr+isa.Addr(i)]
-		if text[i] == 0 {
-			break
-		}
+	if m.checkMemory(Span{addr, 1}, isa.Readable) != 0 {
+		return text
 	}
+	readable := m.Mem[addr:]
+	if addr < isa.PortsStart {
+		readable = m.Mem[addr:isa.PortsStart]
+	}
+	given, _, _ := bytes.Cut(readable[:min(len(readable), len(text)-1)], []byte{0})
+	copy(text[:], given)
 	return text
 }
 
