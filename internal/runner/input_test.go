@@ -3,7 +3,10 @@ package runner_test
 import (
 	"testing"
 
+	"kocka/asm"
 	"kocka/internal/runner"
+	"kocka/internal/runner/reload"
+	"kocka/internal/toolchain/project"
 	"kocka/test/harness"
 	"kocka/timeline"
 	"kocka/vm"
@@ -84,6 +87,12 @@ func TestRunsAreAssistedByEachKindOfHelp(t *testing.T) {
 			paint(g, 1, 0)
 			g.Paused = false
 		},
+		"reload": func(g *runner.Game) {
+			g.Reloader = &reload.Session{Build: reload.Build{Result: &project.Result{Program: asm.Program{Cartridge: g.Latest()}}}}
+			if restart := g.Reload(g.Latest()); restart != nil {
+				t.Fatal(restart)
+			}
+		},
 		"load": func(g *runner.Game) {
 			g.Slots = &oneSlot{state: g.SavedState()}
 			if _, err := g.LoadState(1); err != nil {
@@ -98,7 +107,7 @@ func TestRunsAreAssistedByEachKindOfHelp(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if line := replayed(t, part); line.Machine.Runs.Last != run || name != "load" && line.Start().Frame != run.FirstFrame {
+			if line := replayed(t, part); line.Machine.Runs.Last != run || name != "load" && name != "reload" && line.Start().Frame != run.FirstFrame {
 				t.Errorf("%s: the recording starts at %+v, and holds %+v", name, line.Start(), line.Machine.Runs.Last)
 			}
 		}})

@@ -54,6 +54,8 @@ type Session struct {
 	// held is held by command, and joined with the window's input. A pointer replaces the window's if pointed is set.
 	held    vm.Input
 	pointed [vm.NumPlayers]bool
+	// rewound is set from a new future that starts in the past, until a frame has told the cartridge so.
+	rewound bool
 	// first is the history's first moment, and recordingEnd where a recording ran out.
 	first, recordingEnd timeline.Position
 	// begun holds the frames whose first moment was at its cycle count. All but the last had no cycles.
@@ -177,12 +179,13 @@ func (s *Session) Assign(scope inspect.Scope, place, value string) (inspect.Valu
 	return s.Backtrace()[scope.Level].Reread(v), nil
 }
 
-// Branch forgets the history ahead, so that the live pads play on from here.
+// Branch forgets the history ahead, so that the live pads play on from here. In the past, that is a rewind, and sets ASSISTED.
 func (s *Session) Branch() error {
 	s.undoFault()
 	if s.Machine.Ended() {
 		return errors.New("the program has ended; go back first, as with reverse-step")
 	}
+	s.rewound = s.rewound || s.Timeline.InPast()
 	s.Timeline.Branch()
 	s.recordingEnd = timeline.Forever
 	s.written.forgetFrom(s.Timeline.Now(), len(s.Timeline.UndoLog()))
@@ -213,6 +216,7 @@ func (s *Session) changeInput(change func()) error {
 	start := timeline.FrameStart(s.Machine.Frame)
 	writes := s.Timeline.UndoLog()
 	if s.startsFrame(start.Frame) && !start.Before(s.Timeline.Start()) && (len(writes) == 0 || !start.Before(writes[len(writes)-1].At)) {
+		s.rewound = s.rewound || s.Timeline.Log().InputAt(start.Frame).Assisted
 		s.Timeline.Seek(start)
 		s.Timeline.Branch()
 		s.settle(s.heldInput)
@@ -250,7 +254,11 @@ func (s *Session) settle(input func() vm.Input) {
 	s.flush()
 	s.begun.from = m.Frame
 	for m.Phase == vm.BetweenFrames {
-		s.Timeline.StartFrameWith(input())
+		live := input()
+		if s.rewound && !s.Timeline.InPast() {
+			live.Assisted, s.rewound = true, false
+		}
+		s.Timeline.StartFrameWith(live)
 		if m.Left <= 0 {
 			s.Timeline.Step(vm.Pads{}) // ends a frame that an overdraft has left without cycles
 		}
