@@ -113,6 +113,9 @@ func (c *carrier) repaintSetUp() error {
 	if err != nil || !atWait(old) || !atWait(c.fresh) {
 		return err
 	}
+	if c.Canvas == old.Canvas {
+		c.Canvas = c.fresh.Canvas
+	}
 	var painted [isa.MemorySize]bool
 	const mapSize = isa.MapFront - isa.MapBack
 	for _, area := range []struct{ first, end, cell isa.Addr }{
