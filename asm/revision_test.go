@@ -1,8 +1,11 @@
 package asm_test
 
 import (
+	"io/fs"
+	"strings"
 	"testing"
 
+	"kocka/roms"
 	"kocka/test/harness"
 	"kocka/vm/isa"
 )
@@ -37,5 +40,18 @@ func TestASourceNeedsRevision2OnlyForWhatItUses(t *testing.T) {
 				t.Errorf("it needs %s, want %s", got, want)
 			}
 		})
+	}
+}
+
+func TestIncludingTheWholeLibraryNeedsNoRevision2(t *testing.T) {
+	names, err := fs.Glob(roms.Library, "*.kasm")
+	if err != nil || len(names) == 0 {
+		t.Fatal(names, err)
+	}
+	includes := `include "` + strings.Join(names, "\"\ninclude \"") + "\"\n"
+	for _, main := range []string{"proc main\ncall end_frame()\nend", "func main\nend_frame()\nhalt PAD1\nend"} {
+		if got := harness.Source(includes + main).Cartridge(t).Revision; got != isa.Revision1 {
+			t.Errorf("%q needs %s", main, got)
+		}
 	}
 }

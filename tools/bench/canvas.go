@@ -42,6 +42,9 @@ var drawings = []drawing{
 	{"textured columns", isa.DrawBlit, slices.Concat([]int16{7, 0, 1, 180}, groundPlane)},
 	{"textured pixels", isa.DrawBlit, slices.Concat([]int16{7, 0, 1, 1}, groundPlane)},
 	{"glyphs", isa.DrawGlyph, []int16{7, 7, 'W', 1}},
+	{"huge circles off the screen", isa.DrawCircle, []int16{32767, 90, 32000, 1}},
+	{"triangles off the screen", isa.DrawTriangle, []int16{-30000, -9, 1, -9, 1, -30000, 1}},
+	{"tiny sprites", isa.DrawSprite, []int16{160, 90, 200, 30, 5000, 1, 0}},
 	{"prompts", isa.DrawGlyph, []int16{7, 7, isa.FirstPrompt, 1}},
 }
 
