@@ -138,9 +138,3 @@ func (s Scope) String() string {
 	}
 	return s.Proc.Name + "(" + strings.Join(params, ", ") + ")"
 }
-
-// InSupport reports whether an instruction is in the run-time support of funcs, such as the division of reals.
-func InSupport(c *cart.Cartridge, addr isa.CodeAddr) bool {
-	proc := c.Debug.ProcAt(addr)
-	return proc != nil && strings.HasPrefix(proc.Name, "runtime.")
-}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"syscall/js"
 
-	"kocka/inspect"
+	"kocka/internal/report"
 	"kocka/internal/text/plain"
 	"kocka/vm"
 )
@@ -23,7 +23,7 @@ func (p page) end(title, text string, alarm bool) { p.Call("end", title, plain.T
 func (e *engine) endOf(m *vm.Machine) {
 	printed := strings.TrimSpace(string(e.output.last))
 	if fault := m.Fault(); fault != nil {
-		e.page.end("The cartridge has faulted", inspect.FaultReport(m.Cartridge(), fault), true)
+		e.page.end("The cartridge has faulted", report.Fault(m.Cartridge(), fault), true)
 	} else if m.Status != 0 {
 		e.page.end(fmt.Sprintf("The cartridge has halted with status %d", m.Status), printed, true)
 	} else {
