@@ -6,12 +6,14 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"embed"
+	"encoding/ascii85"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"html/template"
 	"image/png"
 	"io/fs"
+	"strings"
 
 	"kocka/internal/frontend/player"
 )
@@ -28,7 +30,7 @@ var ErrNotBuilt = errors.New("this kocka was built without the web player; " +
 
 // config is what the page's scripts are told.
 type config struct {
-	Engine []byte `json:"engine"`
+	Engine string `json:"engine"`
 	// Game is nil in the page that joins an online game.
 	Game []byte `json:"game"`
 	// RandomSeed takes a new seed at each visit.
@@ -46,7 +48,7 @@ func render(engine fs.FS, title string, c config) ([]byte, error) {
 	if errors.Join(noGlue, noBundle, noWasm) != nil {
 		return nil, ErrNotBuilt
 	}
-	c.Engine, c.Controls = wasm, defaultBindings()
+	c.Engine, c.Controls = base85(wasm), defaultBindings()
 	script := string(glue) + "\n" + string(bundle)
 	style := source("page.css") + source("touch.css")
 	policy := fmt.Sprintf("default-src 'none'; script-src %s 'wasm-unsafe-eval'; style-src %s; img-src data:; base-uri 'none'; form-action 'none'", hash(script), hash(style))
@@ -62,6 +64,15 @@ func render(engine fs.FS, title string, c config) ([]byte, error) {
 		Config        config
 	}{title, policy, icon(), template.CSS(style), template.JS(script), c})
 	return page.Bytes(), err
+}
+
+// safeDigits replaces what JSON in a page would escape with characters that Ascii85 does not use.
+var safeDigits = strings.NewReplacer(`"`, "v", "&", "w", "<", "x", ">", "y", `\`, "{", "z", "!!!!!")
+
+// base85 takes 6% less room than base64, and the engine is most of the page. page/base85.ts reads it.
+func base85(data []byte) string {
+	text := make([]byte, ascii85.MaxEncodedLen(len(data)))
+	return safeDigits.Replace(string(text[:ascii85.Encode(text, data)]))
 }
 
 func source(name string) string {

@@ -1,6 +1,6 @@
 /** What web.go tells the page. */
 export interface Config {
-  /** The engine's WebAssembly, gzipped and in base64. */
+  /** The engine's WebAssembly, gzipped and in base 85. */
   engine: string;
   /** A recording in base64, or null in the page that joins an online game. */
   game: string | null;

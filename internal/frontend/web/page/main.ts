@@ -1,7 +1,7 @@
+import { fromBase85 } from "./base85";
 import type { Config, Engine, Listener } from "./engine";
 import { showPanel } from "./panel";
 import { Player } from "./player";
-import { fromBase64 } from "./storage";
 import { element } from "./view";
 
 /** Go's wasm_exec.js declares this. */
@@ -15,7 +15,7 @@ let engine: Engine | null = null;
 let player: Player | null = null;
 
 async function runEngine(): Promise<never> {
-  const unpacked = new Blob([fromBase64(config.engine)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const unpacked = new Blob([fromBase85(config.engine)]).stream().pipeThrough(new DecompressionStream("gzip"));
   const go = new Go();
   const { instance } = await WebAssembly.instantiate(await new Response(unpacked).arrayBuffer(), go.importObject);
   // Translated cartridges work on the console in place.
