@@ -165,3 +165,11 @@ func (m *Machine) Assist() {
 		m.SetWord(isa.Assisted, 1)
 	}
 }
+
+// OwnPause returns [isa.PauseReady] or [isa.PauseShown] if a host should pause by pressing START, and otherwise 0.
+func (m *Machine) OwnPause() uint16 {
+	if state := m.Word(isa.OwnPause); m.cart.Revision >= isa.Revision2 && !m.Ended() && state <= isa.PauseShown {
+		return state
+	}
+	return 0
+}

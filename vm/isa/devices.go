@@ -28,6 +28,7 @@ const (
 	RunFigureLo Addr = 0xFF96
 	RunFigureHi Addr = 0xFF98
 	RunMark     Addr = 0xFF9A
+	OwnPause    Addr = 0xFF9C
 
 	CanvasX      Addr = 0xFFA0
 	CanvasY      Addr = 0xFFA2
@@ -99,6 +100,12 @@ const (
 	TextureWraps
 )
 
+// What a cartridge writes to OWN_PAUSE, besides 0.
+const (
+	PauseReady = 1 + iota
+	PauseShown
+)
+
 // The bits of what is written to RUN_MARK.
 const (
 	RunStarts = 1 << iota
@@ -157,6 +164,7 @@ var secondPorts = []Port{
 	second("RUN_FIGURE_LO", RunFigureLo, ReadWrite, "the run's result, signed, low word"),
 	second("RUN_FIGURE_HI", RunFigureHi, ReadWrite, "the run's result, high word"),
 	second("RUN_MARK", RunMark, Writable, "write RUN_STARTS or RUN_ENDS, or 0 to give a run up"),
+	second("OWN_PAUSE", OwnPause, ReadWrite, "PAUSE_READY or PAUSE_SHOWN makes the host press START in place of its own pause"),
 	second("CANVAS_X", CanvasX, ReadWrite, "subtracted from each x that is drawn").signed(),
 	second("CANVAS_Y", CanvasY, ReadWrite, "subtracted from each y that is drawn").signed(),
 	second("CANVAS_LEFT", CanvasLeft, ReadWrite, "how many columns at the canvas's left edge drawing leaves alone"),
@@ -198,6 +206,8 @@ var secondNames = func() []Name {
 		{"CANVAS_HIDDEN", int64(CanvasHidden), "canvas layer: not shown"},
 		{"TEXTURE_IN_ASSET", TextureInAsset, "texture mode: it lies in TEXTURE_ASSET, and not in memory"},
 		{"TEXTURE_WRAPS", TextureWraps, "texture mode: it repeats in all directions"},
+		{"PAUSE_READY", PauseReady, "own pause: START would pause the game now"},
+		{"PAUSE_SHOWN", PauseShown, "own pause: the game is paused, and START would continue it"},
 		{"RUN_STARTS", RunStarts, "run mark: a run starts"},
 		{"RUN_ENDS", RunEnds, "run mark: the run is finished"},
 		{"RUN_MORE_IS_BETTER", RunMoreIsBetter, "run mark, with RUN_ENDS: a greater figure is a better one"},

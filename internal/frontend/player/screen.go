@@ -25,6 +25,8 @@ type screen struct {
 	pictureLayer, rivalLayer, overlayLayer device.Layer
 	// area is what the overlay covers, and a picture that is alone.
 	area image.Rectangle
+	// fills lets the picture take any size.
+	fills bool
 	// textScale is the size of an overlay's pixel.
 	textScale int
 	failing   bool
@@ -40,11 +42,14 @@ func (s *screen) init(d device.Device, title string) {
 	s.expose()
 }
 
-// expose fits the picture to the window. Every pixel gets the same whole size, so it stays sharp.
+// expose fits the picture to the window. Unless it is to fill that, every pixel gets the same whole size.
 func (s *screen) expose() {
 	window := s.device.Size()
 	scale := max(1, min(window.X/screenSize.X, window.Y/screenSize.Y))
 	s.area = centred(scale, image.Rectangle{Max: window})
+	if s.fills {
+		s.area = filling(image.Rectangle{Max: window})
+	}
 	s.textScale = (scale + 1) / 2
 	s.rivalLayer.Place = image.Rectangle{}
 	room := s.area
@@ -58,12 +63,22 @@ func (s *screen) expose() {
 		s.rivalLayer.Place = centred(rivalScale, image.Rect(room.Max.X, room.Min.Y, s.area.Max.X, room.Max.Y))
 	}
 	s.pictureLayer.Place = centred(scale, room)
+	if s.fills {
+		s.pictureLayer.Place = filling(room)
+	}
 	s.pictureLayer.Changed, s.rivalLayer.Changed, s.overlayLayer.Changed = true, true, true
 }
 
 // centred returns the place of a picture in the middle of some room.
 func centred(scale int, room image.Rectangle) image.Rectangle {
 	size := screenSize.Mul(scale)
+	return image.Rectangle{Max: size}.Add(room.Min).Add(room.Size().Sub(size).Div(2))
+}
+
+// filling is like centred, at the largest size that fits.
+func filling(room image.Rectangle) image.Rectangle {
+	width := max(screenSize.X, min(room.Dx(), room.Dy()*screenSize.X/screenSize.Y))
+	size := image.Pt(width, (width*screenSize.Y+screenSize.X-1)/screenSize.X) // rounded up, so that it fills its own place
 	return image.Rectangle{Max: size}.Add(room.Min).Add(room.Size().Sub(size).Div(2))
 }
 
@@ -75,8 +90,8 @@ func (s *screen) overlaySize() image.Point { return s.area.Size().Div(s.textScal
 // onPicture turns a point of the window into the console's pixels. The black border lies outside the screen.
 func (s *screen) onPicture(at image.Point) (x, y float64) {
 	place := s.pictureLayer.Place
-	scale := float64(place.Dx() / screenSize.X)
-	return float64(at.X-place.Min.X) / scale, float64(at.Y-place.Min.Y) / scale
+	at = at.Sub(place.Min)
+	return float64(at.X*screenSize.X) / float64(place.Dx()), float64(at.Y*screenSize.Y) / float64(place.Dy())
 }
 
 // cellAt returns the index of a sheet's cell at a point of the window, or -1.

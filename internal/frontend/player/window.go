@@ -98,6 +98,7 @@ func Open(open func(device.Config) (device.Device, error), options Options) (*Wi
 	w.inputs.used[1].keys = 1
 	w.relabel()
 	w.input = Input{}
+	w.screen.fills = s.Fit
 	w.screen.init(d, title)
 	w.SetTitle(options.Title)
 	w.speaker = speaker{device: d, volume: s.Volume, report: w.Tell}
@@ -228,6 +229,13 @@ func (w *Window) InputAsOne() vm.PlayerInput {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.shared.latches.TakeAsOne()
+}
+
+// TapStart presses START on pad 1, for a cartridge that has its own pause.
+func (w *Window) TapStart() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.shared.latches.Pads[0].TapStart()
 }
 
 // DropPresses forgets the taps that Input has yet to show, such as those made during a pause.

@@ -156,6 +156,23 @@ func TestPictureScalesByAWholeNumber(t *testing.T) {
 	}
 }
 
+func TestAFittedPictureTakesAnySize(t *testing.T) {
+	r := newRig(t, nil)
+	r.screen.fills = true
+	for size, want := range map[image.Point]image.Rectangle{
+		{1000, 1000}: image.Rect(0, 218, 1000, 781),
+		{1366, 768}:  image.Rect(0, 0, 1365, 768),
+		{2000, 900}:  image.Rect(200, 0, 1800, 900),
+	} {
+		r.fake.WindowSize = size
+		r.fake.Send(device.Event{Kind: device.Exposed})
+		r.run(2)
+		if x, y := r.screen.onPicture(want.Max); r.fake.Picture.Place != want || x != 320 || y != 180 {
+			t.Errorf("in a window of %v the picture lies at %v, and ends at pixel %v, %v", size, r.fake.Picture.Place, x, y)
+		}
+	}
+}
+
 func TestScreenshotsOverwriteNothing(t *testing.T) {
 	folder := t.TempDir()
 	mine := filepath.Join(folder, "test-001.png")

@@ -34,6 +34,15 @@ func (l *Latch) Set(held isa.Buttons) {
 	l.held, l.order = held, l.order.Then(held&^l.held)
 }
 
+// TapStart presses and releases START, unless it is down or about to be.
+func (l *Latch) TapStart() {
+	if (l.held|l.shown)&isa.BtnStart == 0 && l.owed[bits.TrailingZeros16(uint16(isa.BtnStart))] == 0 {
+		held := l.held
+		l.Set(held | isa.BtnStart)
+		l.Set(held)
+	}
+}
+
 // Take returns the buttons for the next frame.
 func (l *Latch) Take() isa.Buttons {
 	for button, owed := range l.owed {

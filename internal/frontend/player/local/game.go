@@ -147,6 +147,9 @@ func (g *game) Tick(in player.Input) bool {
 	g.deadline = g.window.Now() + player.WorkTime
 	wanted := in.Held | in.Pressed
 
+	// Someone who is editing or watching has good reason to look at another window.
+	away := in.Away && g.Builds == nil && !g.Replaying()
+
 	status := ""
 	switch {
 	case g.finished():
@@ -158,8 +161,12 @@ func (g *game) Tick(in player.Input) bool {
 	case g.Stepping():
 		status = "PAUSED"
 		g.advance(1)
-	// Someone who is editing or watching has good reason to look at another window.
-	case g.Paused || in.Away && g.Builds == nil && !g.Replaying():
+	case away && g.ownPause() != 0:
+		if g.ownPause() == isa.PauseReady {
+			g.window.TapStart()
+		}
+		g.advance(1)
+	case g.Paused || away:
 		status = "PAUSED"
 		g.window.DropPresses()
 	case wanted.Has(controls.FastForward):
@@ -183,11 +190,23 @@ func (g *game) finished() bool {
 	return g.closing || g.next != Nowhere || g.Over() || g.Process.Context.Err() != nil
 }
 
+// ownPause returns what a cartridge that is being played says of its own pause, or 0.
+func (g *game) ownPause() uint16 {
+	if g.Paused || g.Replaying() {
+		return 0
+	}
+	return g.Machine.OwnPause()
+}
+
 func (g *game) timeIsUp() bool { return g.window.Now() >= g.deadline }
 
 func (g *game) press(action controls.Action) {
 	switch action {
 	case controls.Pause:
+		if g.ownPause() != 0 {
+			g.window.TapStart()
+			return
+		}
 		g.closing = g.Machine.Ended() && g.Builds == nil
 		g.Paused = !g.Paused && !g.Machine.Ended()
 	case controls.Step:

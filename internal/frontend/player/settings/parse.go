@@ -110,6 +110,7 @@ func (s *Settings) setters() map[string]setter {
 	setters := map[string]setter{
 		"version":       checkVersion,
 		"scale":         number(&s.Scale, device.MinScale, 16),
+		"fit":           store(&s.Fit, "true or false"),
 		"full_screen":   store(&s.FullScreen, "true or false"),
 		"vsync":         store(&s.VSync, "true or false"),
 		"volume":        number(&s.Volume, 0, MaxVolume),

@@ -23,7 +23,9 @@ type Settings struct {
 	// Path is the file, or "" if there is none.
 	Path string
 
-	Scale      int
+	Scale int
+	// Fit lets the picture take any size, and not only whole multiples.
+	Fit        bool
 	FullScreen bool
 	VSync      bool
 	Volume     int

@@ -15,6 +15,7 @@ const generalText = `# The settings of the Kocka-16 player. It reads them when a
 version = %d
 
 scale = %d            # the window's first size, in multiples of 320x180: 2 to 16
+%sfit = true         # fills the window at any size; otherwise all pixels have the same whole size
 full_screen = %t
 vsync = %t         # false lowers the delay a little, but the picture may tear
 volume = %d          # 0 to 100
@@ -38,7 +39,11 @@ const gamepadText = `
 // Text returns the settings as a file, with comments.
 func (s Settings) Text() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, generalText, version, s.Scale, s.FullScreen, s.VSync, s.Volume, s.Captures, s.GIFSeconds, s.FirstGamepad)
+	beforeFit := "# " // the first release refuses a file that has this setting
+	if s.Fit {
+		beforeFit = ""
+	}
+	fmt.Fprintf(&text, generalText, version, s.Scale, beforeFit, s.FullScreen, s.VSync, s.Volume, s.Captures, s.GIFSeconds, s.FirstGamepad)
 	for _, job := range controls.Jobs {
 		if job.Index == 0 && job.Table == controls.GamepadInputs {
 			text.WriteString(gamepadText)

@@ -13,6 +13,7 @@ import (
 	"kocka/internal/runner/savefile"
 	"kocka/timeline"
 	"kocka/vm"
+	"kocka/vm/isa"
 )
 
 // workTime is the longest that a step keeps the browser waiting. A frame that needs more goes on in the next.
@@ -87,6 +88,19 @@ func (e *engine) setPaused(args []js.Value) any {
 		l.console.Paused = args[0].Bool()
 	}
 	return nil
+}
+
+// askOwnPause(mayContinue) pauses a cartridge by its own START, and reports whether it has such a pause now.
+func (e *engine) askOwnPause(args []js.Value) any {
+	l, ok := e.game.(*local)
+	if !ok || l.console.Paused || l.console.Replaying() {
+		return false
+	}
+	state := l.console.Machine.OwnPause()
+	if state == isa.PauseReady || state == isa.PauseShown && args[0].Bool() {
+		e.inputs.Pads[0].TapStart()
+	}
+	return state != 0
 }
 
 func (e *engine) isPaused() bool {

@@ -41,7 +41,7 @@ func main() {
 	e := new(engine)
 	methods := js.Global().Get("Object").New()
 	for name, method := range map[string]func(args []js.Value) any{
-		"open": e.open, "checkSave": checkSave, "restart": e.restart, "setPaused": e.setPaused,
+		"open": e.open, "checkSave": checkSave, "restart": e.restart, "setPaused": e.setPaused, "askOwnPause": e.askOwnPause,
 		"paused": func([]js.Value) any { return e.isPaused() },
 		"join":   e.join, "codeIn": codeIn,
 		"setPads": e.setPads, "setPointer": e.setPointer, "setPrompts": e.setPrompts,

@@ -40,6 +40,7 @@ export interface Engine {
   restart(): void;
   setPaused(paused: boolean): void;
   paused(): boolean;
+  askOwnPause(mayContinue: boolean): boolean;
 
   join(socket: WebSocket, code: string, ticket: number): void;
   codeIn(text: string): string;

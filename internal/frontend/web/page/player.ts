@@ -160,8 +160,9 @@ export class Player implements Listener {
     }
   }
 
-  #pause(): void {
-    if (this.#playing && !this.#lobby) {
+  /** A game with its own pause shows that one, which the pause key may also end. */
+  #pause(mayContinue = false): void {
+    if (this.#playing && !this.#lobby && !this.#engine.askOwnPause(mayContinue)) {
       this.#engine.setPaused(true);
       showPanel({ title: "Paused", button: "Play on", act: () => this.#resume() });
     }
@@ -179,8 +180,9 @@ export class Player implements Listener {
 
   #helpClosed(): void {
     dropFocus();
-    if (!panelIsShown() && !this.#help.isOpen) {
+    if (!panelIsShown() && !this.#help.isOpen && this.#engine.paused()) {
       this.#engine.setPaused(false);
+      this.#engine.askOwnPause(false);
     }
   }
 
@@ -323,7 +325,7 @@ export class Player implements Listener {
     } else if (this.#running && this.#engine.paused()) {
       this.#resume();
     } else if (!closePanel()) {
-      this.#pause();
+      this.#pause(true);
     }
   }
 
