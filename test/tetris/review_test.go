@@ -16,6 +16,7 @@ func TestTheReviewPutsThePlayerBackAtAMistake(t *testing.T) {
 	}
 	c.Set("p1.over", 1)
 	c.Run(300, 0)
+	c.Tap(isa.BtnStart) // accepts the initials
 	c.Tap(isa.BtnX, isa.BtnRight, isa.BtnA)
 
 	if c.Get("mistakes[0].loss") < c.Get("mistakes[1].loss") || c.Get("mistakes[2].loss") <= 0 {

@@ -29,11 +29,12 @@ func finish(c *Console, score int) {
 // playAndSign changes two options, and signs the best of six marathons.
 func playAndSign(t *testing.T) []byte {
 	c := menu(t, nil)
-	c.Tap(isa.BtnUp, isa.BtnUp, isa.BtnA, isa.BtnDown, isa.BtnLeft, isa.BtnLeft, isa.BtnB)
+	c.Tap(isa.BtnUp, isa.BtnUp, isa.BtnA, isa.BtnDown, isa.BtnDown, isa.BtnLeft, isa.BtnLeft, isa.BtnB)
 	c.Tap(isa.BtnDown, isa.BtnDown, isa.BtnRight, isa.BtnRight)
 	for _, score := range []int{300, 100, 500, 200, 400, 1_000_000} {
 		c.Tap(isa.BtnStart)
 		finish(c, score)
+		c.Tap(isa.BtnA)
 	}
 	c.Tap(isa.BtnUp, isa.BtnRight, isa.BtnRight, isa.BtnUp, isa.BtnUp)
 	return slices.Clone(c.SaveData())
@@ -68,6 +69,39 @@ func TestALaterVersionsSaveIsReadAndItsAdditionsKept(t *testing.T) {
 	expectSigned(t, save)
 	if after := menu(t, save).SaveData()[:len(save)]; !bytes.Equal(after, save) {
 		t.Error("opening the save changed it")
+	}
+}
+
+func TestAnAssistedRecordIsMarkedAndPushesOutNoOther(t *testing.T) {
+	play := func(save []byte, score int, assisted bool) *Console {
+		c := Start(t, vm.Boot{Arg: "marathon", Save: save})
+		c.Run(1, 0)
+		c.RunInput(vm.Input{Assisted: assisted})
+		finish(c, score)
+		return c
+	}
+	full := sampleSave(t)
+	expectSigned(t, play(full, 2_000_000, true).SaveData())
+
+	const secondRecord = 64 + 12
+	full[secondRecord]++ // which frees its place
+	expectText(t, play(full, 2_000_000, true), "1 BAC", "2 BAC    2000000 AIDED", "5 AAA        200")
+
+	c := play(play(nil, 900, true).SaveData(), 100, false)
+	expectText(t, play(c.SaveData(), 950, true), "1 AAA        100", "2 AAA        950 AIDED", "3 AAA        900 AIDED")
+}
+
+func TestNoSingleTapSkipsTheInitials(t *testing.T) {
+	for _, button := range []isa.Buttons{isa.BtnStart, isa.BtnSelect, isa.BtnB, isa.BtnX} {
+		for _, frames := range []int{10, resultsDelay} {
+			c := Playing(t, "marathon")
+			lose(c)
+			c.Run(frames, 0)
+			c.Tap(button)
+			c.Run(resultsDelay, 0)
+			c.Tap(isa.BtnUp)
+			expectText(t, c, "1 BAA")
+		}
 	}
 }
 

@@ -71,7 +71,7 @@ func lose(c *Console) {
 	}
 }
 
-const resultsDelay = 110 // frames
+const resultsDelay, countInFrames = 110, 90 // frames
 
 func TestEachModeStartsWithAReadyPauseAndAFullQueue(t *testing.T) {
 	for _, mode := range []string{"marathon", "steady", "sprint", "ultra", "1984", "versus", "cpu"} {
@@ -164,9 +164,10 @@ func TestPauseStopsTimeHidesTheWellAndDropsPresses(t *testing.T) {
 	}
 	c.State = paused
 
-	c.Run(1, isa.BtnStart)
+	c.Tap(isa.BtnStart, isa.BtnX, isa.BtnA)
+	c.Run(countInFrames-5, 0)
 	if !bytes.Equal(c.Bytes("p1"), before) {
-		t.Error("the game changed during the pause")
+		t.Error("the game changed during the pause or the count-in")
 	}
 	want := c.Player("p1")
 	c.Run(20, 0)
@@ -199,6 +200,9 @@ func TestANewGameKeepsNothingOfTheLostOne(t *testing.T) {
 			c.Set("p1."+field, 1)
 		}
 		c.Run(resultsDelay, 0)
+		if mode == "marathon" {
+			c.Tap(isa.BtnStart) // accepts the initials
+		}
 		c.Run(1, isa.BtnStart)
 		if queue := c.Queue("p1"); len(queue) != 14 || !isBag(queue[:7]) {
 			t.Errorf("%s: the new queue is %v", mode, queue)
@@ -210,11 +214,53 @@ func TestANewGameKeepsNothingOfTheLostOne(t *testing.T) {
 	}
 }
 
-func TestSelectRetriesAtOnce(t *testing.T) {
+func TestOnlyALongPressRetriesAndOnlyOnce(t *testing.T) {
 	c := Playing(t, "sprint")
 	c.Tap(isa.BtnX, isa.BtnSelect)
+	c.Run(30, 0)
+	expectText(t, c, "TO RETRY")
+	if c.Get("p1.pieces") != 1 {
+		t.Fatal("a tap has ended the run")
+	}
+	c.Run(15, isa.BtnSelect)
 	if got := c.Player("p1"); got != (State{Level: 1}) {
 		t.Errorf("%+v", got)
+	}
+	c.Await("p1.piece", isa.BtnSelect)
+}
+
+func TestTheKeysAreShownUntilTheFirstPieceIsPlaced(t *testing.T) {
+	c := Start(t, vm.Boot{Arg: "versus"})
+	c.Run(2, 0)
+	expectText(t, c, "[X] DROP", "[L] HOLD", "[X2] DROP")
+	c.Await("p1.piece", 0)
+	c.RunPads(vm.Pads{0, isa.BtnX})
+	if screen := screenText(c); !strings.Contains(screen, "[X] DROP") || strings.Contains(screen, "[X2]") {
+		t.Error(screen)
+	}
+}
+
+func TestASprintShowsTheLinesLeftFirst(t *testing.T) {
+	c := Playing(t, "sprint")
+	c.Set("p1.lines", 3)
+	c.Run(1, 0)
+	if rows := strings.Split(screenText(c), "\n"); !strings.Contains(rows[13], "LINES LEFT") || !strings.Contains(rows[14], " 37 ") {
+		t.Error(screenText(c))
+	}
+}
+
+func TestTheHostIsToldWhatStartDoes(t *testing.T) {
+	c := Playing(t, "sprint")
+	for i, want := range []uint16{isa.PauseReady, isa.PauseShown, isa.PauseReady, isa.PauseShown} {
+		if got := c.OwnPause(); got != want {
+			t.Errorf("after %d presses OWN_PAUSE is %d", i, got)
+		}
+		c.Tap(isa.BtnStart)
+	}
+	c.Run(countInFrames, 0)
+	lose(c)
+	if c.OwnPause() != 0 {
+		t.Error("the game is over, and START still counts as a pause")
 	}
 }
 
@@ -257,13 +303,15 @@ func TestAMatchGoesToWhoeverFirstWinsTwoRounds(t *testing.T) {
 	c := Start(t, vm.Boot{Arg: "versus"})
 	for round, loser := range []string{"p1", "p2", "p1"} {
 		c.Await("p1.piece", 0)
-		c.Run(59, 0) // the winner plays one more
+		c.RunPads(vm.Pads{isa.BtnX, isa.BtnX})
+		c.Run(58, 0) // the winner plays one more
 		c.Set(loser+".over", 1)
 		c.Run(2*resultsDelay, 0)
 		if round < 2 {
 			expectText(t, c, "NEXT ROUND")
 		} else {
-			expectText(t, c, "FASTEST WINS", "1 AAA    0:01.00")
+			expectText(t, c, "FASTEST WINS", "1 AAA    0:01.00", "1   ROUNDS   2", "3   PIECES   3", " PPS  1.00")
+			c.RunPads(vm.Pads{0, isa.BtnStart})
 		}
 		if got, want := c.Bytes("wins"), [][]byte{{0, 0, 1, 0}, {1, 0, 1, 0}, {1, 0, 2, 0}}[round]; !bytes.Equal(got, want) {
 			t.Errorf("round %d: the wins are %v", round, got)
@@ -279,6 +327,7 @@ func TestEachPlayerSetsTheirOwnHandlingBeforeAMatch(t *testing.T) {
 	c := Start(t, vm.Boot{})
 	c.Run(1, 0)
 	c.Tap(isa.BtnStart, isa.BtnDown, isa.BtnDown, isa.BtnDown, isa.BtnDown, isa.BtnDown, isa.BtnA)
+	c.RunPads(vm.Pads{isa.BtnDown, isa.BtnDown})
 	c.RunPads(vm.Pads{isa.BtnLeft, isa.BtnRight})
 	c.Tap(isa.BtnStart)
 	if one, two := c.Get("p1.handling.repeat_delay"), c.Get("p2.handling.repeat_delay"); one != 9 || two != 11 {
