@@ -150,3 +150,22 @@ func TestRecordingsTakeVersion2OnlyWhenNeeded(t *testing.T) {
 		}
 	}
 }
+
+func TestAStateFromTheMiddleOfDrawingGoesOnTheSame(t *testing.T) {
+	g := powerOn(t, &timeline.Recording{Cartridge: painter.Cartridge(t)}, runner.Options{})
+	paint(g, 20, isa.BtnA)
+	g.StartFrameWith(vm.Input{Pads: vm.Pads{isa.BtnB}, Pointers: [2]vm.Pointer{{X: 200}, {Y: 99}}})
+	var loaded []*timeline.Timeline
+	for g.Timeline.Step(vm.Pads{}) == vm.Stepped {
+		loaded = append(loaded, replayed(t, g.SavedState()))
+	}
+	if g.Machine.Canvas.At(200, 99) == 0 || len(loaded) == 0 {
+		t.Fatal("the frame has drawn nothing")
+	}
+	for steps, line := range loaded {
+		line.RunFrame(vm.Pads{})
+		if line.Machine.State != g.Machine.State {
+			t.Errorf("the state from after %d instructions ends differently", steps+1)
+		}
+	}
+}
