@@ -56,7 +56,7 @@ func TestFromTheMenuATestShowsItsResultAndReturns(t *testing.T) {
 				r.hold(0, 1)
 			}
 			r.hold(0, 120)
-			if !r.shows(c.shown) || r.shows("MARATHON") {
+			if !r.shows(c.shown) || r.shows("OPTIONS") {
 				t.Fatalf("%q is not on the screen two seconds after the output %q", c.shown, r.output.String())
 			}
 			r.tap(c.leave)
@@ -64,7 +64,7 @@ func TestFromTheMenuATestShowsItsResultAndReturns(t *testing.T) {
 				r.hold(0, 15*isa.FramesPerSecond)
 			}
 			r.hold(0, 10)
-			if r.Ended() || !r.shows("MARATHON") || !r.shows(c.about) || !bytes.Equal(r.SaveData(), save) {
+			if r.Ended() || !r.shows("OPTIONS") || !r.shows(c.about) || !bytes.Equal(r.SaveData(), save) {
 				t.Errorf("ended: %v; at the same place in the menu: %v; SAVE is as it was: %v", r.Ended(), r.shows(c.about), bytes.Equal(r.SaveData(), save))
 			}
 		})
