@@ -178,7 +178,7 @@ func (g *game) Tick(in player.Input) bool {
 		if g.Replaying() {
 			status = "REPLAY"
 		} else if g.fromRun {
-			status = "NOT SAVED"
+			status = "PRACTICE"
 		}
 	}
 	g.followRace()

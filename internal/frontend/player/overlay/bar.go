@@ -51,6 +51,7 @@ type Caption struct {
 }
 
 func (c *canvas) caption(caption *Caption) {
+	c.fill(image.Rect(caption.Place.Min.X, 0, caption.Place.Min.X+1, c.Rect.Max.Y), slate)
 	left, columns := caption.Place.Min.X+4, caption.Place.Dx()/charSize-1
 	c.line(left, caption.Place.Min.Y-lineHeight, caption.Above, columns, cyan)
 	y, ink := caption.Place.Max.Y+5, white

@@ -116,9 +116,9 @@ func (s *watching) layOut() {
 		column = s.cells.add(overlay.Cell{Text: b.text, Row: 2, Column: column, Style: style}, b.press)
 	}
 	w := s.window
-	hints := fmt.Sprintf("%s: %-5s %s%s: %s  %s%s: speed  %s: play from here", label(w, isa.BtnX), toggle,
+	hints := fmt.Sprintf("%s: %-5s  %s%s: %s  %s%s: speed  %s: play here", label(w, isa.BtnX), toggle,
 		label(w, isa.BtnLeft), label(w, isa.BtnRight), arrows, label(w, isa.BtnUp), label(w, isa.BtnDown), label(w, isa.BtnStart))
-	s.cells.add(overlay.Cell{Text: hints, Row: 3, Width: overlay.SheetColumns + 2, Style: overlay.Heading}, nil)
+	s.cells.add(overlay.Cell{Text: hints, Row: 3, Width: overlay.SheetColumns, Style: overlay.Heading}, nil)
 	w.SetBar(&overlay.Bar{Done: s.Frame(), Length: s.Length(), Cells: s.cells.shown})
 }
 
