@@ -1,19 +1,12 @@
 package timeline
 
-import (
-	"slices"
-
-	"kocka/vm"
-)
-
 // Clip returns a recording from the last snapshot that is not after from, up
 // to the present position. It runs nothing, and leaves the console where it is.
 func (t *Timeline) Clip(from Position) *Recording {
-	r := t.Recording()
+	r := t.SavedState()
 	from = t.snapshots.latest(from)
-	r.Start = new(vm.State)
 	t.snapshots.restore(from, r.Start)
-	r.Writes = slices.Delete(r.Writes, 0, r.writesBefore(from))
+	r.Log = t.log.upTo(r.End).since(from).clone()
 	return r
 }
 
@@ -30,7 +23,6 @@ func (r *Recording) From(frame uint64) (*Recording, error) {
 	}
 	part, from := *r, t.Now()
 	part.Start = new(t.Machine.State)
-	// The last input before the start still holds there.
-	part.Log = Log{r.Inputs[max(r.inputsBefore(from.FramesStarted()), 1)-1:], r.Writes[r.writesBefore(from):]}.clone()
+	part.Log = r.since(from).clone()
 	return &part, nil
 }

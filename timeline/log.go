@@ -82,4 +82,9 @@ func (l *Log) upTo(p Position) Log {
 	return Log{l.Inputs[:l.inputsBefore(p.FramesStarted())], l.Writes[:writes]}
 }
 
+// since returns the log of a run that starts at p, sharing memory with l. The last input before p still holds there.
+func (l Log) since(p Position) Log {
+	return Log{l.Inputs[max(l.inputsBefore(p.FramesStarted()), 1)-1:], l.Writes[l.writesBefore(p):]}
+}
+
 func (l Log) clone() Log { return Log{slices.Clone(l.Inputs), slices.Clone(l.Writes)} }

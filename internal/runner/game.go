@@ -13,6 +13,7 @@ import (
 
 	"kocka/timeline"
 	"kocka/vm"
+	"kocka/vm/isa"
 )
 
 // Options describe a game. With the zero value, it keeps nothing and never ends by itself.
@@ -167,11 +168,23 @@ func (g *Game) AdvanceWith(input func() vm.Input, budget Budget) bool {
 	}
 	g.Publish()
 	if run, ended := g.Machine.EndedRun(); ended && g.RunEnded != nil && !g.replaying {
-		g.RunEnded(run, g.Clip(timeline.FrameStart(run.FirstFrame)))
+		g.RunEnded(run, g.recordingOf(&run))
 	}
 	g.checkReplay()
 	g.holdCourse()
 	return true
+}
+
+// MaxLeadIn is the last frame in which a run can start and still come with all the inputs before it.
+// So keeping a run costs no more in a long sitting.
+const MaxLeadIn = 10 * 60 * isa.FramesPerSecond
+
+func (g *Game) recordingOf(run *vm.Run) *timeline.Recording {
+	clip := g.Clip(timeline.FrameStart(run.FirstFrame))
+	if run.FirstFrame <= MaxLeadIn {
+		clip.Inputs = slices.Clone(g.Log().Inputs)
+	}
+	return clip
 }
 
 func (g *Game) runSlice(input func() vm.Input) vm.Stop {

@@ -10,12 +10,8 @@ import (
 	"kocka/vm/isa"
 )
 
-const (
-	// bootFrames is how soon after power-on a cartridge must start the run that its argument names.
-	bootFrames = 10 * isa.FramesPerSecond
-	// maxLeadIn is the most play before a run that is kept to prove it.
-	maxLeadIn = 10 * 60 * isa.FramesPerSecond
-)
+// bootFrames is how soon after power-on a cartridge must start the run that its argument names.
+const bootFrames = 10 * isa.FramesPerSecond
 
 // Yield is called between the frames of long work, so that a host with one thread can do other things. It may be nil.
 type Yield func()
@@ -36,7 +32,7 @@ func Cut(run vm.Run, clip *timeline.Recording, when int64, yield Yield) (*Run, e
 		cut = &Run{Summary{Run: run}, part}
 		whole := *clip
 		whole.Cartridge, whole.Start = part.Cartridge, nil
-		if run.FirstFrame <= maxLeadIn && len(whole.Writes) == 0 && replay(&whole, yield, nil) == nil {
+		if run.FirstFrame <= runner.MaxLeadIn && len(whole.Writes) == 0 && replay(&whole, yield, nil) == nil {
 			cut.Recording = &whole
 		}
 	}
