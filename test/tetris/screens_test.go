@@ -1,8 +1,8 @@
 package tetris
 
 import (
-	"image"
 	"bytes"
+	"image"
 	"slices"
 	"strings"
 	"testing"
