@@ -2,10 +2,12 @@ package runs
 
 import (
 	"fmt"
+	"sort"
 
 	"kocka/cart"
 	"kocka/internal/runner"
 	"kocka/vm"
+	"kocka/vm/isa"
 )
 
 // Race plays a run on a second console, in step with the player's. The player's game gets
@@ -20,6 +22,8 @@ type Race struct {
 	// finish is the player's attempt, if finished is set.
 	finish   vm.Run
 	finished bool
+	// ourPauses are the paused frames of the attempt, and theirPauses those of the rival that have been seen.
+	ourPauses, theirPauses frames
 }
 
 // NewRace prepares a race against a run, for a player who has this cartridge.
@@ -35,22 +39,66 @@ func NewRace(run *Run, c *cart.Cartridge) (*Race, error) {
 	return &Race{Rival: rival}, nil
 }
 
-// Follow brings the rival to the moment of its run that the player's console has come to in
-// theirs. Call it once a tick. It reports whether the rival has a new frame to show.
+// Follow brings the rival to the moment of its run that the player's console has come to in theirs. Frames in
+// the cartridge's own pause count for neither. Call it once a tick. It reports whether the rival has a new frame to show.
 func (r *Race) Follow(player *vm.Machine, budget runner.Budget) bool {
-	runs, rival := &player.Runs, r.Rival
+	r.watch(player)
+	for rival := r.Rival; ; {
+		rival.Seek(r.rivalFrame(player))
+		if !rival.Tick(budget) {
+			return false
+		}
+		frame := uint64(rival.Frame())
+		if !r.racing || rival.Machine().OwnPause() != isa.PauseShown || rival.Frame() == rival.Length() || !r.theirPauses.add(frame) {
+			return true
+		}
+		if budget != nil && budget() {
+			return false
+		}
+	}
+}
+
+// watch notes what has become of the player's attempt.
+func (r *Race) watch(player *vm.Machine) {
+	runs := &player.Runs
 	if runs.UnderWay {
-		r.start, r.racing = runs.Current.FirstFrame, runs.Current.Category == rival.Run.Category
+		r.start, r.racing = runs.Current.FirstFrame, runs.Current.Category == r.Rival.Run.Category
 	} else if player.Frame <= r.start {
 		r.racing = false
 	}
 	r.finish = runs.Last
 	r.finished = r.racing && !runs.UnderWay && runs.Finished > 0 && runs.Last.FirstFrame == r.start
-	rival.Seek(0)
-	if r.racing {
-		rival.Seek(int(rival.Run.FirstFrame + player.Frame - r.start - rival.first))
+	// A restart or a rewind takes pauses back, and a new attempt has none.
+	r.ourPauses = r.ourPauses[r.ourPauses.upTo(r.start):r.ourPauses.upTo(max(r.start, player.Frame))]
+	if r.racing && player.OwnPause() == isa.PauseShown {
+		r.ourPauses.add(player.Frame)
 	}
-	return rival.Tick(budget)
+}
+
+func (r *Race) rivalFrame(player *vm.Machine) int {
+	if !r.racing {
+		return 0
+	}
+	frame := int(r.Rival.Run.FirstFrame+player.Frame-r.start-r.Rival.first) - len(r.ourPauses)
+	// Pause number i has pauses[i]-i frames of play before it.
+	return frame + sort.Search(len(r.theirPauses), func(i int) bool { return int(r.theirPauses[i])-i > frame })
+}
+
+// frames is a rising list of frames.
+type frames []uint64
+
+// add reports whether the frame is later than all in the list, and so has been added.
+func (f *frames) add(frame uint64) bool {
+	isLater := len(*f) == 0 || (*f)[len(*f)-1] < frame
+	if isLater {
+		*f = append(*f, frame)
+	}
+	return isLater
+}
+
+// upTo counts the frames that are not after one.
+func (f frames) upTo(frame uint64) int {
+	return sort.Search(len(f), func(i int) bool { return f[i] > frame })
 }
 
 // Outcome says how the player's attempt has ended, such as "You win by 0:01.25". Until it has, it is "".

@@ -324,3 +324,24 @@ func TestARaceFollowsEachRetry(t *testing.T) {
 		t.Error("another game can be raced")
 	}
 }
+
+func TestARaceLeavesOutThePausesOfBoth(t *testing.T) {
+	theirs := sit(t, dash, vm.Boot{Arg: "dash"})
+	theirs.hold(6, 0)
+	theirs.hold(50, isa.BtnStart)
+	race := must(runs.NewRace(theirs.dash(20), theirs.Latest()))
+	ours := sit(t, dash, vm.Boot{Arg: "dash"})
+	for _, step := range []struct {
+		frames  int
+		buttons isa.Buttons
+		want    int
+	}{{4, 0, 3}, {20, isa.BtnStart, 3}, {2, 0, 5}, {1, 0, 56}, {10, isa.BtnStart, 56}, {4, 0, 60}, {1, isa.BtnSelect, 0}, {8, 0, 58}} {
+		for range step.frames {
+			ours.hold(1, step.buttons)
+			race.Follow(ours.Machine, nil)
+		}
+		if got := race.Rival.Frame(); got != step.want {
+			t.Errorf("in frame %d, the rival is at %d, not %d", ours.Machine.Frame, got, step.want)
+		}
+	}
+}
