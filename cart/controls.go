@@ -49,6 +49,11 @@ func (c *Cartridge) ReadsPads() bool {
 	return c.namesPort(isa.Pad1, isa.Pad2Pressed) || c.namesPort(isa.Pad1Order, isa.Pad2Order)
 }
 
+// MarksRuns reports whether an instruction names the port that starts and ends a run.
+func (c *Cartridge) MarksRuns() bool {
+	return c.Revision >= isa.Revision2 && c.namesPort(isa.RunMark, isa.RunMark)
+}
+
 func (c *Cartridge) namesPort(first, last isa.Addr) bool {
 	isPort := func(word uint16) bool { return isa.Addr(word) >= first && isa.Addr(word) <= last }
 	return slices.ContainsFunc(c.Code, func(in isa.Instr) bool {

@@ -12,6 +12,8 @@ type bindings struct {
 	Gamepad  [controls.NumButtons][]int                         `json:"gamepad"`
 	// Hotkeys maps a key to the name of its action.
 	Hotkeys map[string]string `json:"hotkeys"`
+	// RunsKey lists the runs, unless the player has given it to a button.
+	RunsKey string `json:"runsKey"`
 }
 
 func defaultBindings() bindings {
@@ -33,5 +35,6 @@ func defaultBindings() bindings {
 			b.Hotkeys[key.Code()] = action.String()
 		}
 	}
+	b.RunsKey = defaults.Hotkeys[controls.Runs][0].Code()
 	return b
 }

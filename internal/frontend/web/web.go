@@ -50,7 +50,7 @@ func render(engine fs.FS, title string, c config) ([]byte, error) {
 	}
 	c.Engine, c.Controls = base85(wasm), defaultBindings()
 	script := string(glue) + "\n" + string(bundle)
-	style := source("page.css") + source("touch.css")
+	style := source("page.css") + source("touch.css") + source("runs.css")
 	policy := fmt.Sprintf("default-src 'none'; script-src %s 'wasm-unsafe-eval'; style-src %s; img-src data:; base-uri 'none'; form-action 'none'", hash(script), hash(style))
 	if c.Game == nil {
 		policy += "; connect-src 'self'"

@@ -1,195 +1,46 @@
 package capture
 
 import (
-	"bytes"
-	"encoding/binary"
-	"image"
-	"image/color"
-	"image/gif"
-	"math"
-
 	"kocka/internal/files"
 	"kocka/internal/runner"
+	"kocka/internal/runner/gifs"
 	"kocka/timeline"
 	"kocka/vm"
-	"kocka/vm/isa"
 )
 
-// A GIF counts time in hundredths of a second, and viewers slow down any image
-// that lasts under two. So an image lasts at least two frames.
-const (
-	leastFrames = 2
-	leastDelay  = 2
-	// mostFrames keeps a delay within its 16 bits.
-	mostFrames = (math.MaxUint16/100 - 1) * isa.FramesPerSecond
-
-	gifHeaderSize = 13
-	gifTrailer    = ";"
-	// loopForEver is the extension block that makes an animation repeat.
-	loopForEver = "\x21\xFF\x0BNETSCAPE2.0\x03\x01\x00\x00\x00"
-)
-
-// gifRecorder writes each image once it knows how long it lasts, so that a long run takes no more memory.
 type gifRecorder struct {
-	*files.Draft
-	prompts *vm.Prompts
-	// written is what the file shows so far, if started is set.
-	written vm.Picture
-	started bool
-	// pending has been on the screen since the frame pendingSince.
-	pending, latest      vm.Picture
-	pendingSince, frames int64
+	*gifs.Writer
+	draft *files.Draft
 }
 
 // GIF starts an animation in the console's exact colours that lasts as long as the run.
-func GIF(path string) (runner.Output, error) { return gifWith(vm.NewPrompts(vm.Labels{}), path) }
-
-func gifWith(prompts *vm.Prompts, path string) (runner.Output, error) {
+func GIF(path string) (runner.Output, error) {
 	draft, err := files.Create(path)
 	if err != nil {
 		return nil, err
 	}
-	header := binary.LittleEndian.AppendUint16([]byte("GIF89a"), isa.ScreenWidth)
-	header = append(binary.LittleEndian.AppendUint16(header, isa.ScreenHeight), 0, 0, 0) // no global colours
-	if _, err := draft.Write(append(header, loopForEver...)); err != nil {
-		draft.Discard()
-		return nil, err
-	}
-	return &gifRecorder{Draft: draft, prompts: prompts}, nil
+	return gifRecorder{gifs.NewWriter(draft, vm.NewPrompts(vm.Labels{})), draft}, nil
 }
 
-func (g *gifRecorder) Add(m *vm.Machine) (err error) {
-	m.DrawWith(&g.latest, g.prompts)
-	switch age := g.frames - g.pendingSince; {
-	case g.frames == 0:
-		g.pending = g.latest
-	case age >= mostFrames || age >= leastFrames && g.latest != g.pending:
-		err = g.writePending()
-		g.pending, g.pendingSince = g.latest, g.frames
-	}
-	g.frames++
-	return err
-}
+func (g gifRecorder) Discard() { g.draft.Discard() }
 
-func (g *gifRecorder) Close() error {
+func (g gifRecorder) Close() error {
 	defer g.Discard()
-	g.pending = g.latest // the last picture shows, even if it came too soon
-	if err := g.writePending(); err != nil {
+	if err := g.Writer.Close(); err != nil {
 		return err
 	}
-	if _, err := g.Write([]byte(gifTrailer)); err != nil {
-		return err
-	}
-	return g.Commit()
-}
-
-// hundredths rounds each moment, rather than each delay, so that no error adds up.
-func hundredths(frame int64) int64 {
-	return (100*frame + isa.FramesPerSecond/2) / isa.FramesPerSecond
-}
-
-// writePending writes the part of the picture that has changed. Unchanged pixels
-// inside it pack best as transparent where little moves, and as themselves where all does.
-func (g *gifRecorder) writePending() error {
-	area := image.Rect(0, 0, isa.ScreenWidth, isa.ScreenHeight)
-	delay := int(max(leastDelay, hundredths(g.frames)-hundredths(g.pendingSince)))
-	if g.started {
-		area = changedArea(&g.written, &g.pending)
-	}
-	block, err := gifBlock(paletted(&g.pending, nil, area), delay)
-	if err != nil {
-		return err
-	}
-	if g.started {
-		if sparse, err := gifBlock(paletted(&g.pending, &g.written, area), delay); err == nil && len(sparse) < len(block) {
-			block = sparse
-		}
-	}
-	g.written, g.started = g.pending, true
-	_, err = g.Write(block)
-	return err
-}
-
-// changedArea is never empty, as a GIF has no empty images.
-func changedArea(before, after *vm.Picture) (area image.Rectangle) {
-	for y := range after {
-		if before[y] == after[y] {
-			continue
-		}
-		left, right := 0, isa.ScreenWidth
-		for before[y][left] == after[y][left] {
-			left++
-		}
-		for before[y][right-1] == after[y][right-1] {
-			right--
-		}
-		area = area.Union(image.Rect(left, y, right, y+1))
-	}
-	if area.Empty() {
-		return image.Rect(0, 0, 1, 1)
-	}
-	return area
-}
-
-// paletted returns an area of a picture, transparent where it equals under, which
-// may be nil. The console's 128 colours always fit a GIF's palette.
-func paletted(picture, under *vm.Picture, area image.Rectangle) *image.Paletted {
-	const transparent = vm.Color(1 << 15)
-	var numbers [transparent + 1]uint8 // from 1
-	img := image.NewPaletted(area, nil)
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		for x := area.Min.X; x < area.Max.X; x++ {
-			pixel := picture[y][x] &^ transparent
-			if under != nil && under[y][x] == picture[y][x] {
-				pixel = transparent
-			}
-			if numbers[pixel] == 0 {
-				var ink color.RGBA
-				if pixel != transparent {
-					ink.R, ink.G, ink.B = pixel.RGB()
-					ink.A = math.MaxUint8
-				}
-				img.Palette = append(img.Palette, ink)
-				numbers[pixel] = uint8(len(img.Palette))
-			}
-			img.Pix[img.PixOffset(x, y)] = numbers[pixel] - 1
-		}
-	}
-	return img
-}
-
-// gifBlock returns the bytes of one image: a GIF of that image alone, without its two ends.
-func gifBlock(img *image.Paletted, delay int) ([]byte, error) {
-	var file bytes.Buffer
-	err := gif.EncodeAll(&file, &gif.GIF{
-		Image: []*image.Paletted{img}, Delay: []int{delay}, Disposal: []byte{gif.DisposalNone},
-		Config: image.Config{Width: isa.ScreenWidth, Height: isa.ScreenHeight},
-	})
-	if err != nil {
-		return nil, err
-	}
-	return file.Bytes()[gifHeaderSize : file.Len()-len(gifTrailer)], nil
+	return g.draft.Commit()
 }
 
 // GIFOf plays a recording, and writes what follows first as a GIF.
 func GIFOf(recording *timeline.Recording, first timeline.Position, prompts *vm.Prompts, path string) error {
-	t, err := timeline.Open(recording)
+	draft, err := files.Create(path)
 	if err != nil {
 		return err
 	}
-	recorder, err := gifWith(prompts, path)
-	if err != nil {
+	defer draft.Discard()
+	if err := gifs.Write(draft, recording, first, prompts, func() {}); err != nil {
 		return err
 	}
-	defer recorder.Discard()
-	t.Keep = timeline.KeepNone
-	t.Seek(first)
-	// There is an image even if nothing follows.
-	for more := true; more; more = t.InPast() && !t.Machine.Ended() {
-		t.RunUntil(vm.Pads{}, recording.End)
-		if err := recorder.Add(t.Machine); err != nil {
-			return err
-		}
-	}
-	return recorder.Close()
+	return draft.Commit()
 }

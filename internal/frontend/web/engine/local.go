@@ -10,6 +10,7 @@ import (
 	"kocka/cart"
 	"kocka/internal/files/header"
 	"kocka/internal/runner"
+	"kocka/internal/runner/runs"
 	"kocka/internal/runner/savefile"
 	"kocka/timeline"
 	"kocka/vm"
@@ -23,6 +24,8 @@ const workTime = 100 * time.Millisecond
 type local struct {
 	*engine
 	console *runner.Game
+	// rival is nil unless a run is raced.
+	rival *runs.Race
 }
 
 // open(recording, seed, save) powers on. A seed or a save file that is not null replaces the recording's.
@@ -58,9 +61,17 @@ func (e *engine) powerOn(recording, seed, file js.Value) error {
 	if err != nil {
 		return err
 	}
-	console.Keep, console.Output = timeline.KeepNone, &e.output
-	e.game = &local{e, console}
+	console.Keep, console.Output = snapshotsFor(console), &e.output
+	e.game = &local{engine: e, console: console}
 	return nil
+}
+
+// snapshotsFor keeps a history only where runs are cut from it.
+func snapshotsFor(g *runner.Game) timeline.Keep {
+	if g.RunEnded != nil {
+		return timeline.KeepHistory
+	}
+	return timeline.KeepNone
 }
 
 // checkSave(file) returns null for a good save, or else {problem, newer}.
@@ -77,7 +88,7 @@ func (e *engine) restart([]js.Value) any {
 		e.output = output{}
 		e.inputs.Drop()
 		l.console.Restart()
-		l.console.Keep = timeline.KeepNone
+		l.console.Keep = snapshotsFor(l.console)
 	}
 	return nil
 }
@@ -114,6 +125,9 @@ func (l *local) step(whole bool) bool {
 	g, began := l.console, time.Now()
 	replaying := g.Replaying()
 	played := g.AdvanceWith(l.inputs.Take, func() bool { return !whole && time.Since(began) > workTime })
+	if l.rival != nil {
+		l.rival.Follow(g.Machine, within(sliceTime))
+	}
 	switch {
 	case g.Over():
 		l.page.end("The replay differs from the recording", g.Close().Error(), true)

@@ -29,6 +29,8 @@ type engine struct {
 	game   game
 	inputs controls.Inputs
 	output output
+	// library is empty unless the game is a local one that marks runs.
+	library library
 
 	prompts *vm.Prompts
 	picture vm.Picture
@@ -46,6 +48,10 @@ func main() {
 		"join":   e.join, "codeIn": codeIn,
 		"setPads": e.setPads, "setPointer": e.setPointer, "setPrompts": e.setPrompts,
 		"keyLabels": keyLabels, "keyPrompt": keyPrompt, "padLabel": padLabel, "usage": e.usage,
+		"openLibrary": e.openLibrary, "listRuns": e.listRuns, "openRunFile": e.openRunFile, "selectRun": e.selectRun,
+		"runFile": e.runFile, "runGIF": e.runGIF,
+		"watch": e.watch, "steer": e.steer, "viewing": e.viewing, "playFromHere": e.playFromHere, "backToGame": e.backToGame,
+		"race": e.race, "endRace": e.endRace, "drawRival": e.drawRival, "verdict": e.verdict,
 		"step": e.step, "draw": e.draw, "sound": e.sound,
 		"frame":    e.inspect(func(m *vm.Machine, _ []js.Value) any { return m.Frame }),
 		"checksum": e.inspect(func(m *vm.Machine, _ []js.Value) any { return fmt.Sprintf("%016x", m.Checksum()) }),
@@ -73,12 +79,13 @@ func (e *engine) machine() *vm.Machine {
 }
 
 // draw(pixels) fills an ImageData's bytes, and reports whether there is a console to draw.
-func (e *engine) draw(args []js.Value) any {
-	m := e.machine()
+func (e *engine) draw(args []js.Value) any { return e.drawOn(args[0], e.machine()) }
+
+func (e *engine) drawOn(pixels js.Value, m *vm.Machine) bool {
 	if m != nil {
 		m.DrawWith(&e.picture, e.prompts)
 		e.picture.PutRGBA(e.buffer[:])
-		js.CopyBytesToJS(args[0], e.buffer[:])
+		js.CopyBytesToJS(pixels, e.buffer[:])
 	}
 	return m != nil
 }

@@ -16,6 +16,7 @@ export interface Controls {
   keyboard: string[][][];
   gamepad: number[][];
   hotkeys: Partial<Record<string, Action>>;
+  runsKey: string;
 }
 
 export type Action = "help" | "pause" | "mute" | "full_screen";
@@ -31,6 +32,40 @@ export interface Usage {
 /** Reports whether a game uses a button: one with a name or, if none has a name, any. */
 export function usesButton({ names, pads }: Usage, bit: number): boolean {
   return names.some(Boolean) ? names[bit] !== "" : pads;
+}
+
+/** What a list shows of a run. The category is a cartridge's text. */
+export interface RunEntry {
+  /** It is empty for the run of a file that has been opened. */
+  name: string;
+  category: string;
+  result: string;
+  standing: "unassisted" | "unproven" | "assisted";
+  /** Seconds since 1970, or 0. */
+  when: number;
+  /** It is 1 for the best of its category and standing. */
+  place: number;
+  amongBest: boolean;
+}
+
+/** The files of one cartridge's runs. */
+export interface RunFiles {
+  names(): Promise<IDBValidKey[]>;
+  read(name: string): Promise<Uint8Array | undefined>;
+  write(name: string, file: Uint8Array): Promise<unknown>;
+  remove(name: string): Promise<unknown>;
+}
+
+export type Steering = "toggle" | "step" | "skip" | "seek" | "slower" | "faster";
+
+/** Where the viewer is. */
+export interface Viewing {
+  frame: number;
+  length: number;
+  clock: string;
+  speed: string;
+  paused: boolean;
+  pads: number[];
 }
 
 /** The console's methods, which the folder engine documents. */
@@ -52,6 +87,23 @@ export interface Engine {
   keyLabels(codes: string[], typed: string[]): string[];
   padLabel(input: number, padName: string): string;
   usage(): Usage;
+
+  openLibrary(files: RunFiles | null, kept: (entry: RunEntry) => void): boolean;
+  listRuns(): Promise<RunEntry[]>;
+  openRunFile(file: Uint8Array): Promise<RunEntry>;
+  selectRun(name: string): Promise<null>;
+  runFile(): Promise<Uint8Array<ArrayBuffer>>;
+  runGIF(): Promise<Uint8Array<ArrayBuffer>>;
+
+  watch(): void;
+  steer(how: Steering, frames: number): void;
+  viewing(): Viewing;
+  playFromHere(): string | null;
+  backToGame(): boolean;
+  race(): string | null;
+  endRace(): void;
+  drawRival(pixels: Uint8ClampedArray): boolean;
+  verdict(): string;
 
   step(whole: boolean): boolean;
   draw(pixels: Uint8ClampedArray): boolean;

@@ -5,6 +5,7 @@ import { Help } from "./help";
 import { Inputs } from "./inputs";
 import { Lobby } from "./online";
 import { closePanel, hidePanel, panelIsShown, pressPanelButton, showPanel } from "./panel";
+import { Runs } from "./runs";
 import { Save } from "./saves";
 import { Speaker } from "./speaker";
 import { fromBase64 } from "./storage";
@@ -24,7 +25,8 @@ export class Player implements Listener {
   #lobby: Lobby | null;
   #clock = new FrameClock();
   #speaker = new Speaker();
-  #display = new Display();
+  #display = new Display("screen", (pixels) => this.#engine.draw(pixels));
+  #runs: Runs;
 
   #running = false;
   #stopped = false;
@@ -39,6 +41,15 @@ export class Player implements Listener {
     this.#lobby = config.game === null ? new Lobby(engine, (socket) => this.#connected(socket)) : null;
     this.#help = new Help(config.controls, this.#inputs, this.#lobby !== null);
     this.#save = new Save(config.saveName);
+    this.#runs = new Runs(config, engine, this.#inputs, {
+      resume: () => {
+        this.#setRunning(true);
+        this.#resume();
+      },
+      pause: () => this.#pause(),
+      restart: () => this.#restart(),
+      draw: () => this.#display.draw(),
+    });
 
     addEventListener("keydown", (event) => this.#keyDown(event));
     addEventListener("keyup", (event) => this.#keyUp(event));
@@ -59,6 +70,7 @@ export class Player implements Listener {
     const seed = this.#config.randomSeed ? crypto.getRandomValues(new Uint32Array(1))[0] : null;
     this.#setRunning(true);
     this.#engine.open(fromBase64(this.#config.game ?? ""), seed, this.#save.read(this.#engine));
+    this.#runs.start();
     this.#inputs.adapt();
     if (!element("message").textContent) {
       say(this.#help.greeting());
@@ -135,7 +147,7 @@ export class Player implements Listener {
     for (let i = 0; i < frames && this.#playing; i++) {
       this.#engine.step(true);
     }
-    this.#display.draw(this.#engine);
+    this.#display.draw();
   }
 
   get #playing(): boolean {
@@ -175,7 +187,9 @@ export class Player implements Listener {
 
   #goAway(): void {
     this.#inputs.releaseAll();
-    this.#pause();
+    if (!this.#runs.browsing) {
+      this.#pause();
+    }
   }
 
   #helpClosed(): void {
@@ -198,7 +212,8 @@ export class Player implements Listener {
       this.#help.refresh();
     }
     if (played || relabelled) {
-      this.#display.draw(this.#engine);
+      this.#display.draw();
+      this.#runs.refresh();
     }
   }
 
@@ -229,7 +244,7 @@ export class Player implements Listener {
       const button = this.#config.controls.buttons[gamepads.bitOf(player, input)];
       if (this.#help.isOpen) {
         this.#help.takeInput(player, input);
-      } else if (button && document.hasFocus()) {
+      } else if (button && document.hasFocus() && !this.#runs.browsing) {
         this.#resuming ||= this.#running ? this.#engine.paused() : button === "START";
       }
       if (button) {
@@ -256,7 +271,7 @@ export class Player implements Listener {
 
   #keyDown(event: KeyboardEvent): void {
     const { keyboard } = this.#inputs;
-    if (this.#stopped || event.target instanceof HTMLInputElement) {
+    if (this.#stopped || (!this.#help.isOpen && this.#runs.takeKey(event)) || event.target === element("code")) {
       return;
     }
     keyboard.observe(event);
@@ -285,6 +300,9 @@ export class Player implements Listener {
     }
     if (action) {
       return () => this.#act(action);
+    }
+    if (this.#runs.browsing) {
+      return null;
     }
     if (document.activeElement instanceof HTMLButtonElement && (isEnter || code === "Space")) {
       return null;
