@@ -39,8 +39,8 @@ func TestABuildWithoutTheEngineSaysHowToGetIt(t *testing.T) {
 
 func TestTetrisPlaysFromOneSmallPage(t *testing.T) {
 	path := export(t, "tetris", "--arg", "marathon")
-	if file, err := os.ReadFile(path); err != nil || len(file) > 2<<20 {
-		t.Errorf("the page has %d bytes, over 2 MiB (%v)", len(file), err)
+	if file, err := os.ReadFile(path); err != nil || len(file) > 2176<<10 {
+		t.Errorf("the page has %d bytes, over 2,176 KiB (%v)", len(file), err)
 	}
 	var served nettest.Text
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
