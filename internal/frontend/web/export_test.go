@@ -38,6 +38,7 @@ func TestABuildWithoutTheEngineSaysHowToGetIt(t *testing.T) {
 }
 
 func TestTetrisPlaysFromOneSmallPage(t *testing.T) {
+	t.Parallel()
 	path := export(t, "tetris", "--arg", "marathon")
 	if file, err := os.ReadFile(path); err != nil || len(file) > 2176<<10 {
 		t.Errorf("the page has %d bytes, over 2,176 KiB (%v)", len(file), err)
@@ -63,6 +64,7 @@ func TestTetrisPlaysFromOneSmallPage(t *testing.T) {
 }
 
 func TestARecordedGameEndsAsOnTheNativeConsole(t *testing.T) {
+	t.Parallel()
 	native := nettest.PlayAlone(nettest.Tetris(), vm.Boot{Seed: 1<<63 + 7, Arg: "marathon"}, nettest.Mash(1, 3600), nil)
 	_, recording := nettest.Files(t, native)
 	path := export(t, "--replay", recording)
@@ -129,6 +131,7 @@ func (b *tab) expectMarkupAsText() {
 }
 
 func TestAFaultIsShownAndTextStaysText(t *testing.T) {
+	t.Parallel()
 	path := export(t, fileOf(t, marked()))
 	inBrowsers(t, func(b *tab) {
 		b.resize(1280, 720)
@@ -148,6 +151,7 @@ func TestAFaultIsShownAndTextStaysText(t *testing.T) {
 }
 
 func TestAHaltShowsWhatWasPrinted(t *testing.T) {
+	t.Parallel()
 	b := newChromiumTab(t)
 	b.play(export(t, "tetris", "--arg", "<b>no</b>"))
 	b.awaitText("halted with status 2")
@@ -155,6 +159,7 @@ func TestAHaltShowsWhatWasPrinted(t *testing.T) {
 }
 
 func TestExportKeepsItsInputs(t *testing.T) {
+	t.Parallel()
 	file := fileOf(t, duel)
 	p := nettest.Start(t, kocka(t), "export", file, "-o", file)
 	p.Finish(1)

@@ -127,8 +127,13 @@ type firefoxTab struct {
 	buttons       int
 }
 
+// firefoxInUse gives the session to one test at a time.
+var firefoxInUse sync.Mutex
+
 func newFirefoxTab(t *testing.T) *tab {
 	harness.Need(t, "firefox-esr")
+	firefoxInUse.Lock()
+	t.Cleanup(firefoxInUse.Unlock)
 	f, err := startFirefox()
 	var made struct{ UserContext string }
 	if err == nil {

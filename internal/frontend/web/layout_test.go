@@ -37,6 +37,7 @@ func (b *tab) expectLayout(s size, name string) {
 }
 
 func TestLayouts(t *testing.T) {
+	t.Parallel()
 	path := export(t, "tetris", "--arg", "marathon")
 	inBrowsers(t, func(b *tab) {
 		b.play(path)
@@ -58,6 +59,7 @@ func TestLayouts(t *testing.T) {
 }
 
 func TestAnEndingLeavesThePictureInSight(t *testing.T) {
+	t.Parallel()
 	script := []vm.Pads{{}, bothSelect}
 	_, recording := nettest.Files(t, nettest.PlayAlone(duel, vm.Boot{}, script, nil))
 	path := export(t, "--replay", recording)

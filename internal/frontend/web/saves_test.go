@@ -19,6 +19,7 @@ func (b *tab) pressA(presses int) {
 }
 
 func TestSaves(t *testing.T) {
+	t.Parallel()
 	b, path := newChromiumTab(t), export(t, fileOf(t, duel))
 	b.play(path)
 	b.pressA(1)

@@ -19,6 +19,7 @@ func simulations(t *testing.T) string {
 }
 
 func TestSixtyFramesASecondOnAnyDisplay(t *testing.T) {
+	t.Parallel()
 	b := newChromiumTab(t)
 	b.run("%s", simulations(t))
 	for _, hertz := range []float64{30, 50, 59.94, 60, 60.05, 75, 120, 144, 240} {
@@ -33,6 +34,7 @@ func TestSixtyFramesASecondOnAnyDisplay(t *testing.T) {
 }
 
 func TestSoundHasNoCrackle(t *testing.T) {
+	t.Parallel()
 	script := simulations(t)
 	inBrowsers(t, func(b *tab) {
 		b.run("%s", script)
@@ -50,6 +52,7 @@ func TestSoundHasNoCrackle(t *testing.T) {
 }
 
 func TestTheGameIsHeard(t *testing.T) {
+	t.Parallel()
 	b := newChromiumTab(t)
 	b.prepare(`navigator.audioSession = {type: "auto"}; loudest = 0; const start = AudioBufferSourceNode.prototype.start;
 		AudioBufferSourceNode.prototype.start = function (when) { loudest = Math.max(loudest, ...this.buffer.getChannelData(1)); start.call(this, when); };`)
@@ -60,6 +63,7 @@ func TestTheGameIsHeard(t *testing.T) {
 }
 
 func TestTheGameGoesOnWithoutSound(t *testing.T) {
+	t.Parallel()
 	b := newChromiumTab(t)
 	b.prepare(`AudioContext = function () { throw new Error("no device"); }`)
 	b.play(export(t, fileOf(t, duel)))
