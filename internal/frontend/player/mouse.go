@@ -16,12 +16,15 @@ type mouse struct {
 	seen    bool
 	// dragging is set while the button that went down on the seek bar is held.
 	dragging bool
+	// still counts the frames since it last moved.
+	still int
 }
 
 func (w *Window) moveMouse(event device.Event) {
 	m := &w.inputs.mouse
 	clicked := event.Buttons&^m.buttons&isa.PointerLeft != 0
 	m.at, m.buttons, m.seen = event.At, event.Buttons, true
+	m.still = 0
 	m.ignored &= m.buttons
 	m.dragging = m.dragging && m.buttons&isa.PointerLeft != 0
 	if w.help != nil {
@@ -57,9 +60,13 @@ func (w *Window) latchPointer() {
 	}
 }
 
-// showCursor hides the cursor only over a full screen that has nothing to point at.
+// showCursor hides the cursor only over a full screen that has nothing to point at, or on which the mouse has come to rest.
 func (w *Window) showCursor() {
-	if hide := w.settings.FullScreen && !w.game.readsPointer && !w.game.isMenu && w.help == nil && w.screen.content.Bar == nil; hide != w.cursorHidden {
+	const framesToRest = 3 * isa.FramesPerSecond
+	m := &w.inputs.mouse
+	m.still = min(m.still+1, framesToRest)
+	hasTarget := w.game.readsPointer || w.game.isMenu || w.help != nil || w.screen.content.Bar != nil
+	if hide := w.settings.FullScreen && (!hasTarget || m.still == framesToRest); hide != w.cursorHidden {
 		w.cursorHidden = hide
 		w.device.ShowCursor(!hide)
 	}
