@@ -87,7 +87,7 @@ func TestARunIsKeptWatchedAndRaced(t *testing.T) {
 	b.pick(len(file))
 	b.awaitText("from a file")
 	b.pressInList(race)
-	b.awaitText("The run to beat: <b>dash</b> " + run.Result())
+	b.awaitText("The run to beat: <b>dash</b> · " + run.Result())
 	if own, rival := b.boxOf("#screen"), b.boxOf("#rival-screen"); own.overlaps(rival) {
 		t.Errorf("the rival at %v covers the game at %v", rival, own)
 	}

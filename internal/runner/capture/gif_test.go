@@ -68,6 +68,7 @@ func TestGIFShowsEachImageExactlyAndOnTime(t *testing.T) {
 		if i == len(animation.Image)-1 {
 			frame = frames - 1
 		}
+		const leastDelay = 2 // viewers slow down a shorter image
 		if !slices.Equal(screen.Pix, pictures[frame].Pix) || animation.Delay[i] < leastDelay {
 			t.Fatalf("image %d, at %d hundredths for %d, is not frame %d", i, now, animation.Delay[i], frame)
 		}

@@ -13,7 +13,7 @@ interface Choices {
 }
 
 export function nameOf({ category, result, standing }: RunEntry): string {
-  return `${category} ${result}${standing === "unassisted" ? "" : `, ${standing}`}`;
+  return `${category} · ${result}${standing === "unassisted" ? "" : `, ${standing}`}`;
 }
 
 /** RunList is the dialog with the kept runs, and the run of a file. */
