@@ -11,7 +11,12 @@ import (
 	"kocka/internal/translate/amd64"
 )
 
-func init() { translate.Installed = processor{} }
+func init() {
+	translate.Installed = processor{}
+	// Linux and Windows refuse executable memory with an error. The hardened runtime of macOS may grant it
+	// and then kill the program that runs it, and the other systems have not been tried.
+	translate.OnlyOnRequest = runtime.GOOS != "linux" && runtime.GOOS != "windows"
+}
 
 type processor struct{}
 

@@ -16,7 +16,7 @@ type Engine uint8
 
 // The engines.
 const (
-	// Automatic interprets until a translation is ready, or for ever on a host that cannot run one.
+	// Automatic interprets until a translation is ready, or for ever on a host that is not known to run one safely.
 	Automatic Engine = iota
 	Interpreter
 	// Native waits for the translation. The program must import package native.
@@ -94,7 +94,8 @@ func (m *Machine) SetEngine(e Engine) error {
 			m.plant(addr)
 		}
 	}
-	if e != Interpreter && translate.Installed != nil {
+	wanted := e == Native || e == Automatic && !translate.OnlyOnRequest
+	if wanted && translate.Installed != nil {
 		source := translate.Source{Code: m.cart.Code, Entry: m.cart.Entry, Const: m.cart.Const}
 		m.translation = translate.Start(translate.Installed, source, layout)
 		m.stale, m.gatedBreakpoints = staleEverywhere, make([]bool, len(m.breakpoints))

@@ -27,6 +27,9 @@ type Host interface {
 // Installed is set as package native starts, if the program has it and the host has a back end.
 var Installed Host
 
+// OnlyOnRequest is set with Installed on a system where translated code is not known to be safe to try.
+var OnlyOnRequest bool
+
 // Translation is what all the consoles of a cartridge share.
 type Translation struct {
 	// Plan and Code may be used once the translation is ready.

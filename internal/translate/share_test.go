@@ -83,3 +83,19 @@ func TestAHostThatRefusesLeavesItToTheInterpreter(t *testing.T) {
 		t.Errorf("with no back end, the error is %v", err)
 	}
 }
+
+func TestADoubtfulSystemTranslatesOnlyOnRequest(t *testing.T) {
+	host := install(t, &idleHost{})
+	translate.OnlyOnRequest = true
+	t.Cleanup(func() { translate.OnlyOnRequest = false })
+	m := counting(t, 12)
+	m.RunFrame(vm.Pads{})
+	if host.loads != 0 || host.runs != 0 {
+		t.Fatalf("unasked, %d translations ran %d times", host.loads, host.runs)
+	}
+	err := m.SetEngine(vm.Native)
+	m.RunFrame(vm.Pads{})
+	if err != nil || host.runs == 0 {
+		t.Errorf("on request there were %d stays, and the error is %v", host.runs, err)
+	}
+}
