@@ -43,7 +43,16 @@ func (p Position) Compare(other Position) int {
 }
 
 // Before reports whether p is earlier than other.
-func (p Position) Before(other Position) bool { return p.Compare(other) < 0 }
+func (p Position) Before(other Position) bool {
+	// Every frame asks several times, and unlike Compare this is inlined.
+	switch {
+	case p.Frame != other.Frame:
+		return p.Frame < other.Frame
+	case p.Cycles != other.Cycles:
+		return p.Cycles < other.Cycles
+	}
+	return p.Phase < other.Phase
+}
 
 // cycleLimit returns the cycle count at which a run through this frame comes to p.
 func (p Position) cycleLimit(frame uint64) uint64 {

@@ -64,22 +64,17 @@ var layout = func() *translate.Layout {
 	}
 }()
 
-// staleness says which gates may not follow the traps yet.
-type staleness uint8
-
-const (
-	upToDate staleness = iota
-	staleAtBreakpoints
-	staleEverywhere
-)
-
 // translated is a console's use of its cartridge's translation.
 type translated struct {
 	// translation is nil if the console only interprets.
 	translation *translate.Translation
-	stale       staleness
+	// stale is set if any gate may not follow the traps yet.
+	stale bool
 	// gatedBreakpoints are the breakpoints as the gates last saw them.
 	gatedBreakpoints []bool
+	// ungated counts the breakpoints that differ from those. A debugger clears and
+	// sets the same ones at every move, which brings it back to 0.
+	ungated int
 	// nativeCycles counts the cycles that translated code has run.
 	nativeCycles uint64
 }
@@ -98,7 +93,7 @@ func (m *Machine) SetEngine(e Engine) error {
 	if wanted && translate.Installed != nil {
 		source := translate.Source{Code: m.cart.Code, Entry: m.cart.Entry, Const: m.cart.Const}
 		m.translation = translate.Start(translate.Installed, source, layout)
-		m.stale, m.gatedBreakpoints = staleEverywhere, make([]bool, len(m.breakpoints))
+		m.stale, m.gatedBreakpoints, m.ungated = true, slices.Clone(m.breakpoints), 0
 	}
 	if e != Native {
 		return nil
@@ -116,12 +111,23 @@ func (m *Machine) SetEngine(e Engine) error {
 // NativeCycles returns how many cycles the console has run as translated code. It is no part of the state.
 func (m *Machine) NativeCycles() uint64 { return m.nativeCycles }
 
-// setGates brings the gates up to date. A debugger clears and sets the same breakpoints at every move, which changes none.
+// noteBreakpoint follows each change of a breakpoint.
+func (m *Machine) noteBreakpoint(addr isa.CodeAddr) {
+	switch {
+	case m.translation == nil:
+	case m.breakpoints[addr] == m.gatedBreakpoints[addr]:
+		m.ungated--
+	default:
+		m.ungated++
+	}
+}
+
+// setGates brings the gates up to date.
 func (m *Machine) setGates() {
 	plan := m.translation.Plan
 	for _, section := range plan.Sections {
 		now, before := m.breakpoints[section.Start:section.End], m.gatedBreakpoints[section.Start:section.End]
-		if m.stale < staleEverywhere && slices.Equal(now, before) {
+		if !m.stale && slices.Equal(now, before) {
 			continue
 		}
 		copy(before, now)
@@ -133,7 +139,7 @@ func (m *Machine) setGates() {
 			}
 		}
 	}
-	m.stale = upToDate
+	m.stale, m.ungated = false, 0
 }
 
 // runUnchecked runs as much as it can of what needs no further checks, and reports whether there was any.
@@ -149,7 +155,7 @@ func (m *Machine) runTranslated(budget int) int {
 	if m.translation == nil || !m.translation.Ready() {
 		return 0
 	}
-	if m.stale != upToDate {
+	if m.stale || m.ungated > 0 {
 		m.setGates()
 	}
 	if !m.guards.Admits(&m.translation.Plan.Steps[m.PC], int32(budget)) || m.Depth > isa.MaxCallDepth {

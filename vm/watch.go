@@ -28,17 +28,17 @@ func (m *Machine) shut(span Span, access Access) {
 	if span.Overlaps(stackSpan) {
 		m.openStack = 0
 	}
-	m.stale = staleEverywhere
+	m.stale = true
 }
 
 // SetBreakpoint sets or clears a breakpoint. An address outside the code is ignored.
 func (m *Machine) SetBreakpoint(addr isa.CodeAddr, on bool) {
-	if !m.cart.HasCode(addr) {
+	if !m.cart.HasCode(addr) || m.breakpoints[addr] == on {
 		return
 	}
 	m.breakpoints[addr] = on
 	m.plant(int(addr))
-	m.stale = max(m.stale, staleAtBreakpoints)
+	m.noteBreakpoint(addr)
 }
 
 // Watch makes a run stop before each instruction that accesses the span in one of these ways.
@@ -56,7 +56,7 @@ func (m *Machine) Watch(span Span, access Access) {
 func (m *Machine) ClearWatches() {
 	m.watched, m.openStack = nil, stackSpan.Len
 	m.guards.Reset(m.cart.ConstEnd())
-	m.stale = staleEverywhere
+	m.stale = true
 	for _, defect := range m.boot.Defects {
 		m.shut(defect.span(), Write)
 	}
