@@ -114,7 +114,10 @@ func (r *rules) choosePoints(t *testing.T, s *Session, random *rand.Rand) {
 			some = r.moments[random.IntN(len(r.moments)-1)]
 		}
 		r.watched, r.ways = vm.Span{Addr: some.written.Addr, Len: 1}, vm.Access(1+random.IntN(3))
-		place, _ := s.Scope().Evaluate(fmt.Sprintf("byte(%d)", r.watched.Addr))
+		place, placeErr := s.Globals.EvaluatePlace(fmt.Sprintf("byte(%d)", r.watched.Addr)) // in a func, byte(x) converts
+		if placeErr != nil {
+			t.Fatal(placeErr)
+		}
 		_, err = s.WatchPlace(s.Scope(), place, r.ways, "")
 	}
 	if err != nil {

@@ -34,7 +34,7 @@ func TestWhoAgreesWithATraceOfEveryWrite(t *testing.T) {
 			now, addr := random.IntN(len(tr.moments)), addrs[random.IntN(len(addrs))]
 			s.Goto(t.Context(), tr.moments[now].at)
 			state, name := s.Machine.State, fmt.Sprintf("byte(%d)", addr)
-			got, err := s.Who(t.Context(), s.Scope(), name, false)
+			got, err := s.Who(t.Context(), s.Globals, name, false)
 			if err != nil || s.Machine.State != state {
 				t.Fatalf("who %s has moved the console, or failed: %v", name, err)
 			}
@@ -75,6 +75,9 @@ func TestLocalsOfEveryCallAgreeWithATrace(t *testing.T) {
 			now := random.IntN(len(tr.moments) - 1)
 			s.Goto(t.Context(), tr.moments[now].at)
 			for _, call := range s.Backtrace() {
+				if call.Proc != nil && call.Proc.Func != nil {
+					continue // a trace has only registers; test/funcs checks the locals of funcs
+				}
 				// An outer call's locals are as they were at its call instruction.
 				index := tr.lastAt(now, call.Depth)
 				for _, local := range call.Locals() {
@@ -100,7 +103,7 @@ func TestWhoWroteALocalAgreesWithATrace(t *testing.T) {
 			calls := s.Backtrace()
 			call := calls[random.IntN(len(calls))]
 			locals := call.Locals()
-			if len(locals) == 0 || call.PC < call.Proc.Body {
+			if len(locals) == 0 || call.PC < call.Proc.Body || call.Proc.Func != nil {
 				continue
 			}
 			local := locals[random.IntN(len(locals))]
