@@ -78,12 +78,12 @@ func measureAssembler() error {
 			lines[i] += strings.Count(file.Text, "\n")
 		}
 	}
-	// As every command does it.
+	// As --watch does it.
 	took := fastest(30, func() { project.Cartridge("tetris", project.Options{}) })
 	target(took < 3*frameTime, "assembling Tetris", "%v for %d lines, %.1f frames (target: 3)", short(took), lines[0], took.Seconds()/frameTime.Seconds())
 
 	var err error
-	whole := fastest(30, func() { err = cmp.Or(err, exec.Command(kockaPath, "info", "tetris").Run()) })
+	whole := fastest(30, func() { err = cmp.Or(err, exec.Command(kockaPath, "info", "roms/tetris").Run()) })
 	if err != nil {
 		return err
 	}

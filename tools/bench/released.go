@@ -65,10 +65,11 @@ func whoAfterAnHour(kocka, tetris string) runner {
 }
 
 // measureStart goes by the clock, since what is done in the background delays nothing.
-func measureStart(now, before string) (err error) {
-	times := [2]time.Duration{math.MaxInt64, math.MaxInt64}
+// The kocka that make builds has Tetris assembled already, and that of a plain go build has not.
+func measureStart(plain, before string) (err error) {
+	times := [3]time.Duration{math.MaxInt64, math.MaxInt64, math.MaxInt64}
 	for range 30 {
-		for i, kocka := range []string{now, before} {
+		for i, kocka := range []string{kockaPath, before, plain} {
 			times[i] = min(times[i], fastest(1, func() { _, _, err = headless(kocka, "tetris", "--frames", "1").work.run() }))
 			if err != nil {
 				return err
@@ -77,6 +78,7 @@ func measureStart(now, before string) (err error) {
 	}
 	later := 100 * (ratio(times[0], times[1]) - 1)
 	target(later <= 10, "starting Tetris, to its first frame", "%v, released %v: %+.0f%% (target: +10%%)", short(times[0]), short(times[1]), later)
+	figure("the same after a plain `go build`", "%v: %+.0f%%", short(times[2]), 100*(ratio(times[2], times[1])-1))
 	return nil
 }
 
