@@ -168,7 +168,17 @@ func (m *Machine) Assist() {
 
 // OwnPause returns [isa.PauseReady] or [isa.PauseShown] if a host should pause by pressing START, and otherwise 0.
 func (m *Machine) OwnPause() uint16 {
-	if state := m.Word(isa.OwnPause); m.cart.Revision >= isa.Revision2 && !m.Ended() && state <= isa.PauseShown {
+	if m.pauseState() == isa.PauseEnding {
+		return isa.PauseReady
+	}
+	return m.pauseState()
+}
+
+// InOwnPause reports whether the game stands still in its own pause, or in the count that ends it.
+func (m *Machine) InOwnPause() bool { return m.pauseState() >= isa.PauseShown }
+
+func (m *Machine) pauseState() uint16 {
+	if state := m.Word(isa.OwnPause); m.cart.Revision >= isa.Revision2 && !m.Ended() && state <= isa.PauseEnding {
 		return state
 	}
 	return 0

@@ -87,3 +87,23 @@ func TestADigFromTheMenuIsTheDigOfItsArgument(t *testing.T) {
 		}
 	}
 }
+
+// A race leaves out the frames of a pause, so they must be just those in which the game's clock stands.
+func TestThePauseLastsUntilTheClockRunsAgain(t *testing.T) {
+	c := Playing(t, "sprint")
+	c.Run(5, 0)
+	start, clock, paused := c.Frame, c.Get("p1.frames"), 0
+	for frame := range 400 {
+		var buttons isa.Buttons
+		if frame == 0 || frame == 50 {
+			buttons = isa.BtnStart
+		}
+		c.Run(1, buttons)
+		if c.InOwnPause() {
+			paused++
+		}
+	}
+	if still := int(c.Frame-start) - (c.Get("p1.frames") - clock); still < 100 || paused < still-2 || paused > still+2 {
+		t.Errorf("the clock stood for %d frames, and the pause took %d", still, paused)
+	}
+}

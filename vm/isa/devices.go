@@ -104,6 +104,7 @@ const (
 const (
 	PauseReady = 1 + iota
 	PauseShown
+	PauseEnding
 )
 
 // The bits of what is written to RUN_MARK.
@@ -164,7 +165,7 @@ var secondPorts = []Port{
 	second("RUN_FIGURE_LO", RunFigureLo, ReadWrite, "the run's result, signed, low word"),
 	second("RUN_FIGURE_HI", RunFigureHi, ReadWrite, "the run's result, high word"),
 	second("RUN_MARK", RunMark, Writable, "write RUN_STARTS or RUN_ENDS, or 0 to give a run up"),
-	second("OWN_PAUSE", OwnPause, ReadWrite, "PAUSE_READY or PAUSE_SHOWN makes the host press START in place of its own pause"),
+	second("OWN_PAUSE", OwnPause, ReadWrite, "one of PAUSE_* makes the host press START in place of its own pause"),
 	second("CANVAS_X", CanvasX, ReadWrite, "subtracted from each x that is drawn").signed(),
 	second("CANVAS_Y", CanvasY, ReadWrite, "subtracted from each y that is drawn").signed(),
 	second("CANVAS_LEFT", CanvasLeft, ReadWrite, "how many columns at the canvas's left edge drawing leaves alone"),
@@ -208,6 +209,7 @@ var secondNames = func() []Name {
 		{"TEXTURE_WRAPS", TextureWraps, "texture mode: it repeats in all directions"},
 		{"PAUSE_READY", PauseReady, "own pause: START would pause the game now"},
 		{"PAUSE_SHOWN", PauseShown, "own pause: the game is paused, and START would continue it"},
+		{"PAUSE_ENDING", PauseEnding, "own pause: the game counts the player back in, and START would pause it again"},
 		{"RUN_STARTS", RunStarts, "run mark: a run starts"},
 		{"RUN_ENDS", RunEnds, "run mark: the run is finished"},
 		{"RUN_MORE_IS_BETTER", RunMoreIsBetter, "run mark, with RUN_ENDS: a greater figure is a better one"},

@@ -7,7 +7,6 @@ import (
 	"kocka/cart"
 	"kocka/internal/runner"
 	"kocka/vm"
-	"kocka/vm/isa"
 )
 
 // Race plays a run on a second console, in step with the player's. The player's game gets
@@ -49,7 +48,7 @@ func (r *Race) Follow(player *vm.Machine, budget runner.Budget) bool {
 			return false
 		}
 		frame := uint64(rival.Frame())
-		if !r.racing || rival.Machine().OwnPause() != isa.PauseShown || rival.Frame() == rival.Length() || !r.theirPauses.add(frame) {
+		if !r.racing || !rival.Machine().InOwnPause() || rival.Frame() == rival.Length() || !r.theirPauses.add(frame) {
 			return true
 		}
 		if budget != nil && budget() {
@@ -70,7 +69,7 @@ func (r *Race) watch(player *vm.Machine) {
 	r.finished = r.racing && !runs.UnderWay && runs.Finished > 0 && runs.Last.FirstFrame == r.start
 	// A restart or a rewind takes pauses back, and a new attempt has none.
 	r.ourPauses = r.ourPauses[r.ourPauses.upTo(r.start):r.ourPauses.upTo(max(r.start, player.Frame))]
-	if r.racing && player.OwnPause() == isa.PauseShown {
+	if r.racing && player.InOwnPause() {
 		r.ourPauses.add(player.Frame)
 	}
 }
