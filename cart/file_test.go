@@ -51,18 +51,22 @@ func encoded(t testing.TB, c *cart.Cartridge) []byte {
 	return file
 }
 
-func TestVersion1Opens(t *testing.T) {
-	file, err := os.ReadFile("testdata/v1.k16")
+// checkSample checks that a stored file holds a cartridge, and that the cartridge still gives that file.
+func checkSample(t *testing.T, path string, want *cart.Cartridge) {
+	t.Helper()
+	file, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if c, err := cart.Decode(file); err != nil || !reflect.DeepEqual(c, sample()) {
+	if c, err := cart.Decode(file); err != nil || !reflect.DeepEqual(c, want) {
 		t.Errorf("got %+v, %v", c, err)
 	}
-	if !bytes.Equal(encoded(t, sample()), file) {
+	if !bytes.Equal(encoded(t, want), file) {
 		t.Error("the same cartridge now gives other bytes")
 	}
 }
+
+func TestVersion1Opens(t *testing.T) { checkSample(t, "testdata/v1.k16", sample()) }
 
 func TestDamageIsNamed(t *testing.T) {
 	file := encoded(t, sample())

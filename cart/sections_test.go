@@ -19,18 +19,7 @@ func sampleWithBindings() *cart.Cartridge {
 	return c
 }
 
-func TestVersion2Opens(t *testing.T) {
-	file, err := os.ReadFile("testdata/v2.k16")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if c, err := cart.Decode(file); err != nil || !reflect.DeepEqual(c, sampleWithBindings()) {
-		t.Errorf("got %+v, %v", c, err)
-	}
-	if !bytes.Equal(encoded(t, sampleWithBindings()), file) {
-		t.Error("the same cartridge now gives other bytes")
-	}
-}
+func TestVersion2Opens(t *testing.T) { checkSample(t, "testdata/v2.k16", sampleWithBindings()) }
 
 func TestOnlyUnknownDebugSectionsAreSkipped(t *testing.T) {
 	decodeWith := func(section string) error {
