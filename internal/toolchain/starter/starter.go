@@ -27,6 +27,21 @@ var (
 	art []byte
 )
 
+// A File is one file of the game.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// Files returns the files of a new game with a given name, the main file first.
+func Files(name string) []File {
+	named := strings.NewReplacer(
+		`title "Game"`, "title "+strconv.Quote(title(name)),
+		`id "game"`, "id "+strconv.Quote(id(name)),
+	).Replace(source)
+	return []File{{project.MainFile, []byte(named)}, {"art.png", slices.Clone(art)}}
+}
+
 // Create writes a game into a folder, which it makes if need be. It overwrites
 // nothing, and if it fails it removes whatever it made.
 func Create(folder string) (err error) {
@@ -34,12 +49,6 @@ func Create(folder string) (err error) {
 	if err != nil {
 		return err
 	}
-	name := filepath.Base(absolute)
-	named := strings.NewReplacer(
-		`title "Game"`, "title "+strconv.Quote(title(name)),
-		`id "game"`, "id "+strconv.Quote(id(name)),
-	).Replace(source)
-
 	var made []string
 	defer func() {
 		if err != nil {
@@ -52,11 +61,8 @@ func Create(folder string) (err error) {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return files.Named(folder, err)
 	}
-	for _, file := range []struct {
-		name string
-		data []byte
-	}{{project.MainFile, []byte(named)}, {"art.png", art}} {
-		path := filepath.Join(folder, file.name)
+	for _, file := range Files(filepath.Base(absolute)) {
+		path := filepath.Join(folder, file.Name)
 		out, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		if errors.Is(err, fs.ErrExist) {
 			return fmt.Errorf("%s: this is there already, so nothing was written; choose another folder", path)
@@ -64,7 +70,7 @@ func Create(folder string) (err error) {
 			return files.Named(path, err)
 		}
 		made = append(made, path)
-		_, err = out.Write(file.data)
+		_, err = out.Write(file.Data)
 		if err = errors.Join(err, out.Close()); err != nil {
 			return files.Named(path, err)
 		}
