@@ -99,6 +99,7 @@ type painter struct {
 type sprite struct {
 	x, y, tilesWide, height int
 	word                    uint16
+	number                  uint8
 }
 
 func (p *painter) prepare(m *Machine, prompts *Prompts) {
@@ -120,6 +121,7 @@ func (p *painter) prepare(m *Machine, prompts *Prompts) {
 			x: int(int16(m.Word(addr))), y: int(int16(m.Word(addr + 2))), word: m.Word(addr + 4),
 			tilesWide: int(flags>>isa.SpriteWidthShift&3) + 1,
 			height:    8 * (int(flags>>isa.SpriteHeightShift&3) + 1),
+			number:    uint8(n),
 		}
 		if flags&isa.SpriteVisible != 0 && s.x > -margin && s.x < isa.ScreenWidth {
 			layer := &p.sprites[flag(flags&isa.SpriteFront != 0)]
@@ -169,11 +171,17 @@ func (p *painter) lineWord(port isa.Addr, y int) uint16 {
 	return uint16(p.deviceByte(entry)) | uint16(p.deviceByte(entry+1))<<8
 }
 
-func (p *painter) paintMap(y int, ports *mapPorts) {
-	mapX, mapY := int(p.Word(ports.x)+p.lineWord(ports.xLines, y)), y+int(p.Word(ports.y))
+// lineStart returns the pixel of a map that lies at the left end of line y, before it wraps.
+func (p *painter) lineStart(y int, ports *mapPorts) (mapX, mapY int) {
+	mapX, mapY = int(p.Word(ports.x)+p.lineWord(ports.xLines, y)), y+int(p.Word(ports.y))
 	if p.second {
 		mapY += int(p.lineWord(ports.yLines, y))
 	}
+	return mapX, mapY
+}
+
+func (p *painter) paintMap(y int, ports *mapPorts) {
+	mapX, mapY := p.lineStart(y, ports)
 	row := ports.words + isa.Addr(mapY/8%isa.MapHeight*isa.MapWidth*2)
 	for x, column := -(mapX % 8), mapX/8; x < isa.ScreenWidth; x, column = x+8, column+1 {
 		word, tileY := p.Word(row+isa.Addr(column%isa.MapWidth*2)), mapY%8

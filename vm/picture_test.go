@@ -55,24 +55,29 @@ func sumOf[T *Picture | *Samples](data T) uint16 {
 	return uint16(crc>>16) ^ uint16(crc)
 }
 
+func scrambleVideo(m *Machine, seed int) {
+	random := seeded(seed)
+	for addr := isa.DataStart; addr < isa.StackBottom; addr++ {
+		m.Mem[addr] = byte(random.Uint32())
+		if addr >= isa.Tiles && addr < isa.MapBack {
+			m.Mem[addr] &= byte(random.Uint32() & random.Uint32())
+		}
+	}
+	for sprite := isa.Sprites; sprite < isa.Palette-isa.SpriteSize; sprite += isa.SpriteSize {
+		m.SetWord(sprite, uint16(random.IntN(400)-40))
+		m.SetWord(sprite+2, uint16(random.IntN(260)-40))
+	}
+	for port := isa.BackX; port <= isa.FrontY; port += 2 {
+		m.SetWord(port, uint16(random.Uint32()))
+	}
+	m.SetWord(isa.BackLines, uint16(seed&1*0x1001))
+	m.SetWord(isa.FrontLines, uint16(seed&2*0x1000))
+}
+
 func TestPictureAgainstTheModel(t *testing.T) {
 	for seed := range 4 {
-		random, m := seeded(seed), running(t, Boot{}, wait)
-		for addr := isa.DataStart; addr < isa.StackBottom; addr++ {
-			m.Mem[addr] = byte(random.Uint32())
-			if addr >= isa.Tiles && addr < isa.MapBack {
-				m.Mem[addr] &= byte(random.Uint32() & random.Uint32())
-			}
-		}
-		for sprite := isa.Sprites; sprite < isa.Palette-isa.SpriteSize; sprite += isa.SpriteSize {
-			m.SetWord(sprite, uint16(random.IntN(400)-40))
-			m.SetWord(sprite+2, uint16(random.IntN(260)-40))
-		}
-		for port := isa.BackX; port <= isa.FrontY; port += 2 {
-			m.SetWord(port, uint16(random.Uint32()))
-		}
-		m.SetWord(isa.BackLines, uint16(seed&1*0x1001))
-		m.SetWord(isa.FrontLines, uint16(seed&2*0x1000))
+		m := running(t, Boot{}, wait)
+		scrambleVideo(m, seed)
 		var picture Picture
 		m.Draw(&picture)
 		for y, row := range &picture {

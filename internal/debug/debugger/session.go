@@ -37,6 +37,8 @@ type Session struct {
 	Machine  *vm.Machine
 	// Guard, if set, is asked before a command writes a file. Its error forbids the write.
 	Guard func(path string) error
+	// Earlier holds the inputs from power-on to the start of the history, as far as they are known.
+	Earlier []timeline.Input
 
 	window  Window        // may be nil
 	test    *testrun.Host // nil unless a test is debugged

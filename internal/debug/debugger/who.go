@@ -22,11 +22,16 @@ func (s *Session) Who(ctx context.Context, scope inspect.Scope, expression strin
 	if err != nil {
 		return nil, err
 	}
+	return s.whoWrote(ctx, scope, place, onChange, timeline.Position{})
+}
+
+// whoWrote looks no further back than since.
+func (s *Session) whoWrote(ctx context.Context, scope inspect.Scope, place inspect.Value, onChange bool, since timeline.Position) (*Access, error) {
 	p := s.watcher(scope, place, vm.Write)
 	p.OnChange = onChange
 	undoLog := s.Timeline.UndoLog()
 	defer s.returnTo(s.Timeline.Now(), s.stop)
-	motion := &Motion{direction: Backward, depth: noDepth}
+	motion := &Motion{direction: Backward, depth: noDepth, bound: since}
 	if p.place.Homes() != nil {
 		s.narrowToCall(p, scope, motion)
 	}
@@ -35,7 +40,9 @@ func (s *Session) Who(ctx context.Context, scope inspect.Scope, expression strin
 	for outside >= 0 && !(p.place.Place == inspect.InMemory && spanOf(undoLog[outside]).Overlaps(p.place.Span())) {
 		outside--
 	}
-	if outside >= 0 {
+	if outside >= 0 && undoLog[outside].At.Before(since) {
+		outside = -1
+	} else if outside >= 0 {
 		motion.bound = undoLog[outside].At
 	}
 
@@ -43,9 +50,9 @@ func (s *Session) Who(ctx context.Context, scope inspect.Scope, expression strin
 	if found.Reason == Interrupted {
 		return nil, errInterrupted
 	}
-	since := s.Timeline.Now()
+	reached := s.Timeline.Now()
 	if p.place.Homes() != nil {
-		for i := len(undoLog) - 1; i >= 0 && (since.Before(undoLog[i].At) || found.Reason == AtStart); i-- {
+		for i := len(undoLog) - 1; i >= 0 && (reached.Before(undoLog[i].At) || found.Reason == AtStart); i-- {
 			if a := s.outsideToHomes(p, scope.Depth, i); a != nil {
 				return a, nil
 			}
@@ -62,6 +69,10 @@ func (s *Session) Who(ctx context.Context, scope inspect.Scope, expression strin
 
 // WhoDrew is like [Session.Who], for a pixel of the canvas.
 func (s *Session) WhoDrew(ctx context.Context, x, y int, onChange bool) (*Access, error) {
+	return s.whoDrew(ctx, x, y, onChange, timeline.Position{})
+}
+
+func (s *Session) whoDrew(ctx context.Context, x, y int, onChange bool, since timeline.Position) (*Access, error) {
 	m := s.Machine
 	var points []*Point
 	for port := isa.DrawClear; isa.IsDrawPort(port); port += 2 {
@@ -77,7 +88,7 @@ func (s *Session) WhoDrew(ctx context.Context, x, y int, onChange bool) (*Access
 		points = append(points, p)
 	}
 	defer s.returnTo(s.Timeline.Now(), s.stop)
-	found := s.searchBack(ctx, &Motion{direction: Backward, depth: noDepth}, points...)
+	found := s.searchBack(ctx, &Motion{direction: Backward, depth: noDepth, bound: since}, points...)
 	if found.Reason == Interrupted {
 		return nil, errInterrupted
 	} else if found.Hits == nil {

@@ -73,7 +73,7 @@ func commands() []command {
 		{stopping, "breakpoints", "bp", "", "list the points", (*Shell).listPoints, nil},
 
 		{looking, "print", "p inspect", "/F EXPR", "show a value; F is x, t (binary), d, u, c or s (string)", (*Shell).print, nil},
-		{looking, "who", "", "[-changed] EXPR", "find the last write to a place or to pixel X, Y of the canvas, or the last that changed it", (*Shell).who, nil},
+		{looking, "who", "", "[-changed] EXPR", "find the last write to a place or to pixel X, Y of the canvas, or the last that changed it; who screen X, Y finds what put a pixel of the picture there", (*Shell).who, nil},
 		{looking, "whatis", "ptype", "EXPR", "show a value's type and where it lives", (*Shell).whatis, nil},
 		{looking, "display", "", "[EXPR]", "show a value at every stop", (*Shell).display, nil},
 		{looking, "undisplay", "", "[N]", "stop showing one, or all", (*Shell).undisplay, nil},

@@ -43,6 +43,9 @@ func (sh *Shell) print(r request) error {
 
 func (sh *Shell) who(r request) error {
 	place, onChange := cutChanged(r.args)
+	if args, found := pointAfter("screen", place); found {
+		return sh.whoShows(r, args)
+	}
 	write, err := sh.findWrite(r, place, onChange)
 	if err != nil {
 		return err
@@ -73,16 +76,15 @@ func (sh *Shell) who(r request) error {
 
 // findWrite takes a place, or "pixel X, Y".
 func (sh *Shell) findWrite(r request, place string, onChange bool) (*debugger.Access, error) {
-	word, rest := cutWord(place)
-	args := strings.Split(rest, ",")
-	if word != "pixel" || len(args) != 2 {
+	args, found := pointAfter("pixel", place)
+	if !found {
 		return sh.Who(r, sh.Scope(), place, onChange)
 	}
-	n, err := sh.numbers(args, bounded{"x", 0, isa.ScreenWidth - 1}, bounded{"y", 0, isa.ScreenHeight - 1})
+	x, y, err := sh.point(args)
 	if err != nil {
 		return nil, err
 	}
-	return sh.WhoDrew(r, int(n[0]), int(n[1]), onChange)
+	return sh.WhoDrew(r, x, y, onChange)
 }
 
 func (sh *Shell) whatis(r request) error {

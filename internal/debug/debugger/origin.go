@@ -1,0 +1,241 @@
+package debugger
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"kocka/inspect"
+	"kocka/timeline"
+	"kocka/vm"
+	"kocka/vm/isa"
+)
+
+const (
+	// exactFrames is how far back every write is looked at. Before that, only a write
+	// that changed the place is, since the snapshots show where to look for it.
+	exactFrames = 30 * isa.FramesPerSecond
+	// replayFrames is how long a run from power-on goes on once it has seen the value.
+	replayFrames = 180 * isa.FramesPerSecond
+	// maxCopies bounds a trail, as a value may be copied to and fro in every frame.
+	maxCopies = 8
+)
+
+// Origin is a write, told by the line of the cartridge's own code that led to it.
+type Origin struct {
+	At timeline.Position
+	// Site is that line's instruction, or 0 for a write from outside the console.
+	Site isa.CodeAddr
+	// Through is the library's routine that the line called, if it did not write by itself.
+	Through string
+	// Replayed is set if the write is older than the history, and was found in a new
+	// run from power-on. At is then a position of that run.
+	Replayed bool
+}
+
+// target is a span of memory or, if that is empty, a pixel of the canvas.
+type target struct {
+	span vm.Span
+	x, y int
+}
+
+func (t target) valueIn(m *vm.Machine) string {
+	if t.span.Len == 0 {
+		return string(rune(m.Canvas.At(t.x, t.y)))
+	}
+	return string(m.Mem[t.span.Addr:][:t.span.Len])
+}
+
+// Trail returns how some memory came by its value: the last write to it and, while
+// a write only passed the value on, the write before. The session stays where it is.
+func (s *Session) Trail(ctx context.Context, span vm.Span) ([]Origin, error) {
+	span.Len = min(span.Len, isa.MemorySize-int(span.Addr))
+	return s.trail(ctx, target{span: span}, maxCopies)
+}
+
+// PixelTrail is like [Session.Trail], for what put a pixel of the picture there.
+func (s *Session) PixelTrail(ctx context.Context, pixel vm.Pixel) ([]Origin, error) {
+	switch pixel.Layer {
+	case vm.InBackdrop:
+		return s.Trail(ctx, pixel.ColorWord)
+	case vm.InCanvas:
+		return s.trail(ctx, target{x: pixel.Bounds.Min.X, y: pixel.Bounds.Min.Y}, 0)
+	}
+	return s.Trail(ctx, pixel.Entry)
+}
+
+func (s *Session) trail(ctx context.Context, t target, copies int) ([]Origin, error) {
+	defer s.keepPlace()()
+	value := t.valueIn(s.Machine)
+	write, err := s.lastWrite(ctx, t)
+	if err != nil {
+		return nil, err
+	} else if write == nil {
+		return s.trailBeforeHistory(ctx, t, value, copies)
+	}
+	trail := []Origin{s.originOf(write)}
+	if source, copied := s.copiedFrom(t.span); copied && write.Site != 0 && copies > 0 {
+		earlier, err := s.trail(ctx, target{span: source}, copies-1)
+		return append(trail, earlier...), err
+	}
+	return trail, nil
+}
+
+// keepPlace returns a function that puts the session back as it is now.
+func (s *Session) keepPlace() func() {
+	at, stop, selected := s.Timeline.Now(), s.stop, s.selected
+	return func() {
+		s.returnTo(at, stop)
+		s.selected = selected
+	}
+}
+
+// Look calls a function with the console at another moment of the history, and then comes back.
+func (s *Session) Look(moments []timeline.Position, look func(*vm.Machine)) {
+	defer s.keepPlace()()
+	for _, at := range moments {
+		s.seek(at)
+		look(s.Machine)
+	}
+}
+
+// lastWrite leaves the session anywhere.
+func (s *Session) lastWrite(ctx context.Context, t target) (*Access, error) {
+	search := func(since timeline.Position) (*Access, error) {
+		if t.span.Len == 0 {
+			return s.whoDrew(ctx, t.x, t.y, false, since)
+		}
+		place, err := s.Globals.EvaluatePlace(fmt.Sprintf("byte[%d](%d)", t.span.Len, t.span.Addr))
+		if err != nil {
+			return nil, err
+		}
+		return s.whoWrote(ctx, s.Globals, place, false, since)
+	}
+	value, frame := t.valueIn(s.Machine), s.Machine.Frame
+	until := s.Timeline.SnapshotBefore(timeline.FrameStart(frame - min(frame, exactFrames)))
+	if write, err := search(until); write != nil || err != nil {
+		return write, err
+	}
+	for start := s.Timeline.Start(); start.Before(until); {
+		before := s.Timeline.SnapshotBefore(until)
+		s.Timeline.Seek(before)
+		// A write that changed nothing is most likely in the first frames, which set things up.
+		if t.valueIn(s.Machine) != value || before == start {
+			s.seek(until)
+			return search(before)
+		}
+		until = before
+	}
+	return nil, nil
+}
+
+// trailBeforeHistory serves a history that begins with a reload or a saved state. It plays the
+// cartridge from power-on, and looks at the last time that the place came by the same value.
+func (s *Session) trailBeforeHistory(ctx context.Context, t target, value string, copies int) ([]Origin, error) {
+	start := s.Timeline.Start()
+	if start == (timeline.Position{}) {
+		return nil, nil
+	}
+	// A saved state may be days old, and without its inputs a longer run shows no more.
+	last := start.Frame
+	if len(s.Earlier) == 0 {
+		last = min(last, replayFrames)
+	}
+	replay, err := timeline.Open(&timeline.Recording{
+		Cartridge: s.Cartridge, Boot: s.Machine.Boot(), Log: timeline.Log{Inputs: s.Earlier}, End: timeline.FrameStart(last + 1),
+	})
+	if err != nil {
+		return nil, err
+	}
+	var since timeline.Position
+	found, held := false, false
+	for m := replay.Machine; m.Frame <= last && !m.Ended() && !(found && m.Frame > replayFrames); {
+		if ctx.Err() != nil {
+			return nil, errInterrupted
+		}
+		replay.RunFrame(vm.Pads{})
+		holds := t.valueIn(m) == value
+		if holds && !held {
+			since, found = replay.Now(), true
+		}
+		held = holds
+	}
+	if !found {
+		return nil, nil
+	}
+	replay.Seek(since)
+	trail, err := New(replay).trail(ctx, t, copies)
+	for i := range trail {
+		trail[i].Replayed = true
+	}
+	return trail, err
+}
+
+// OriginOf tells a write that [Session.Who] has found by the cartridge's own line.
+func (s *Session) OriginOf(write *Access) Origin {
+	defer s.keepPlace()()
+	return s.originOf(write)
+}
+
+// originOf leaves the session just before the write.
+func (s *Session) originOf(write *Access) Origin {
+	origin := Origin{At: write.At}
+	s.seek(write.At)
+	if write.Site == 0 {
+		return origin
+	}
+	calls, level := s.Machine.Backtrace(), s.OwnLevel()
+	origin.Site = calls[level]
+	if level > 0 && !inspect.InSupport(s.Cartridge, calls[level-1]) {
+		if proc := s.Debug.ProcAt(calls[level-1]); proc != nil {
+			origin.Through = proc.Name
+		}
+	}
+	return origin
+}
+
+// InLibrary reports whether an instruction is the library's or run-time support, and so not the author's.
+func (p *Program) InLibrary(addr isa.CodeAddr) bool {
+	line, found := p.Debug.LineAt(addr)
+	return found && p.Debug.Files[line.File].Library || inspect.InSupport(p.Cartridge, addr)
+}
+
+// OwnLevel returns the innermost call that is in the cartridge's own code, or 0 if none is.
+func (s *Session) OwnLevel() int {
+	return max(0, slices.IndexFunc(s.Machine.Backtrace(), func(addr isa.CodeAddr) bool { return !s.InLibrary(addr) }))
+}
+
+// copiedFrom returns the variable memory that the next instruction passes on to a span, if it does.
+func (s *Session) copiedFrom(span vm.Span) (source vm.Span, copied bool) {
+	m := s.Machine
+	read, written := m.NextAccess()
+	if s.Instr(m.PC).Op == isa.Copy && read.Addr >= s.ConstEnd() && span.Overlaps(written) {
+		first := max(span.Addr, written.Addr)
+		end := min(int(span.Addr)+span.Len, int(written.Addr)+written.Len)
+		return vm.Span{Addr: read.Addr + first - written.Addr, Len: end - int(first)}, true
+	}
+	// The library's fades mix each colour anew from a copy of the palettes.
+	if proc := s.Debug.ProcAt(m.PC); proc != nil && proc.Name == "palette_tint" && s.InLibrary(m.PC) && written.Addr >= isa.Palette && written.Addr < isa.StackBottom {
+		kept, found := s.Debug.Symbol("_palette_kept")
+		return vm.Span{Addr: isa.Addr(kept.Value) + written.Addr - isa.Palette, Len: written.Len}, found
+	}
+	return vm.Span{}, false
+}
+
+// Visit goes to the start of the line that a write of this history came from.
+func (s *Session) Visit(ctx context.Context, origin Origin) Stop {
+	s.seek(origin.At)
+	if origin.Site != 0 && (s.Machine.PC != origin.Site || !s.StartsStatement(origin.Site)) {
+		s.selected = s.OwnLevel()
+		motion, _ := s.Plan(Next, Backward) // only Finish can fail
+		s.searchBack(ctx, motion)
+		// The line may have begun before the history did.
+		line, _ := s.Debug.LineAt(origin.Site)
+		if here, _ := s.Debug.LineAt(s.Machine.PC); here.Pos != line.Pos {
+			s.seek(origin.At)
+		}
+	}
+	stop := s.finish(Stop{})
+	s.selected = s.OwnLevel()
+	return stop
+}
