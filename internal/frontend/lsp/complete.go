@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -72,7 +71,7 @@ func (s *server) Completion(_ context.Context, params *protocol.CompletionParams
 	word.Start -= len(o.typed)
 	o.replaced = s.rangeOf(c.path, word)
 	if included != nil && included[2] == "" {
-		o.files(c.path, strings.TrimSuffix(included[1], o.typed))
+		o.files(s.storage, c.path, strings.TrimSuffix(included[1], o.typed))
 	} else if inCode && included == nil {
 		o.code(c, s.vocabularyAt(c), strings.TrimSuffix(before, o.typed))
 	}
@@ -137,8 +136,8 @@ func membersOf(path []string, names []*asm.Name) []*asm.Name {
 }
 
 // files offers what an include in a file can name within a folder.
-func (o *offers) files(includer, folder string) {
-	entries, _ := os.ReadDir(filepath.Join(filepath.Dir(includer), folder)) // no folder, no offers
+func (o *offers) files(stored storage, includer, folder string) {
+	entries := stored.entries(filepath.Join(filepath.Dir(includer), folder))
 	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return folder == "" && entry.Name() == filepath.Base(includer) })
 	own := len(entries)
 	if folder == "" {

@@ -16,28 +16,16 @@ import (
 // refresh builds the project of each open file again, and shows its diagnostics.
 func (s *server) refresh(ctx context.Context) error {
 	s.forget()
-	byPath := map[string][]protocol.Diagnostic{}
-	for path := range s.published {
-		byPath[path] = nil
-	}
-	seen := map[*program]bool{}
-	for _, path := range slices.Sorted(maps.Keys(s.documents)) {
+	open := slices.Sorted(maps.Keys(s.documents))
+	byPath := s.diagnose(open)
+	for _, path := range slices.AppendSeq(open, maps.Keys(s.published)) {
 		if byPath[path] == nil {
 			byPath[path] = []protocol.Diagnostic{}
-		}
-		if p := s.projectOf(path); !seen[p] {
-			seen[p] = true
-			built := cmp.Or(p.confined, p)
-			s.addDiagnostics(built, built.Diagnostics, byPath)
-		}
-		// The build has not read a file that only a false when includes.
-		if p := s.projectOf(path); path != p.main {
-			s.addDiagnostics(p, syntaxErrors(p.nameOf(path), s.text(path)), byPath)
 		}
 	}
 	clear(s.published)
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
-		params := &protocol.PublishDiagnosticsParams{URI: s.uriOf(path), Diagnostics: append([]protocol.Diagnostic{}, byPath[path]...)}
+		params := &protocol.PublishDiagnosticsParams{URI: s.uriOf(path), Diagnostics: byPath[path]}
 		if doc := s.documents[path]; doc != nil {
 			params.Version = protocol.NewOptional(doc.version)
 		}
@@ -49,6 +37,24 @@ func (s *server) refresh(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// diagnose returns the diagnostics of the projects of some files.
+func (s *server) diagnose(paths []string) map[string][]protocol.Diagnostic {
+	byPath, seen := map[string][]protocol.Diagnostic{}, map[*program]bool{}
+	for _, path := range paths {
+		p := s.projectOf(path)
+		if !seen[p] {
+			seen[p] = true
+			built := cmp.Or(p.confined, p)
+			s.addDiagnostics(built, built.Diagnostics, byPath)
+		}
+		// The build has not read a file that only a false when includes.
+		if path != p.main {
+			s.addDiagnostics(p, syntaxErrors(p.nameOf(path), s.text(path)), byPath)
+		}
+	}
+	return byPath
 }
 
 func syntaxErrors(name, text string) (list asm.Diagnostics) {

@@ -7,14 +7,13 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"kocka/internal/toolchain/project"
 	"kocka/internal/toolchain/syntax"
 )
 
 func (s *server) Formatting(_ context.Context, params *protocol.DocumentFormattingParams) ([]protocol.TextEdit, error) {
 	path := pathOf(params.TextDocument.URI)
 	text := s.text(path)
-	formatted, diagnostics := project.Format(path, []byte(text))
+	formatted, diagnostics := s.storage.format(path, text)
 	if diagnostics != nil {
 		return []protocol.TextEdit{}, nil
 	}

@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"cmp"
-	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -94,7 +93,7 @@ func (w *workspace) programsWith(path string, includers map[string][]string) []*
 func (w *workspace) includers(p *program) map[string][]string {
 	paths := slices.Collect(maps.Keys(w.documents))
 	for _, folder := range slices.Compact(slices.Sorted(slices.Values(append([]string{p.root}, w.folders...)))) {
-		paths = append(paths, sourcesUnder(folder)...)
+		paths = append(paths, sourcesUnder(w.storage, folder)...)
 	}
 	slices.Sort(paths)
 	includers := map[string][]string{}
@@ -112,23 +111,23 @@ func (w *workspace) includers(p *program) map[string][]string {
 }
 
 // sourcesUnder leaves out hidden folders, and gives up on one as large as a whole disk.
-func sourcesUnder(root string) (paths []string) {
+func sourcesUnder(stored storage, root string) (paths []string) {
 	const mostEntries = 100_000
 	entries := 0
-	// The separator makes it follow a root that is a link. A folder that cannot be read has no sources.
-	root += string(filepath.Separator)
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		entries++
-		switch {
-		case err != nil:
-		case entries > mostEntries:
-			return fs.SkipAll
-		case entry.IsDir() && path != root && strings.HasPrefix(entry.Name(), "."):
-			return fs.SkipDir
-		case entry.Type().IsRegular() && project.IsSource(path):
-			paths = append(paths, path)
+	var visit func(folder string)
+	visit = func(folder string) {
+		for _, entry := range stored.entries(folder) {
+			entries++
+			switch path := filepath.Join(folder, entry.Name()); {
+			case entries > mostEntries:
+				return
+			case entry.IsDir() && !strings.HasPrefix(entry.Name(), "."):
+				visit(path)
+			case entry.Type().IsRegular() && project.IsSource(path):
+				paths = append(paths, path)
+			}
 		}
-		return nil
-	})
+	}
+	visit(root)
 	return paths
 }

@@ -42,8 +42,7 @@ func Serve(ctx context.Context, editor io.ReadWriteCloser, version string) error
 	conn := jsonrpc2.NewConn(tolerantStream{jsonrpc2.NewHeaderStream(editor)}, jsonrpc2.WithCodec(codec{}))
 	exited := make(chan bool, 1)
 	s := &server{client: protocol.ClientDispatcher(conn), version: version, published: map[string]bool{}, ready: make(chan struct{})}
-	s.documents = map[string]*document{}
-	s.forget()
+	s.workspace = newWorkspace(disk{})
 	s.markReady = sync.OnceFunc(func() { close(s.ready) })
 	s.exit = sync.OnceFunc(func() { exited <- s.shutDown })
 	conn.Go(ctx, s.guard(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)))

@@ -98,10 +98,16 @@ func (o outliner) span(s syntax.Span) protocol.Range {
 	return protocol.Range{Start: position(s.Start), End: position(s.End)}
 }
 
-// Symbols searches the projects of the open files.
+// Symbols searches the projects of the open files, or with none open those of the editor's folders.
 func (s *server) Symbols(_ context.Context, params *protocol.WorkspaceSymbolParams) (protocol.WorkspaceSymbolResult, error) {
 	found, seen := protocol.SymbolInformationSlice{}, map[spot]bool{}
-	for _, path := range slices.Sorted(maps.Keys(s.documents)) {
+	paths := slices.Sorted(maps.Keys(s.documents))
+	if len(paths) == 0 {
+		for _, folder := range s.folders {
+			paths = append(paths, s.programsIn(folder, false)...)
+		}
+	}
+	for _, path := range paths {
 		p := s.projectOf(path)
 		for _, name := range p.Names {
 			if name.Kind == asm.NameLocal || seen[s.spotOf(p, name.Definition)] || !strings.Contains(strings.ToLower(name.Name), strings.ToLower(params.Query)) {

@@ -3,7 +3,6 @@ package lsp
 import (
 	"context"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -15,21 +14,10 @@ import (
 
 const pollInterval = time.Second
 
-// stamp tells one version of a file or a folder from another. One that is missing has the zero stamp.
-type stamp struct{ size, modified int64 }
-
-func stampOf(path string) stamp {
-	info, err := os.Stat(path)
-	if err != nil {
-		return stamp{}
-	}
-	return stamp{info.Size(), info.ModTime().UnixNano()}
-}
-
 // dependOn notes a path that is about to be read.
 func (w *workspace) dependOn(path string) {
 	if _, known := w.stamps[path]; !known {
-		w.stamps[path] = stampOf(path)
+		w.stamps[path] = w.storage.stamp(path)
 	}
 }
 
@@ -45,13 +33,20 @@ func (n notingFS) Stat(name string) (fs.FileInfo, error) {
 	return n.StatFS.Stat(name)
 }
 
-// catchUp builds again if something that was read has changed on disk.
-func (s *server) catchUp(ctx context.Context) {
-	for path, before := range s.stamps {
-		if stampOf(path) != before {
-			_ = s.refresh(ctx) // it fails only if the editor has gone
-			return
+// outOfDate reports whether something that was read has changed.
+func (w *workspace) outOfDate() bool {
+	for path, before := range w.stamps {
+		if w.storage.stamp(path) != before {
+			return true
 		}
+	}
+	return false
+}
+
+// catchUp builds again after a change on disk.
+func (s *server) catchUp(ctx context.Context) {
+	if s.outOfDate() {
+		_ = s.refresh(ctx) // it fails only if the editor has gone
 	}
 }
 

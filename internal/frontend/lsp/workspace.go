@@ -13,9 +13,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"kocka/asm"
-	"kocka/internal/files"
 	"kocka/internal/toolchain/project"
-	"kocka/internal/toolchain/source"
 	"kocka/internal/toolchain/syntax"
 	"kocka/roms"
 )
@@ -29,6 +27,7 @@ type document struct {
 
 // workspace finds the project that each file belongs to. All its paths are absolute.
 type workspace struct {
+	storage   storage
 	folders   []string
 	settings  settings
 	library   string // its copy on disk, once that has been needed
@@ -38,6 +37,12 @@ type workspace struct {
 	// stamps holds what was on disk when those were made.
 	stamps map[string]stamp
 	ruler  ruler
+}
+
+func newWorkspace(files storage) workspace {
+	w := workspace{storage: files, documents: map[string]*document{}}
+	w.forget()
+	return w
 }
 
 // settings are the editor's initialization options, which stand for --root and -D.
@@ -73,8 +78,7 @@ func (w *workspace) text(path string) string {
 		return doc.text
 	}
 	w.dependOn(path)
-	data, _ := files.Read(path, source.MaxFileSize) // a file that cannot be read has no text
-	return string(data)
+	return w.storage.text(path)
 }
 
 // projectOf returns the project that includes a file: that of the nearest
@@ -113,8 +117,7 @@ func (w *workspace) programsIn(folder string, others bool) (mains []string) {
 	}
 	paths := slices.Collect(maps.Keys(w.documents))
 	w.dependOn(folder)
-	entries, _ := os.ReadDir(folder) // a folder that cannot be read has no programs
-	for _, entry := range entries {
+	for _, entry := range w.storage.entries(folder) {
 		paths = append(paths, filepath.Join(folder, entry.Name()))
 	}
 	paths = slices.DeleteFunc(paths, func(path string) bool {
@@ -175,7 +178,7 @@ func (w *workspace) analyze(main string) *program {
 	if w.projects[main] == nil {
 		root := w.rootOf(main)
 		p := w.build(cmp.Or(w.folderOf(root), root), main, nil)
-		if p.root != root && p.readsOutside(root) {
+		if p.root != root && w.readsOutside(p, root) {
 			p.confined = w.build(root, main, nil)
 		}
 		w.projects[main] = p
@@ -183,11 +186,11 @@ func (w *workspace) analyze(main string) *program {
 	return w.projects[main]
 }
 
-func (p *program) readsOutside(root string) bool {
-	realRoot, _ := filepath.EvalSymlinks(root)
+func (w *workspace) readsOutside(p *program, root string) bool {
+	realRoot, _ := w.storage.resolve(root)
 	return slices.ContainsFunc(p.Inputs, func(name string) bool {
 		path := filepath.Join(p.root, filepath.FromSlash(name))
-		target, err := filepath.EvalSymlinks(path)
+		target, err := w.storage.resolve(path)
 		return !isInside(root, path) || err == nil && !isInside(realRoot, target)
 	})
 }
@@ -202,9 +205,9 @@ func (w *workspace) build(root, main string, edited map[string]string) *program 
 	for path, text := range edited {
 		sources.Over[p.nameOf(path)] = &fstest.MapFile{Data: []byte(text)}
 	}
-	if disk, err := project.OpenProject(root); err == nil {
-		defer disk.Close()
-		sources.Under = notingFS{disk, w, root}
+	if stored, err := w.storage.open(root); err == nil {
+		defer stored.Close()
+		sources.Under = notingFS{stored, w, root}
 	}
 	p.Index = asm.Analyze(sources, p.nameOf(main), asm.Options{Library: roms.Library, Defines: w.settings.Defines})
 	return p
@@ -223,7 +226,7 @@ func (w *workspace) pathAt(p *program, l asm.Location) string {
 		return filepath.Join(p.root, filepath.FromSlash(l.File))
 	}
 	if w.library == "" {
-		w.library, _ = project.LibraryFolder()
+		w.library = w.storage.library()
 	}
 	if w.library == "" {
 		return ""

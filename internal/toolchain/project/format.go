@@ -38,11 +38,16 @@ func Includes(path, text string) (paths []string) {
 // Format is [asm.Format] for a file on disk. It also keeps the case of the
 // mnemonics if a source beside or above the file includes it, and so may bring macros.
 func Format(path string, text []byte) ([]byte, asm.Diagnostics) {
+	return FormatPart(path, text, func() bool { return isIncluded(path) })
+}
+
+// FormatPart is [Format] for a file anywhere. It asks whether another includes it only if that matters.
+func FormatPart(path string, text []byte, included func() bool) ([]byte, asm.Diagnostics) {
 	formatted, diagnostics := asm.Format(path, text)
 	if diagnostics != nil || string(formatted) == string(text) {
 		return formatted, diagnostics
 	}
-	if careful, _ := syntax.Format(string(text), true); careful != string(formatted) && isIncluded(path) {
+	if careful, _ := syntax.Format(string(text), true); careful != string(formatted) && included() {
 		return []byte(careful), nil
 	}
 	return formatted, nil
