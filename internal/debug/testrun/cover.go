@@ -14,6 +14,8 @@ import (
 type FileCoverage struct {
 	Name  string
 	Lines int
+	// Reached holds the lines that were run.
+	Reached []int
 	// Missed holds the lines never run, as runs that no covered line breaks.
 	Missed [][]int
 }
@@ -57,6 +59,8 @@ func (r *Runner) Coverage() (files []FileCoverage) {
 			inRun = !lines[line]
 			if inRun {
 				file.Missed[len(file.Missed)-1] = append(file.Missed[len(file.Missed)-1], line)
+			} else {
+				file.Reached = append(file.Reached, line)
 			}
 		}
 		if file.Lines > 0 {
@@ -67,7 +71,7 @@ func (r *Runner) Coverage() (files []FileCoverage) {
 }
 
 // Covered returns how many lines were run.
-func (f FileCoverage) Covered() int { return f.Lines - len(slices.Concat(f.Missed...)) }
+func (f FileCoverage) Covered() int { return len(f.Reached) }
 
 // MissedLines lists the lines never run, as "3, 10-14".
 func (f FileCoverage) MissedLines() string {

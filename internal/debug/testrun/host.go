@@ -40,6 +40,7 @@ type progress struct {
 
 	ended   bool
 	failure string
+	cause   Cause
 }
 
 // thread is what the test and main each have of their own. They share the rest of memory.
@@ -135,20 +136,20 @@ func (h *Host) noteHalt() {
 		h.mainEnded = true
 		h.startFrame()
 	case h.MainRuns():
-		h.end(h.describe(m.Backtrace(), fmt.Sprintf("main halted with status %d", m.Status)))
+		h.endHere(fmt.Sprintf("main halted with status %d", m.Status))
 	case h.program.Cartridge.Code[m.PC-1].Op == isa.Ret:
-		h.end("")
+		h.end("", Cause{})
 	default:
-		h.end(h.describe(m.Backtrace(), fmt.Sprintf("the console halted with status %d before the test ended", m.Status)))
+		h.endHere(fmt.Sprintf("the console halted with status %d before the test ended", m.Status))
 	}
 }
 
-func (h *Host) end(failure string) {
+func (h *Host) end(failure string, cause Cause) {
 	c := h.program.Cartridge
 	if h.MainRuns() {
 		failure += "\n  while main ran for " + inspect.Where(c, h.framesLine) + ": " + inspect.Statement(c, h.framesLine)
 	}
-	h.ended, h.failure = true, failure
+	h.ended, h.failure, h.cause = true, failure, cause
 }
 
 // runDirective does what the brk that has just run stands for, if anything.
@@ -210,11 +211,12 @@ func (h *Host) swap() {
 func (h *Host) fail(problem string, details ...string) {
 	m := h.m
 	m.PC, m.Phase, m.Status = m.PC-1, vm.HasHalted, 1
-	h.end(h.describe(m.Backtrace(), problem, details...))
+	h.endHere(problem, details...)
 }
 
-// describe returns a problem at the first instruction of a backtrace.
-func (h *Host) describe(trace []isa.CodeAddr, problem string, details ...string) string {
+// endHere ends the test with a problem at the console's next instruction.
+func (h *Host) endHere(problem string, details ...string) {
+	trace := h.m.Backtrace()
 	text := inspect.Report(h.program.Cartridge, trace[0], problem)
 	for _, detail := range details {
 		text += "\n  " + plain.Line(detail)
@@ -222,5 +224,5 @@ func (h *Host) describe(trace []isa.CodeAddr, problem string, details ...string)
 	if len(trace) > 1 {
 		text += "\n" + inspect.BacktraceReport(h.program.Cartridge, trace)
 	}
-	return text
+	h.end(text, Cause{problem, details, trace})
 }

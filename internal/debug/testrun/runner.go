@@ -7,6 +7,7 @@ import (
 	"kocka/asm"
 	"kocka/inspect"
 	"kocka/vm"
+	"kocka/vm/isa"
 )
 
 // The limits on one test, main's share included.
@@ -21,11 +22,21 @@ const (
 type Result struct {
 	// Failure is empty if the test passed. It is safe for a terminal, and has no last newline.
 	Failure string
+	// Cause holds the parts of the Failure.
+	Cause Cause
 	// Warnings are about expects that held for a doubtful reason.
 	Warnings []string
 	// Output is the start of what the test and main wrote to the host.
 	Output         []byte
 	Cycles, Frames uint64
+}
+
+// Cause is what made a test fail, and where.
+type Cause struct {
+	Problem string
+	Details []string
+	// Backtrace holds the failing instruction, then each call that led to it.
+	Backtrace []isa.CodeAddr
 }
 
 // Runner runs the tests of a program that was built with [asm.Options.Tests].
@@ -63,7 +74,7 @@ func (r *Runner) Run(test asm.Test) Result {
 	for !h.ended {
 		r.advance(h)
 	}
-	return Result{Failure: h.failure, Warnings: h.warnings, Output: r.output.Bytes(), Cycles: m.Cycles, Frames: m.Frame}
+	return Result{Failure: h.failure, Cause: h.cause, Warnings: h.warnings, Output: r.output.Bytes(), Cycles: m.Cycles, Frames: m.Frame}
 }
 
 // advance runs to the next stop, and ends the test at a fault or a limit.
@@ -77,11 +88,12 @@ func (r *Runner) advance(h *Host) {
 		r.reached[m.PC] = true
 		m.SetBreakpoint(m.PC, false)
 	case stop == vm.Faulted:
-		h.end(inspect.FaultReport(r.program.Cartridge, m.Fault()))
+		fault := m.Fault()
+		h.end(inspect.FaultReport(r.program.Cartridge, fault), Cause{Problem: "fault: " + fault.Error(), Backtrace: fault.Backtrace})
 	case stop != vm.Halted && m.Cycles >= MaxCycles:
-		h.end(h.describe(m.Backtrace(), "the test did not end within its limit of 200 million cycles"))
+		h.endHere("the test did not end within its limit of 200 million cycles")
 	case stop != vm.Halted && m.Frame > MaxFrames:
-		h.end(h.describe(m.Backtrace(), "the test did not end within its limit of 36,000 frames"))
+		h.endHere("the test did not end within its limit of 36,000 frames")
 	default:
 		h.React(stop)
 	}
