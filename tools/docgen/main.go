@@ -1,5 +1,5 @@
 // Docgen writes the files that come from the code: the library's page from its
-// comments, the reference card from vm/isa, and the editors' grammar from the table of words.
+// comments, the reference card from vm/isa, and the editors' grammar and the studio's word lists from the table of words.
 package main
 
 //go:generate go run . ../..
@@ -34,9 +34,11 @@ func pages() (map[string]string, error) {
 	library, libraryErr := libraryPage(roms.Library)
 	reference, referenceErr := referencePage()
 	highlighting, grammarErr := grammar()
+	lists, listsErr := wordLists()
 	return map[string]string{
 		"docs/library.md":   library,
 		"docs/reference.md": reference,
 		"editors/vscode/syntaxes/kasm.tmLanguage.json": highlighting,
-	}, errors.Join(libraryErr, referenceErr, grammarErr)
+		"internal/frontend/studio/page/code/words.ts":  lists,
+	}, errors.Join(libraryErr, referenceErr, grammarErr, listsErr)
 }
