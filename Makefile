@@ -41,7 +41,8 @@ lint:
 	CGO_ENABLED=0 go vet ./...
 	GOOS=js GOARCH=wasm go vet ./internal/frontend/web/engine ./native ./tools/bench/busyframes
 	go tool staticcheck ./...
-	cd internal/frontend/web && npm ci --no-audit --no-fund --ignore-scripts && npm run lint
+	scripts/need-packages
+	cd internal/frontend && npm run lint
 
 # The long campaigns and proofs, whole. `make test` runs samples of them.
 prove:

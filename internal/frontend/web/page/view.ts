@@ -26,5 +26,5 @@ let messageTimer = 0;
 export function say(text: string): void {
   element("message").textContent = text;
   clearTimeout(messageTimer);
-  messageTimer = setTimeout(() => element("message").replaceChildren(), 2500 + 60 * text.length);
+  messageTimer = window.setTimeout(() => element("message").replaceChildren(), 2500 + 60 * text.length);
 }

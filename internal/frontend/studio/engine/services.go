@@ -1,0 +1,13 @@
+//go:build js
+
+package main
+
+import (
+	"kocka/internal/frontend/studio/service"
+	"kocka/internal/frontend/studio/service/loading"
+)
+
+// register adds every service. None may start work before its first call, as each worker uses only a few.
+func register(e *service.Engine) {
+	loading.Register(e)
+}

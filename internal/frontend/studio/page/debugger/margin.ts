@@ -1,0 +1,5 @@
+import type { Extension } from "@codemirror/state";
+
+export function debuggerExtensions(_path: string): Extension {
+  return [];
+}

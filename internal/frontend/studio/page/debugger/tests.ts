@@ -1,0 +1,1 @@
+export function debugTest(_name: string): void {}

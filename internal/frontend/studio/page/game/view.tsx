@@ -1,0 +1,3 @@
+export function GameView() {
+  return <div style={{ aspectRatio: "16 / 9", background: "black" }} />;
+}

@@ -1,0 +1,113 @@
+import { batch } from "@preact/signals";
+import { type None, tools } from "../engine/engine";
+import { reveal } from "../shell/navigation";
+import { notify, showDialog } from "../ui/overlays";
+import { CodeSample } from "../ui/panels";
+import { type Bytes, project } from "./project";
+
+/** What a new file needs in the source. */
+export interface LoadingLines {
+  /** Names of files. One that main.kasm includes already is left out. */
+  includes?: string[];
+  /** These go after the assets of main.kasm. */
+  declarations?: string[];
+  /** These go into main, before its loop. Write them as in a func; a proc gets its `call`. */
+  setup?: string[];
+}
+
+/** What the source has left free. */
+export interface Survey {
+  names: string[];
+  /** The first tile after all that load_tiles loads, as a formula such as "FIRST_FREE_TILE + len(art)". */
+  tile: string;
+  tileNumber: number;
+  /** A palette that the source does not mention, or 0 if there is none. */
+  palette: number;
+}
+
+interface Insertion {
+  path: string;
+  after: number;
+  lines: string[];
+}
+
+const loading = tools.as<{
+  "loading.survey"(params: None): Survey;
+  "loading.add"(params: LoadingLines): { insertions: Insertion[] };
+}>();
+
+export function surveySource(): Promise<Survey> {
+  return loading.call("loading.survey", {});
+}
+
+/** Returns a name in lower case, made from any text, that is free in both letter cases, and with each of the suffixes. */
+export function freeName({ names }: Survey, text: string, suffixes: string[] = []): string {
+  const taken = new Set(names.map((name) => name.toLowerCase()));
+  const words = text
+    .normalize("NFD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .match(/[a-z0-9]+/g) ?? ["asset"];
+  const stem = words.join("_").replace(/^(?=\d)/, "n");
+  const isFree = (name: string) => ["", ...suffixes].every((suffix) => !taken.has(name + suffix.toLowerCase()));
+  let name = stem;
+  for (let count = 2; !isFree(name); count++) {
+    name = stem + count;
+  }
+  return name;
+}
+
+/** Adds lines to the source, and tells the user. Where it cannot, it shows them to be copied. */
+export async function addLoadingLines(lines: LoadingLines): Promise<void> {
+  let changed = false;
+  const unfollow = project.onChange(({ path }) => {
+    changed ||= path.toLowerCase().endsWith(".kasm");
+  });
+  try {
+    const { insertions } = await loading.call("loading.add", lines);
+    if (changed) {
+      return await addLoadingLines(lines);
+    }
+    insert(insertions);
+  } catch (error) {
+    const all = [...(lines.includes ?? []).map((name) => `include "${name}"`), ...(lines.declarations ?? []), ...(lines.setup ?? [])];
+    void showDialog("Add these lines to your code", () => (
+      <>
+        <p>The studio could not add them, because {(error as Error).message}.</p>
+        <CodeSample text={all.join("\n")} />
+      </>
+    ));
+  } finally {
+    unfollow();
+  }
+}
+
+function insert(insertions: Insertion[]): void {
+  const edited = new Map<string, Bytes>();
+  for (const { path, after, lines } of insertions) {
+    edited.set(path, withLines(edited.get(path) ?? (project.peek(path) as Bytes), after, lines));
+  }
+  batch(() => {
+    for (const [path, bytes] of edited) {
+      project.write(path, bytes);
+    }
+  });
+  const first = insertions.at(-1);
+  if (first) {
+    const count = insertions.flatMap(({ lines }) => lines).filter(Boolean).length;
+    const run = () => reveal({ path: first.path, line: first.after + 1 });
+    notify(`Added ${count} ${count === 1 ? "line" : "lines"} to ${[...edited.keys()].join(" and ")}.`, { action: { title: "Show", run } });
+  }
+}
+
+/** Works on bytes, so that the rest of the file stays as it is, whatever its encoding. */
+function withLines(file: Bytes, after: number, lines: string[]): Bytes {
+  const text = new TextDecoder("latin1").decode(file);
+  const ends = [...text.matchAll(/\r\n?|\n/g)];
+  const newline = ends[0]?.[0] ?? "\n";
+  const end = ends[after - 1];
+  const start = text.startsWith("\u00EF\u00BB\u00BF") ? 3 : 0;
+  const at = after === 0 ? start : end ? end.index + end[0].length : file.length;
+  const added = new TextEncoder().encode((after === 0 || end ? "" : newline) + lines.join(newline) + newline);
+  return Uint8Array.from([...file.subarray(0, at), ...added, ...file.subarray(at)]);
+}

@@ -1,0 +1,7 @@
+export function ProjectMenu() {
+  return null;
+}
+
+export function StoreStatus() {
+  return null;
+}
