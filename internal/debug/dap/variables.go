@@ -11,6 +11,7 @@ import (
 
 	"kocka/cart"
 	"kocka/inspect"
+	"kocka/internal/debug/debugger"
 	"kocka/internal/debug/shell"
 	"kocka/vm/isa"
 )
@@ -43,10 +44,10 @@ func (s *Server) open(reference int) (c container, scope inspect.Scope, err erro
 }
 
 func (c container) expressionOf(name string) string {
-	if c.expression == "" || strings.HasPrefix(name, "[") {
-		return c.expression + name
+	if c.expression == "" {
+		return name
 	}
-	return c.expression + "." + name
+	return debugger.PartExpression(c.expression, name)
 }
 
 func (s *Server) scopes(args protocol.ScopesArguments) (body, error) {
@@ -107,12 +108,8 @@ func (s *Server) variables(args protocol.VariablesArguments) (body, error) {
 
 // variable describes the value of an expression that was evaluated in the scope of c.
 func (s *Server) variable(c container, expression string, v inspect.Value, format *protocol.ValueFormat) protocol.Variable {
-	result := protocol.Variable{Value: v.Brief(), Type: v.TypeName(), EvaluateName: expression}
-	if v.Type.Kind == cart.KindRef {
-		result.Value = v.Summary()
-	} else if v.IsPointer() {
-		result.Value = fmt.Sprintf("%d %s", v.Int(), v.Summary())
-	} else if format != nil && format.Hex && v.IsNumber() {
+	result := protocol.Variable{Value: debugger.RowText(v), Type: v.TypeName(), EvaluateName: expression}
+	if format != nil && format.Hex && v.IsNumber() && !v.IsPointer() && v.Type.Kind != cart.KindRef {
 		result.Value = v.Format(inspect.Hex)
 	}
 	whole, err := v.Follow()
@@ -121,9 +118,6 @@ func (s *Server) variable(c container, expression string, v inspect.Value, forma
 	}
 	result.MemoryReference = reference(int(whole.Addr))
 	if !whole.IsNumber() {
-		if strings.Contains(expression, " ") || strings.HasPrefix(expression, "&") {
-			expression = "(" + expression + ")"
-		}
 		result.VariablesReference = s.refer(container{frameID: c.frameID, global: c.global, expression: expression})
 		result.IndexedVariables, result.NamedVariables = whole.Type.Len, len(whole.Type.Fields)
 		if whole.IsPool() {

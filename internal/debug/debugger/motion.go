@@ -46,7 +46,12 @@ type Motion struct {
 	bound timeline.Position
 	// until is a breakpoint of its own, or nil.
 	until *Point
+	// passesLibrary keeps it from ending inside the library.
+	passesLibrary bool
 }
+
+// PassLibrary makes the move end only in the cartridge's own code, unless a point stops it.
+func (m *Motion) PassLibrary() { m.passesLibrary = true }
 
 const (
 	noDepth  = -1
@@ -155,7 +160,8 @@ func (s *Session) isShallow(motion *Motion) bool { return s.depth() <= motion.de
 
 // reached reports whether the move may end at the present moment.
 func (s *Session) reached(motion *Motion) bool {
-	return s.isShallow(motion) && (!motion.byStatement || s.StartsStatement(s.Machine.PC))
+	pc := s.Machine.PC
+	return s.isShallow(motion) && (!motion.byStatement || s.StartsStatement(pc)) && !(motion.passesLibrary && s.InLibrary(pc))
 }
 
 func (s *Session) forward(ctx context.Context, motion *Motion, input func() vm.Input) Stop {

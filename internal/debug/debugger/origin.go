@@ -3,8 +3,8 @@ package debugger
 import (
 	"context"
 	"fmt"
-	"slices"
 
+	"kocka/cart"
 	"kocka/inspect"
 	"kocka/timeline"
 	"kocka/vm"
@@ -28,6 +28,8 @@ type Origin struct {
 	Site isa.CodeAddr
 	// Through is the library's routine that the line called, if it did not write by itself.
 	Through string
+	// Change gives the old and the new value, if a number was asked about.
+	Change string
 	// Replayed is set if the write is older than the history, and was found in a new
 	// run from power-on. At is then a position of that run.
 	Replayed bool
@@ -37,6 +39,8 @@ type Origin struct {
 type target struct {
 	span vm.Span
 	x, y int
+	// number is the span's type, if it holds one number.
+	number *cart.Type
 }
 
 func (t target) valueIn(m *vm.Machine) string {
@@ -51,6 +55,27 @@ func (t target) valueIn(m *vm.Machine) string {
 func (s *Session) Trail(ctx context.Context, span vm.Span) ([]Origin, error) {
 	span.Len = min(span.Len, isa.MemorySize-int(span.Addr))
 	return s.trail(ctx, target{span: span}, maxCopies)
+}
+
+// ValueTrail is like [Session.Trail], for the place that an expression names.
+func (s *Session) ValueTrail(ctx context.Context, scope inspect.Scope, expression string) ([]Origin, error) {
+	place, err := scope.EvaluatePlace(expression)
+	switch {
+	case err != nil:
+		return nil, err
+	case place.Homes() == nil && place.IsNumber():
+		return s.trail(ctx, target{span: place.Span(), number: &place.Type}, maxCopies)
+	case place.Homes() == nil:
+		return s.Trail(ctx, place.Span())
+	}
+	defer s.keepPlace()()
+	write, err := s.whoWrote(ctx, scope, place, false, timeline.Position{})
+	if write == nil {
+		return nil, err
+	}
+	origin := s.originOf(write)
+	origin.Change = write.Change()
+	return []Origin{origin}, nil
 }
 
 // PixelTrail is like [Session.Trail], for what put a pixel of the picture there.
@@ -74,29 +99,14 @@ func (s *Session) trail(ctx context.Context, t target, copies int) ([]Origin, er
 		return s.trailBeforeHistory(ctx, t, value, copies)
 	}
 	trail := []Origin{s.originOf(write)}
+	if t.number != nil {
+		trail[0].Change = write.Change()
+	}
 	if source, copied := s.copiedFrom(t.span); copied && write.Site != 0 && copies > 0 {
 		earlier, err := s.trail(ctx, target{span: source}, copies-1)
 		return append(trail, earlier...), err
 	}
 	return trail, nil
-}
-
-// keepPlace returns a function that puts the session back as it is now.
-func (s *Session) keepPlace() func() {
-	at, stop, selected := s.Timeline.Now(), s.stop, s.selected
-	return func() {
-		s.returnTo(at, stop)
-		s.selected = selected
-	}
-}
-
-// Look calls a function with the console at another moment of the history, and then comes back.
-func (s *Session) Look(moments []timeline.Position, look func(*vm.Machine)) {
-	defer s.keepPlace()()
-	for _, at := range moments {
-		s.seek(at)
-		look(s.Machine)
-	}
 }
 
 // lastWrite leaves the session anywhere.
@@ -106,6 +116,9 @@ func (s *Session) lastWrite(ctx context.Context, t target) (*Access, error) {
 			return s.whoDrew(ctx, t.x, t.y, false, since)
 		}
 		place, err := s.Globals.EvaluatePlace(fmt.Sprintf("byte[%d](%d)", t.span.Len, t.span.Addr))
+		if t.number != nil {
+			place, err = s.Globals.At(int64(t.span.Addr), *t.number)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -171,12 +184,6 @@ func (s *Session) trailBeforeHistory(ctx context.Context, t target, value string
 	return trail, err
 }
 
-// OriginOf tells a write that [Session.Who] has found by the cartridge's own line.
-func (s *Session) OriginOf(write *Access) Origin {
-	defer s.keepPlace()()
-	return s.originOf(write)
-}
-
 // originOf leaves the session just before the write.
 func (s *Session) originOf(write *Access) Origin {
 	origin := Origin{At: write.At}
@@ -192,17 +199,6 @@ func (s *Session) originOf(write *Access) Origin {
 		}
 	}
 	return origin
-}
-
-// InLibrary reports whether an instruction is the library's or run-time support, and so not the author's.
-func (p *Program) InLibrary(addr isa.CodeAddr) bool {
-	line, found := p.Debug.LineAt(addr)
-	return found && p.Debug.Files[line.File].Library || inspect.InSupport(p.Cartridge, addr)
-}
-
-// OwnLevel returns the innermost call that is in the cartridge's own code, or 0 if none is.
-func (s *Session) OwnLevel() int {
-	return max(0, slices.IndexFunc(s.Machine.Backtrace(), func(addr isa.CodeAddr) bool { return !s.InLibrary(addr) }))
 }
 
 // copiedFrom returns the variable memory that the next instruction passes on to a span, if it does.

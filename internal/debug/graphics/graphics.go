@@ -111,11 +111,10 @@ func sheet(m *vm.Machine, across, down int, wordAt func(index int) uint16) *imag
 	return img
 }
 
-// spriteSheet lays the sprites out like words on a page.
-func spriteSheet(m *vm.Machine, width int) *image.RGBA {
+// layOut places the sprites like words on a page.
+func layOut(sprites []sprite, width int) (places []image.Point, page image.Rectangle) {
 	const gap = 2
-	sprites, page := visibleSprites(m), image.Rect(0, 0, gap, gap)
-	places := make([]image.Point, len(sprites))
+	places, page = make([]image.Point, len(sprites)), image.Rect(0, 0, gap, gap)
 	var at image.Point
 	for i, s := range sprites {
 		if at.X > 0 && at.X+s.width > width {
@@ -124,6 +123,12 @@ func spriteSheet(m *vm.Machine, width int) *image.RGBA {
 		places[i], page = at, page.Union(image.Rect(0, 0, s.width+gap, s.height+gap).Add(at))
 		at.X += s.width + gap
 	}
+	return places, page
+}
+
+func spriteSheet(m *vm.Machine, width int) *image.RGBA {
+	sprites := visibleSprites(m)
+	places, page := layOut(sprites, width)
 	img := image.NewRGBA(page)
 	fill(img, image.Point{}, page.Dx(), page.Dy(), checkers[0])
 	for i, s := range sprites {

@@ -69,19 +69,31 @@ func mapText(m *vm.Machine, start isa.Addr) (lines []string) {
 	return lines
 }
 
+// wordText returns what a map word says.
+func wordText(word uint16) string {
+	text := fmt.Sprintf("tile %d, palette %d", word&isa.TileMask, paletteOf(word))
+	if word&isa.FlipX != 0 {
+		text += ", FLIP_X"
+	}
+	if word&isa.FlipY != 0 {
+		text += ", FLIP_Y"
+	}
+	return text
+}
+
+func (s sprite) name() string { return fmt.Sprint("sprite ", s.number) }
+
+func (s sprite) details() string {
+	text := fmt.Sprintf("at %d, %d: %dx%d, %s", s.x, s.y, s.width, s.height, wordText(s.word))
+	if s.flags&isa.SpriteFront != 0 {
+		text += ", SPRITE_FRONT"
+	}
+	return text
+}
+
 func spriteText(m *vm.Machine) (lines []string) {
 	for _, s := range visibleSprites(m) {
-		line := fmt.Sprintf("sprite %d at %d, %d: %dx%d, tile %d, palette %d", s.number, s.x, s.y, s.width, s.height, s.word&isa.TileMask, paletteOf(s.word))
-		if s.word&isa.FlipX != 0 {
-			line += ", FLIP_X"
-		}
-		if s.word&isa.FlipY != 0 {
-			line += ", FLIP_Y"
-		}
-		if s.flags&isa.SpriteFront != 0 {
-			line += ", SPRITE_FRONT"
-		}
-		lines = append(lines, line)
+		lines = append(lines, s.name()+" "+s.details())
 	}
 	if lines == nil {
 		return []string{"no sprite is visible"}
