@@ -15,7 +15,7 @@ import (
 )
 
 var commands = []*cli.Command{
-	runCommand, menuCommand, dailyCommand, verifyCommand, listCommand, newCommand, buildCommand, infoCommand, disasmCommand, testCommand, fmtCommand, lspCommand,
+	runCommand, menuCommand, dailyCommand, verifyCommand, listCommand, newCommand, studioCommand, buildCommand, infoCommand, disasmCommand, testCommand, fmtCommand, lspCommand,
 	driveCommand, exportCommand, hostCommand, joinCommand, debugCommand, dapCommand, profileCommand, burninCommand,
 	completionCommand, manualCommand,
 }

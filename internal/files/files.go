@@ -70,7 +70,28 @@ type Draft struct {
 	// target is what Commit replaces. It is empty for a device or a pipe, which
 	// is written in place: renaming over /dev/null would destroy it.
 	target string
+	// draft is the file's name until then.
+	draft string
+	disk  disk
 }
+
+// disk is where a draft's names lead: anywhere, or only inside an [os.Root].
+type disk interface {
+	OpenFile(name string, flag int, mode fs.FileMode) (*os.File, error)
+	Rename(from, to string) error
+	Remove(name string) error
+}
+
+type wholeDisk struct{}
+
+func (wholeDisk) Rename(from, to string) error { return atomic.ReplaceFile(from, to) }
+func (wholeDisk) Remove(name string) error     { return os.Remove(name) }
+func (wholeDisk) OpenFile(name string, flag int, mode fs.FileMode) (*os.File, error) {
+	return os.OpenFile(name, flag, mode)
+}
+
+// ErrReadOnly comes from writing a file that may not be changed.
+var ErrReadOnly = errors.New("the file is read-only")
 
 var _ io.WriteSeeker = (*Draft)(nil)
 
@@ -113,25 +134,45 @@ func Create(path string) (*Draft, error) {
 	case !old.Mode().IsRegular():
 		file, err := os.OpenFile(path, os.O_WRONLY, 0)
 		return &Draft{file: file, path: path}, Named(path, err)
-	case !mayWrite(path, old):
-		return nil, fmt.Errorf("%s: the file is read-only", path)
 	}
-	target, mode := Target(path), fs.FileMode(0o666)
+	return start(wholeDisk{}, path, Target(path), old)
+}
+
+// CreateIn is [Create] for a regular file inside a root. It refuses a link.
+func CreateIn(root *os.Root, name string) (*Draft, error) {
+	old, err := root.Lstat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return nil, Named(name, err)
+	case !old.Mode().IsRegular():
+		return nil, fmt.Errorf("%s: this is not a regular file", name)
+	}
+	return start(root, name, name, old)
+}
+
+// start opens a draft beside its target. Old describes the target, and is nil if there is none yet.
+func start(d disk, path, target string, old fs.FileInfo) (*Draft, error) {
+	mode := fs.FileMode(0o666)
 	if old != nil {
+		if !mayWrite(d, target, old) {
+			return nil, Named(path, ErrReadOnly)
+		}
 		mode = old.Mode().Perm()
 	}
 	folder, _ := filepath.Split(target)
-	file, err := os.OpenFile(fmt.Sprintf("%s.kocka-%016x", folder, rand.Uint64()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	draft := fmt.Sprintf("%s.kocka-%016x", folder, rand.Uint64())
+	file, err := d.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err == nil && old != nil {
 		keepOwner(file, old)
 		_ = file.Chmod(mode) // which the umask has cut; some disks have no modes
 	}
-	return &Draft{file, path, target}, Named(path, err)
+	return &Draft{file, path, target, draft, d}, Named(path, err)
 }
 
 // mayWrite asks what renaming over the file would not. A file that nobody may write is read-only for root too.
-func mayWrite(path string, info fs.FileInfo) bool {
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+func mayWrite(d disk, path string, info fs.FileInfo) bool {
+	file, err := d.OpenFile(path, os.O_WRONLY, 0)
 	if err == nil {
 		file.Close()
 	}
@@ -149,6 +190,9 @@ func (d *Draft) Seek(offset int64, whence int) (int64, error) {
 	return at, Named(d.path, err)
 }
 
+// Sync waits until the disk has the draft, which leaves [Draft.Commit] little to do.
+func (d *Draft) Sync() error { return Named(d.path, d.file.Sync()) }
+
 // Commit puts the draft in the file's place.
 func (d *Draft) Commit() error {
 	if d.target == "" {
@@ -156,7 +200,7 @@ func (d *Draft) Commit() error {
 	}
 	err := errors.Join(d.file.Sync(), d.file.Close())
 	if err == nil {
-		err = atomic.ReplaceFile(d.file.Name(), d.target)
+		err = d.disk.Rename(d.draft, d.target)
 	}
 	return Named(d.path, err)
 }
@@ -165,7 +209,7 @@ func (d *Draft) Commit() error {
 func (d *Draft) Discard() {
 	d.file.Close()
 	if d.target != "" {
-		os.Remove(d.file.Name())
+		d.disk.Remove(d.draft)
 	}
 }
 
