@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"kocka/internal/frontend/player"
+	"kocka/internal/frontend/player/controls"
 )
 
 //go:embed all:built
@@ -36,8 +37,8 @@ type config struct {
 	// RandomSeed takes a new seed at each visit.
 	RandomSeed bool `json:"randomSeed"`
 	// SaveName names the save in the browser's storage. Without one, none is kept.
-	SaveName string   `json:"saveName"`
-	Controls bindings `json:"controls"`
+	SaveName string                   `json:"saveName"`
+	Controls controls.BrowserBindings `json:"controls"`
 }
 
 // render fills the page in. The title is the only text of a cartridge in it, and the template escapes it.
@@ -48,7 +49,7 @@ func render(engine fs.FS, title string, c config) ([]byte, error) {
 	if errors.Join(noGlue, noBundle, noWasm) != nil {
 		return nil, ErrNotBuilt
 	}
-	c.Engine, c.Controls = base85(wasm), defaultBindings()
+	c.Engine, c.Controls = base85(wasm), controls.ForBrowser()
 	script := string(glue) + "\n" + string(bundle)
 	style := source("page.css") + source("touch.css") + source("runs.css")
 	policy := fmt.Sprintf("default-src 'none'; script-src %s 'wasm-unsafe-eval'; style-src %s; img-src data:; base-uri 'none'; form-action 'none'", hash(script), hash(style))

@@ -110,7 +110,7 @@ func (c *carrier) repaintSetUp() error {
 	boot := c.from.Boot()
 	boot.Save = c.from.SaveData()
 	old, err := runToFirstWait(c.old, boot)
-	if err != nil || !atWait(old) || !atWait(c.fresh) {
+	if err != nil || !AtWait(old) || !AtWait(c.fresh) {
 		return err
 	}
 	if c.Canvas == old.Canvas {

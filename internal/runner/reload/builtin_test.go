@@ -40,7 +40,7 @@ func TestBuiltinsPlayOnAsIfNothingHadHappened(t *testing.T) {
 			plain, _ := timeline.New(p.Machine.Cartridge(), vm.Boot{})
 			random := rand.New(rand.NewPCG(1, 2))
 			for n := 0; n < reloads && !plain.Machine.Ended(); n++ {
-				for frames := 0; frames < 40 || !atWait(plain.Machine) && !plain.Machine.Ended(); frames++ {
+				for frames := 0; frames < 40 || !AtWait(plain.Machine) && !plain.Machine.Ended(); frames++ {
 					pads := vm.Pads{isa.Buttons(random.Uint32() & random.Uint32() & random.Uint32())}
 					plain.RunFrame(pads)
 					p.play(1, pads)

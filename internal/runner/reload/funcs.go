@@ -123,7 +123,7 @@ func (c *carrier) carryText(was inspect.Value, to isa.Addr, size int) {
 // else 0. That will not do for a reference, or for what a func keeps for itself.
 func (c *carrier) freshLocal(proc *cart.Proc, local named, t cart.Type) (int64, error) {
 	var frames []frame
-	if atWait(c.fresh) {
+	if AtWait(c.fresh) {
 		frames, _ = framesOf(c.fresh) // no frames, no value
 	}
 	for _, f := range frames {

@@ -6,8 +6,10 @@ package reload
 import (
 	"errors"
 
+	"kocka/asm"
 	"kocka/cart"
 	"kocka/internal/runner"
+	"kocka/internal/toolchain/project"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -16,22 +18,57 @@ import (
 // maxFramesBack is how far a reload goes back to find the console at a wait.
 const maxFramesBack = 60
 
+// Build is the outcome of assembling the project once.
+type Build struct {
+	// Result has a cartridge, unless there is an Err.
+	*project.Result
+	Err error
+	// twin is nil if the cartridge has none.
+	twin *cart.Cartridge
+}
+
+// BuildOf returns the build of a cartridge that was assembled elsewhere. Its twin comes by [Session.SetTwin].
+func BuildOf(c *cart.Cartridge) Build {
+	return Build{Result: &project.Result{Program: asm.Program{Cartridge: c}}}
+}
+
 // Session follows a running console, so that it can be moved into a new build.
 type Session struct {
 	// Build is the latest good one. After setting it, call Reload or Restarted.
 	Build Build
 	// twin is nil where the console has none, as in a state from an earlier run.
 	twin *twin
+	// startTwin, unless it is nil, starts the twin where the console took up the latest build.
+	startTwin func(*cart.Cartridge) *twin
 	// kept holds the twins of saved states, by their slot.
 	kept [runner.NumSlots + 1]*keptTwin
 }
 
 // Restarted takes a console that has just been powered on with the latest build.
 func (s *Session) Restarted(t *timeline.Timeline) {
-	s.twin = nil
-	if s.Build.twin != nil {
-		s.twin, _ = startTwin(s.Build.twin, t.Machine.Boot(), nil, nil) // without one, more reloads are restarts
+	boot := t.Machine.Boot()
+	s.twin, s.startTwin = nil, func(c *cart.Cartridge) *twin {
+		started, _ := startTwin(c, boot, nil, nil) // without one, more reloads are restarts
+		return started
 	}
+	s.SetTwin(s.Build.twin)
+}
+
+// SetTwin takes the latest build's twin from [AssembleTwin]. It may come after the console
+// has taken up the build, so that the game need not wait for it, and then catches up.
+func (s *Session) SetTwin(c *cart.Cartridge) {
+	s.Build.twin = c
+	if c != nil && s.startTwin != nil {
+		s.twin, s.startTwin = s.startTwin(c), nil
+	}
+}
+
+// SetEngine chooses how the present twin runs.
+func (s *Session) SetEngine(e vm.Engine) error {
+	if s.twin == nil {
+		return nil
+	}
+	return s.twin.Machine.SetEngine(e)
 }
 
 // Follow must be called after each frame that the console runs.
@@ -46,7 +83,7 @@ func (s *Session) Follow(t *timeline.Timeline) {
 func (s *Session) Reload(t *timeline.Timeline) (next *timeline.Timeline, restart, err error) {
 	boot := t.Machine.Boot()
 	boot.Save = carrySave(t.Machine, s.Build.Cartridge)
-	next, restart = s.resume(t)
+	next, restart = s.Resume(t)
 	if restart == nil {
 		return next, nil, nil
 	}
@@ -57,7 +94,9 @@ func (s *Session) Reload(t *timeline.Timeline) (next *timeline.Timeline, restart
 	return next, restart, err
 }
 
-func (s *Session) resume(t *timeline.Timeline) (*timeline.Timeline, error) {
+// Resume is like Reload, but only says why if the game cannot go on. Then t stands at its last
+// wait, and the session still follows it, so that a later build can be tried.
+func (s *Session) Resume(t *timeline.Timeline) (*timeline.Timeline, error) {
 	if err := backToWait(t); err != nil {
 		return nil, err
 	}
@@ -73,12 +112,16 @@ func (s *Session) resume(t *timeline.Timeline) (*timeline.Timeline, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.twin = nil
-	if from.twin != nil && s.Build.twin != nil {
-		if twinned, err := carry(from, s.Build.twin); err == nil {
-			s.twin, _ = startTwin(s.Build.twin, from.Boot(), &twinned.State, moved.transfers) // as in Restarted
+	s.twin, s.startTwin = nil, nil
+	if from.twin != nil {
+		s.startTwin = func(c *cart.Cartridge) (started *twin) {
+			if twinned, err := carry(from, c); err == nil {
+				started, _ = startTwin(c, from.Boot(), &twinned.State, moved.transfers) // as in Restarted
+			}
+			return started
 		}
 	}
+	s.SetTwin(s.Build.twin)
 	return openAt(s.Build.Cartridge, from.Boot(), &moved.State)
 }
 
@@ -100,7 +143,7 @@ func backToWait(t *timeline.Timeline) error {
 	case m.CyclesAtWait == 0:
 		return errors.New("the cartridge had not come to a wait")
 	}
-	for back, frame := uint64(0), m.Frame; !atWait(m); back++ {
+	for back, frame := uint64(0), m.Frame; !AtWait(m); back++ {
 		if back > min(maxFramesBack, frame-t.Start().Frame) {
 			return errors.New("the cartridge had not come to a wait for over a second")
 		}
@@ -109,7 +152,8 @@ func backToWait(t *timeline.Timeline) error {
 	return nil
 }
 
-func atWait(m *vm.Machine) bool {
+// AtWait reports whether a console has just ended a frame with a wait, which is where a game can be carried from.
+func AtWait(m *vm.Machine) bool {
 	c := m.Cartridge()
 	return m.Phase == vm.BetweenFrames && m.Cycles == m.CyclesAtWait && c.HasCode(m.PC-1) && c.Code[m.PC-2].Op == isa.Wait
 }

@@ -3,14 +3,17 @@ package reload
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"kocka/cart"
 	"kocka/internal/toolchain/project"
 	"kocka/timeline"
 	"kocka/vm"
+	"kocka/vm/isa"
 )
 
 // game is a source on the disk, and the console that runs it.
@@ -189,4 +192,60 @@ func TestWithoutATwinNothingIsGuessed(t *testing.T) {
 	if got := p.output.String(); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
+}
+
+func TestATwinThatComesLateCatchesUp(t *testing.T) {
+	first, _ := version(chooser, 1)
+	second, _ := version(chooser, 2)
+	p := start(t, first)
+	p.play(1, vm.Pads{})
+	build := p.build(second)
+	p.session.Build = BuildOf(build.Cartridge)
+	next, err := p.session.Resume(p.Timeline)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.Timeline, next.Output = next, &p.output
+	p.play(1, vm.Pads{1})
+	p.session.SetTwin(build.twin)
+	p.reload(first)
+	p.play(1, vm.Pads{})
+	if got, want := p.output.String(), "ab-> reloaded\nb"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// Without the write, the twin would hold 16 more than the console, as it does for an address.
+func TestTheTwinRepeatsADebuggersWrite(t *testing.T) {
+	const source = `
+2 |data padding: byte = 1, 2, 3
+data a: byte = 'a'
+var count: word
+proc main
+    st   [count], 272
+    loop
+        ld   r1, [a]
+2 |     ld   r1, [padding]
+        show_word count
+        wait
+    end
+end
+`
+	first, _ := version(source, 1)
+	second, _ := version(source, 2)
+	p := start(t, first)
+	p.play(1, vm.Pads{})
+	p.Step(vm.Pads{})
+	p.Write(timeline.Write{Addr: isa.Addr(p.symbol("count")), Data: []byte{0, 1}})
+	p.play(1, vm.Pads{})
+	p.reload(second)
+	p.play(1, vm.Pads{})
+	if got, want := p.output.String(), "272 256 -> reloaded\n256 "; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func (p *game) symbol(name string) int64 {
+	symbols := p.Machine.Cartridge().Debug.Symbols
+	return symbols[slices.IndexFunc(symbols, func(s cart.Symbol) bool { return s.Name == name })].Value
 }

@@ -30,7 +30,7 @@ func (s *Session) Loaded(slot int, t *timeline.Timeline) (*timeline.Timeline, er
 	if kept := s.kept[slot]; kept != nil && kept.checksum == t.Machine.Checksum() {
 		s.twin, _ = startTwin(kept.cartridge, t.Machine.Boot(), &kept.state, kept.transfers) // as in Restarted
 	}
-	next, err := s.resume(t)
+	next, err := s.Resume(t)
 	if err != nil {
 		return t, err
 	}

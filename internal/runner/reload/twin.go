@@ -1,6 +1,7 @@
 package reload
 
 import (
+	"io/fs"
 	"maps"
 	"slices"
 	"testing/fstest"
@@ -34,8 +35,8 @@ end
 	codeShift  = 3
 )
 
-// assembleTwin returns nil if there are no sources, or no room for the preamble.
-func assembleTwin(built *project.Result, options project.Options) *cart.Cartridge {
+// twinFromDisk returns nil if there are no sources.
+func twinFromDisk(built *project.Result, options project.Options) *cart.Cartridge {
 	if built.Root == "" {
 		return nil
 	}
@@ -44,7 +45,13 @@ func assembleTwin(built *project.Result, options project.Options) *cart.Cartridg
 		return nil
 	}
 	defer folder.Close()
-	c, sources := built.Cartridge, fstest.MapFS{}
+	return AssembleTwin(built.Cartridge, folder, options.Defines)
+}
+
+// AssembleTwin builds the twin of a cartridge from the files and the constants that it was
+// built from. It returns nil if there is no room for the preamble.
+func AssembleTwin(c *cart.Cartridge, files fs.StatFS, defines map[string]int64) *cart.Cartridge {
+	sources := fstest.MapFS{}
 	for _, file := range c.Debug.Files {
 		if !file.Library {
 			sources[file.Name] = &fstest.MapFile{Data: []byte(file.Text)}
@@ -52,7 +59,7 @@ func assembleTwin(built *project.Result, options project.Options) *cart.Cartridg
 	}
 	main := c.Debug.Files[0]
 	sources[main.Name].Data = []byte(twinPreamble + main.Text)
-	twin, _ := asm.Assemble(project.Overlay{Under: folder, Over: sources}, main.Name, asm.Options{Library: roms.Library, Defines: options.Defines})
+	twin, _ := asm.Assemble(project.Overlay{Under: files, Over: sources}, main.Name, asm.Options{Library: roms.Library, Defines: defines})
 	if twin == nil || len(twin.Code) != len(c.Code)+codeShift || len(twin.Const) != len(c.Const)+dataShift ||
 		!slices.EqualFunc(twin.Assets[assetShift:], c.Assets, func(a, b []byte) bool { return len(a) == len(b) }) {
 		return nil
@@ -95,8 +102,25 @@ func (w *twin) follow(leader *timeline.Timeline) {
 		w.Seek(timeline.FrameStart(max(frame, 1) - 1))
 		w.Branch()
 	}
-	for m.Frame < frame && !m.Ended() {
-		if w.RunFrameWith(leader.Log().InputAt(m.Frame)) == vm.Breakpoint {
+	log := leader.Log()
+	// A debugger's writes are repeated, or the words that they changed might pass for addresses.
+	for _, write := range log.Writes[min(len(w.Log().Writes), len(log.Writes)):] {
+		if write.At.Frame >= frame {
+			break
+		}
+		w.runTo(write.At, log)
+		if write.Addr >= isa.DataStart && write.Addr < variablesEnd(leader.Machine.Cartridge()) {
+			write.Addr += dataShift
+		}
+		w.Write(write)
+	}
+	w.runTo(timeline.FrameStart(frame), log)
+}
+
+func (w *twin) runTo(to timeline.Position, log *timeline.Log) {
+	for m := w.Machine; w.Now().Before(to) && !m.Ended(); {
+		w.StartFrameWith(log.InputAt(m.Frame))
+		if w.RunUntil(vm.Pads{}, to) == vm.Breakpoint {
 			w.noteTransfer()
 			w.Step(vm.Pads{})
 		}

@@ -8,22 +8,12 @@ import (
 	"slices"
 	"time"
 
-	"kocka/cart"
 	"kocka/internal/toolchain/project"
 )
 
 // pollInterval is also how long files must stay unchanged before a build, as an
 // editor saves in several steps.
 const pollInterval = 50 * time.Millisecond
-
-// Build is the outcome of assembling the project once.
-type Build struct {
-	// Result has a cartridge, unless there is an Err.
-	*project.Result
-	Err error
-	// twin is nil if the cartridge has none.
-	twin *cart.Cartridge
-}
 
 // Watch builds a project at once, and again whenever a file changes that the
 // last build read or looked for, until ctx ends.
@@ -65,7 +55,7 @@ func buildProject(name string, options project.Options, before stamps) (Build, s
 		}
 		build := Build{Result: result, Err: err}
 		if err == nil {
-			build.twin = assembleTwin(result, options)
+			build.twin = twinFromDisk(result, options)
 		}
 		return build, read
 	}
