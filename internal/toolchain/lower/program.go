@@ -68,6 +68,7 @@ func Program(checker *check.Checker, report *diag.Reporter) *ir.Program {
 	}
 	if report.Errors == 0 {
 		l.proofread()
+		l.warnOfWideAddresses()
 		l.debug.describe(checker, l.declared)
 	}
 	return l.program
