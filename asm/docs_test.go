@@ -4,6 +4,7 @@ import (
 	"image"
 	"os"
 	"regexp"
+	"strings"
 	"testing"
 
 	"kocka/asm"
@@ -15,6 +16,7 @@ var example = regexp.MustCompile("(?s)```kasm( wrong)?\n(.*?)```(?:\n\n```text\n
 func TestTheManualsExamples(t *testing.T) {
 	checkExamples(t, "../docs/assembly.md")
 	checkExamples(t, "../docs/funcs.md")
+	checkExamples(t, "../docs/sound.md")
 }
 
 func checkExamples(t *testing.T, page string) {
@@ -24,10 +26,12 @@ func checkExamples(t *testing.T, page string) {
 	if manualErr != nil || levelErr != nil || len(examples) == 0 {
 		t.Fatal(manualErr, levelErr, len(examples))
 	}
+	_, sounds, _ := strings.Cut(string(manual), "```ksound\n")
+	sounds, _, _ = strings.Cut(sounds, "```")
 	art := encodePNG(t, image.NewGray(image.Rect(0, 0, 32, 16)))
 	for _, parts := range examples {
 		wrong, source, messages := parts[1] != "", parts[2], parts[3]
-		program := asm.Build(project("main.kasm", source, "art.png", art, "level.tmx", string(level)), "main.kasm", asm.Options{Library: roms.Library, Tests: true})
+		program := asm.Build(project("main.kasm", source, "art.png", art, "level.tmx", string(level), "sounds.ksound", sounds), "main.kasm", asm.Options{Library: roms.Library, Tests: true})
 		if got := program.Diagnostics.String(); got != messages {
 			t.Errorf("%s\ngives:\n%s", source, got)
 		} else if !wrong {

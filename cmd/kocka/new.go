@@ -18,7 +18,7 @@ var newCommand = &cli.Command{
 	Name:        "new",
 	Usage:       "start a project, with a small game that works",
 	ArgsUsage:   "DIR",
-	Description: "It writes main.kasm and art.png into DIR, which it makes if need be, and overwrites nothing.",
+	Description: "It writes main.kasm, art.png and sounds.ksound into DIR, which it makes if need be, and overwrites nothing.",
 	Action:      newProject,
 }
 

@@ -12,7 +12,7 @@ import (
 // readingOrder lists the library's files as a newcomer needs them.
 var readingOrder = []string{
 	"game.kasm", "sprite.kasm", "frame.kasm", "input.kasm", "text.kasm", "unicode.kasm", "wrap.kasm", "dialogue.kasm", "strings.kasm", "body.kasm", "map.kasm", "walls.kasm", "palette.kasm", "colour.kasm", "canvas.kasm",
-	"sfx.kasm", "music.kasm", "track.kasm", "notes.kasm", "voices.kasm",
+	"sfx.kasm", "music.kasm", "track.kasm", "notes.kasm", "song.kasm", "voices.kasm",
 	"save.kasm", "run.kasm", "random.kasm", "fixed.kasm", "long.kasm", "format.kasm", "string.kasm",
 }
 

@@ -1,4 +1,4 @@
-// Package assets imports pictures, Tiled maps and other files. It takes a
+// Package assets imports pictures, Tiled maps, sounds and other files. It takes a
 // [Request] whose arguments the checker has worked out, and leaves the bytes of
 // an [Asset].
 package assets
@@ -38,6 +38,9 @@ type Asset struct {
 	// Script is set for strings, and ScriptFile is where it was read.
 	Script     *script.Script
 	ScriptFile File
+	// Sounds are the songs and effects of the sound file called SoundFile.
+	Sounds    []Sound
+	SoundFile string
 }
 
 // Request says what to import. Each kind reads only the fields that it needs.
@@ -110,6 +113,8 @@ func (im *Importer) Import(r Request) *Asset {
 		}
 	case "strings":
 		return im.strings(r)
+	case "sound":
+		return im.sounds(r)
 	case "bitmap":
 		return im.bitmap(r)
 	case "map", "objects":

@@ -42,6 +42,7 @@ var assetKinds = []assetKind{
 	{"tilemap", `tilemap("f.png") or tilemap("f.png", FIRST_TILE)`, []string{"f", "ft"}},
 	{"bitmap", `bitmap("f.png") or bitmap("f.png", FIRST_COLOUR)`, []string{"f", "fc"}},
 	{"strings", `strings("f.txt")`, []string{"f"}},
+	{"sound", `sound("f.ksound")`, []string{"f"}},
 	{"file", `file("f.bin")`, []string{"f"}},
 	{"map", `map("f.tmx"), map("f.tmx", "layer") or map("f.tmx", "layer", FIRST_TILE)`, []string{"f", "fl", "flt"}},
 	{"objects", `objects("f.tmx"), objects("f.tmx", "layer") or objects("f.tmx", "layer", FIRST_TILE)`, []string{"f", "fl", "flt"}},
@@ -77,7 +78,9 @@ func (c *Checker) loadAsset(s *Symbol) {
 		s.Type = c.measureData(s)
 	default:
 		s.Asset = c.importAsset(kind.name, kind.shapes[shape], n)
-		if s.Asset != nil {
+		if s.Asset != nil && s.IsSoundFile() {
+			s.Type = c.declareSounds(s)
+		} else if s.Asset != nil {
 			s.Type = c.assetType(s)
 		}
 	}
@@ -132,7 +135,7 @@ func (c *Checker) importAsset(kind, shape string, n *Node) *assets.Asset {
 	for _, row := range n.Body {
 		r.Rows = append(r.Rows, assets.Row{Text: row.Args[0].Name.Text, At: n.Place(row.Span)})
 	}
-	if r.File.Indexed && slices.Contains([]string{"file", "strings", "map", "objects"}, kind) {
+	if r.File.Indexed && slices.Contains([]string{"file", "strings", "sound", "map", "objects"}, kind) {
 		c.report.Errorf(r.File.At, "indexed() is only for pictures")
 		return nil
 	}
@@ -228,6 +231,8 @@ func (c *Checker) assetFigure(s *Symbol, name string, at diag.Place) Value {
 	c.Resolve(s, at)
 	switch {
 	case s.Type == nil:
+	case s.IsSoundFile():
+		c.noSuchSound(s, name, at)
 	case s.Asset != nil && s.Asset.Script != nil:
 		return c.stringNumber(s, name, at)
 	case s.Asset == nil || s.Asset.Size.X == 0:

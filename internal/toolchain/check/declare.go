@@ -120,6 +120,10 @@ func (c *Checker) declareNode(n *Node) {
 	case syntax.Struct, syntax.Macro:
 		c.define(n, n.Name, declaredKinds[n.Kind], n.Scope)
 	case syntax.Data, syntax.Asset:
+		if isSoundAsset(n.Stmt) {
+			c.declareSoundAsset(n)
+			break
+		}
 		s := c.define(n, n.Name, declaredKinds[n.Kind], n.Scope)
 		if n.Kind == syntax.Data || strings.EqualFold(n.Type.Name.Text, "data") {
 			n.Lines = c.Declare(n.Body, s.open(inData))

@@ -212,6 +212,10 @@ func (c *Checker) ValueOf(s *Symbol, at diag.Place) Value {
 		c.report.Errorf(at, "%s is a macro, and has no value; use it on a line of its own", s.Name)
 		return Value{}
 	}
+	if s.IsSoundFile() {
+		c.report.Errorf(at, "%s is a whole sound file; name one of its songs or effects, as in %[1]s.NAME", s.Name)
+		return Value{}
+	}
 	return c.AddressOf(s, at)
 }
 

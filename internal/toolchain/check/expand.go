@@ -103,6 +103,9 @@ func (c *Checker) eachProvidedName(stmt *syntax.Stmt, provider *Node, visit func
 			}
 		}
 	default:
+		if isSoundAsset(stmt) {
+			c.expansion.includers = append(c.expansion.includers, provider)
+		}
 		eachDefinedName(stmt, visit)
 	}
 }

@@ -68,8 +68,12 @@ func (c *Checker) extent(e *syntax.Expr, sc *Scope, inElements bool) Value {
 	default:
 		user := c.evaluation.user
 		c.evaluation.user = nil
-		t = c.typedAddress(e, sc, "has no size").Type
+		v := c.typedAddress(e, sc, "has no size")
 		c.evaluation.user = user
+		t = v.Type
+		if v.Symbol.IsSound() && t == v.Symbol.Type && !inElements {
+			return number(int64(len(v.Symbol.Asset.Bytes))) // a song is longer than its type
+		}
 	}
 	switch {
 	case t == nil:

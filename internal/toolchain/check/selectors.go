@@ -77,6 +77,9 @@ func (c *Checker) member(owner *Symbol, name string, at diag.Place) (v Value, fo
 	if owner.Kind == SymbolData && !c.expansion.finished && owner.State == NotStarted {
 		c.Resolve(owner, at) // which unfolds the lines that may hold the label
 	}
+	if owner.IsSoundFile() && owner.State == NotStarted {
+		c.Resolve(owner, at) // which reads its songs and effects
+	}
 	if label := owner.Labels.Find("." + name); label != nil {
 		c.Refer(at, label)
 		return c.AddressOf(label, at), true

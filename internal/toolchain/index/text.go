@@ -51,6 +51,11 @@ func docComment(file *diag.File, s *check.Symbol) string {
 }
 
 func (x *Index) signature(s *check.Symbol) string {
+	if s.IsSound() && s.Type.IsArray() {
+		return "effect " + s.Object.Name
+	} else if s.IsSound() {
+		return "song " + s.Object.Name
+	}
 	typed := s.Name
 	if t := cmp.Or(x.localTypes[s], s.Type); t != nil {
 		typed += ": " + t.String()
@@ -114,8 +119,10 @@ func (x *Index) facts(s *check.Symbol) string {
 			facts += "; saves " + r.Saved.String()
 		}
 		return facts
-	case s.Type == nil || s.Kind == check.SymbolLocal:
+	case s.Type == nil || s.Kind == check.SymbolLocal || s.IsSoundFile():
 		return ""
+	case s.IsSound():
+		return diag.Count(len(s.Asset.Bytes), "byte")
 	case s.Kind == check.SymbolField:
 		return fmt.Sprintf("%s at offset %d", diag.Count(s.Type.Size, "byte"), s.Offset)
 	case x.image != nil && s.Object != nil && s.Kind != check.SymbolAsset:

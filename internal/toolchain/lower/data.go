@@ -16,8 +16,11 @@ func (l *lowerer) storage(s *check.Symbol) {
 		return
 	}
 	s.Object.Size = s.Type.Size
+	if s.IsSound() {
+		s.Object.Size = len(s.Asset.Bytes)
+	}
 	if s.Kind == check.SymbolData {
-		l.dataTotal += s.Type.Size
+		l.dataTotal += s.Object.Size
 		if l.dataTotal > isa.DataSize {
 			l.report.Stopf(s.At, "constant data would take %d bytes up to here; the limit is %d", l.dataTotal, isa.DataSize)
 		}

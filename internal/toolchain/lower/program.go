@@ -221,6 +221,12 @@ func (l *lowerer) keepReached() {
 	}
 	for _, s := range slices.Concat(l.declared, l.checker.Texts) {
 		switch list := lists[s.Kind]; {
+		case s.IsSoundFile():
+			for _, sound := range s.Sounds() {
+				if l.reached[sound] {
+					p.Data = append(p.Data, sound.Object)
+				}
+			}
 		case !l.reached[s]:
 		case s.Kind == check.SymbolText:
 			s.Object.Bytes, s.Object.Size = []byte(s.Name), len(s.Name)+1

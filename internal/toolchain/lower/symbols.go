@@ -103,6 +103,11 @@ func (d *describer) visible(s *check.Symbol, name string) {
 		if !d.isNumber(s) {
 			return
 		}
+	case s.IsSoundFile():
+		for _, sound := range s.Sounds() {
+			d.visible(sound, name+sound.Name)
+		}
+		return
 	case s.Kind == check.SymbolAsset && s.Type != nil && (d.reached[s] || !s.At.InLibrary()):
 		d.figures(s, name)
 		if !d.reached[s] {

@@ -249,6 +249,20 @@ func (s *Set) Include(written string, at diag.Place) *diag.File {
 	return nil
 }
 
+// IncludeLibrary is Include for a file of the library, whatever files the project has.
+func (s *Set) IncludeLibrary(name string, at diag.Place) *diag.File {
+	file := diag.Path{Name: name, Library: true}
+	if s.byPath[file] != nil {
+		return nil
+	}
+	if err := s.load(file); err != nil {
+		s.report.Errorf(at, "cannot include the library's %s: %v", name, err)
+		s.Incomplete = true
+		return nil
+	}
+	return s.parse(file, at)
+}
+
 // Hint returns advice on a file that was in none of the places tried.
 func (s *Set) Hint(err error, tried ...diag.Path) string {
 	if !errors.Is(err, errMissing) {

@@ -25,6 +25,8 @@ var (
 	source string
 	//go:embed template/art.png
 	art []byte
+	//go:embed template/sounds.ksound
+	sounds string
 )
 
 // A File is one file of the game.
@@ -39,7 +41,7 @@ func Files(name string) []File {
 		`title "Game"`, "title "+strconv.Quote(title(name)),
 		`id "game"`, "id "+strconv.Quote(id(name)),
 	).Replace(source)
-	return []File{{project.MainFile, []byte(named)}, {"art.png", slices.Clone(art)}}
+	return []File{{project.MainFile, []byte(named)}, {"art.png", slices.Clone(art)}, {"sounds.ksound", []byte(sounds)}}
 }
 
 // Create writes a game into a folder, which it makes if need be. It overwrites

@@ -1,13 +1,19 @@
 package starter
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"kocka/asm"
+	"kocka/internal/toolchain/assets/sound"
 	"kocka/internal/toolchain/project"
+	"kocka/test/harness"
+	"kocka/vm"
+	"kocka/vm/isa"
 )
 
 func TestAnyNameGivesACleanGame(t *testing.T) {
@@ -38,6 +44,24 @@ func TestAnyNameGivesACleanGame(t *testing.T) {
 		if formatted, _ := asm.Format(c.name, text); string(formatted) != string(text) {
 			t.Errorf("%q is not formatted", c.name)
 		}
+	}
+}
+
+func TestTheSoundsAreAsTheStudioWritesThem(t *testing.T) {
+	if file, errors := sound.Parse(sounds); file == nil || file.Text() != sounds {
+		t.Errorf("the first edit would change other lines too (%v)", errors)
+	}
+}
+
+func TestOneLinePlaysTheTune(t *testing.T) {
+	folder := fstest.MapFS{}
+	for _, file := range Files("game") {
+		folder[file.Name] = &fstest.MapFile{Data: bytes.Replace(file.Data, []byte("; music_play"), []byte("music_play"), 1)}
+	}
+	c := harness.From(folder).PowerOn(t, vm.Boot{})
+	c.Run(1, 0)
+	if pitch := c.Word(isa.VoicePitch); pitch != 64*256 || c.Voices[0].Envelope == 0 {
+		t.Errorf("the first voice has pitch %d and envelope %d", pitch, c.Voices[0].Envelope)
 	}
 }
 

@@ -39,6 +39,17 @@ func Normalize(source string) string {
 	return strings.ReplaceAll(source, "\r", "\n")
 }
 
+// Plain returns a file that is not assembly, so that a diagnostic can point into it.
+func Plain(text string) *File {
+	f := &File{Text: Normalize(text), lineStarts: []int32{0}}
+	for i := range len(f.Text) {
+		if f.Text[i] == '\n' {
+			f.lineStarts = append(f.lineStarts, int32(i+1))
+		}
+	}
+	return f
+}
+
 // Source returns the text of a span.
 func (f *File) Source(s Span) string { return f.Text[s.Start:s.End] }
 

@@ -164,6 +164,8 @@ func (c *Checker) argument(x *Expr, param *check.Type, callee *check.Symbol, nam
 	switch {
 	case name == "string" && inLibrary(callee) && holdsNoAddress(x):
 		return c.fail(x.at(), `%s takes a string, but %s is %s; for a number, write f"{%[2]s}"`, callee.Name, x.Text(), x.described())
+	case x.Record && inLibrary(callee) && isOtherPlayer(callee.Name, x.Symbol.Player()):
+		return c.fail(x.at(), "%s cannot play %s; write %s(%[2]s)", callee.Name, x.Text(), x.Symbol.Player())
 	case !callee.IsFunc() && param.NumberKind().Wide():
 		return c.lend(c.typed(x), param, callee, name)
 	case !callee.IsFunc() && param.IsRef() && !(x.Record && x.Type.Elem.Fields != nil || x.Type.IsRef() && x.Op == ReadLocal && x.Type.Elem.Fields != nil):
@@ -176,6 +178,11 @@ func (c *Checker) argument(x *Expr, param *check.Type, callee *check.Symbol, nam
 		return c.typed(x)
 	}
 	return c.convertible(x, param, role, name)
+}
+
+// isOtherPlayer reports whether a proc plays effects where a song's player is needed, or the other way round.
+func isOtherPlayer(proc, needed string) bool {
+	return needed == "music_play" && (proc == "sfx_play" || proc == "sfx_play_with") || needed == "sfx_play" && proc == "music_play"
 }
 
 // lend checks what goes to a proc's 32-bit parameter, which is a pointer. The

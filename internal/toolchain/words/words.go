@@ -105,6 +105,7 @@ var AssetKinds = []Entry{
 	{"tileset", `tileset("f.png")`, "Each different tile of a PNG, once."},
 	{"tilemap", `tilemap("f.png", first_tile)`, "The map words that show a PNG with its tileset."},
 	{"strings", `strings("f.txt")`, "A game's text, outside the 32 KB: a string for each line, by its name or its number."},
+	{"sound", `sound("f.ksound")`, "The songs and effects of a sound file, by their names, for music_play and sfx_play."},
 	{"bitmap", `bitmap("f.png", first_colour)`, "A PNG for the canvas: its size, a byte for each pixel, and its colours."},
 	{"file", `file("f.bin")`, "The bytes of a file."},
 	{"map", `map("f.tmx", "layer", first_tile)`, "A tile layer from Tiled, as map words."},
