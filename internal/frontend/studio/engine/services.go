@@ -5,9 +5,11 @@ package main
 import (
 	"kocka/internal/frontend/studio/service"
 	"kocka/internal/frontend/studio/service/loading"
+	"kocka/internal/frontend/studio/service/templates"
 )
 
 // register adds every service. None may start work before its first call, as each worker uses only a few.
 func register(e *service.Engine) {
 	loading.Register(e)
+	templates.Register(e)
 }

@@ -1,0 +1,187 @@
+// Brings files from the user's computer into the project.
+
+import { batch } from "@preact/signals";
+import { extensionOf } from "../project/paths";
+import { project, sameBytes } from "../project/project";
+import { reveal } from "../shell/navigation";
+import { notify, notifyFailure, showDialog } from "../ui/overlays";
+import { type Files, reason, type Skipped } from "./home";
+import { count, listOf, nameBeside } from "./names";
+import { readZip } from "./zip";
+
+// These are the limits of service/templates too.
+const LARGEST_FILE_MIB = 16;
+const MOST_FILES = 2000;
+
+/** Adds files to a folder of the project, and returns their paths. It unpacks zips, and asks before it replaces anything. */
+export async function importFiles(chosen: readonly File[], folder = ""): Promise<string[]> {
+  const { files, skipped } = await readAll(chosen, folder.replace(/[^/]$/, "$&/"));
+  const differs = (path: string) => project.peek(path) && !sameBytes(project.peek(path), files.get(path));
+  const clashes = [...files.keys()].filter(differs);
+  const answer = clashes.length > 0 ? await askToReplace(clashes) : "both";
+  if (!answer) {
+    return [];
+  }
+
+  const added: string[] = [];
+  const taken = (path: string) => files.has(path) || project.peek(path) !== undefined;
+  batch(() => {
+    for (const [wanted, bytes] of files) {
+      const path = differs(wanted) && !(answer === "replace" && clashes.includes(wanted)) ? nameBeside(wanted, "new", taken) : wanted;
+      const why = project.peek(path) ? "" : project.refusePath(path);
+      if (why) {
+        skipped.push({ path, why });
+      } else {
+        project.write(path, bytes);
+        added.push(path);
+      }
+    }
+  });
+  if (added.length > 0) {
+    notify(`Added ${listOf(added)}.`, { action: { title: "Open", run: () => reveal({ path: added[0] }) } });
+  }
+  await showSkipped(skipped);
+  return added;
+}
+
+/** Lets the user choose files, and adds them. */
+export async function chooseFiles(folder = ""): Promise<string[]> {
+  return importFiles(await pickFiles({ multiple: true }), folder);
+}
+
+export function pickFiles(options: { multiple?: boolean; accept?: string }): Promise<File[]> {
+  const input = Object.assign(document.createElement("input"), { type: "file", hidden: true, ...options });
+  document.body.append(input);
+  return new Promise((resolve) => {
+    const done = () => {
+      input.remove();
+      resolve(Array.from(input.files ?? []));
+    };
+    input.addEventListener("change", done);
+    input.addEventListener("cancel", done);
+    input.click();
+  });
+}
+
+async function readAll(chosen: readonly File[], folder: string): Promise<{ files: Files; skipped: Skipped[] }> {
+  const files: Files = new Map();
+  const skipped: Skipped[] = [];
+  for (const file of chosen) {
+    if (extensionOf(file.name) === ".zip") {
+      const zip = await readZip(file, false).catch(notifyFailure);
+      for (const [path, bytes] of zip?.files ?? []) {
+        files.set(folder + path, bytes);
+      }
+      skipped.push(...(zip?.skipped ?? []));
+    } else if (file.size > LARGEST_FILE_MIB << 20) {
+      skipped.push({ path: file.name, why: `It is larger than ${LARGEST_FILE_MIB} MiB.` });
+    } else {
+      try {
+        files.set(folder + file.name.normalize(), new Uint8Array(await file.arrayBuffer()));
+      } catch (error) {
+        skipped.push({ path: file.name, why: reason(error) });
+      }
+    }
+  }
+  return { files, skipped };
+}
+
+function askToReplace(paths: string[]) {
+  return showDialog<"replace" | "both">(`Replace ${count(paths.length, "file")}?`, ({ close }) => (
+    <>
+      <p>The project already has {listOf(paths)}, with other contents.</p>
+      <div class="dialog-buttons">
+        <button type="button" onClick={() => close()}>
+          Cancel
+        </button>
+        <button type="button" onClick={() => close("both")}>
+          Keep both
+        </button>
+        <button type="button" class="danger" onClick={() => close("replace")}>
+          Replace
+        </button>
+      </div>
+    </>
+  ));
+}
+
+export function Reasons({ files }: { files: readonly Skipped[] }) {
+  return (
+    <ul class="store-files">
+      {files.map(({ path, why }) => (
+        <li key={path}>
+          <code>{path}</code> <span class="faint">{why}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export async function showSkipped(skipped: readonly Skipped[]): Promise<void> {
+  if (skipped.length === 0) {
+    return;
+  }
+  await showDialog(`Left out: ${count(skipped.length, "file")}`, ({ close }) => (
+    <>
+      <Reasons files={skipped} />
+      <div class="dialog-buttons">
+        <button type="submit" class="primary" onClick={() => close()}>
+          OK
+        </button>
+      </div>
+    </>
+  ));
+}
+
+/** Takes the files that are dropped anywhere on the page, except where something else has taken them. */
+export function acceptDrops(hint: string, take: (files: File[]) => Promise<unknown>): void {
+  const { dataset } = document.body;
+  addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) {
+      return;
+    }
+    event.preventDefault();
+    dataset.dropHint = hint;
+  });
+  addEventListener("dragleave", (event) => event.relatedTarget || delete dataset.dropHint);
+  addEventListener("drop", () => delete dataset.dropHint, { capture: true });
+  addEventListener("drop", (event) => {
+    if (event.defaultPrevented || !event.dataTransfer?.types.includes("Files")) {
+      return;
+    }
+    event.preventDefault();
+    droppedFiles(event.dataTransfer).then(take).catch(notifyFailure);
+  });
+}
+
+/** Returns what was dropped. The files of a folder have their paths as names. */
+export async function droppedFiles(transfer: DataTransfer): Promise<File[]> {
+  const files: File[] = [];
+  const walk = async (entry: FileSystemEntry): Promise<void> => {
+    if (files.length > MOST_FILES) {
+      throw new Error(`Nothing was added, as that is more than ${MOST_FILES} files.`);
+    }
+    if (entry.isFile) {
+      const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+      files.push(new File([file], entry.fullPath.slice(1)));
+      return;
+    }
+    const reader = (entry as FileSystemDirectoryEntry).createReader();
+    const some = () => new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    for (let entries = await some(); entries.length > 0; entries = await some()) {
+      for (const inner of entries.filter(({ name }) => !name.startsWith("."))) {
+        await walk(inner);
+      }
+    }
+  };
+  // The transfer is empty once its event is over.
+  const items = Array.from(transfer.items, (item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
+  for (const { entry, file } of items) {
+    if (entry?.isDirectory) {
+      await walk(entry);
+    } else if (file) {
+      files.push(file);
+    }
+  }
+  return files;
+}

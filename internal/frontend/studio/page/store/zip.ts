@@ -1,0 +1,52 @@
+// Zips are written by the page itself, so that work can be rescued when nothing more can be loaded. The engine reads them.
+
+import { zipSync } from "fflate";
+import { project } from "../project/project";
+import { download } from "../ui/download";
+import { type Files, reason, type Skipped } from "./home";
+import { nameBeside } from "./names";
+import type { Draft } from "./saver";
+import { templates, unbundle } from "./templates";
+
+const LARGEST_ZIP_MIB = 128;
+
+export function projectFiles(): Files {
+  return new Map(project.paths.peek().map((path) => [path, project.peek(path) ?? new Uint8Array()]));
+}
+
+/** Downloads the project as the page has it, saved or not. */
+export function exportZip(): void {
+  downloadZip(project.name.peek(), projectFiles());
+}
+
+export function downloadZip(name: string, files: Files): void {
+  const folder = name.replace(/[\\/:*?"<>|\p{Cc}]+/gu, "-").replace(/^[. ]+|[. ]+$/g, "") || "game";
+  const entries = Object.fromEntries(Array.from(files, ([path, bytes]) => [`${folder}/${path}`, bytes]));
+  download(`${folder}.zip`, new Uint8Array(zipSync(entries)));
+}
+
+export function downloadDrafts(drafts: Draft[]): void {
+  const files: Files = new Map();
+  const taken = (path: string) => files.has(path);
+  for (const { path, bytes } of drafts) {
+    if (bytes) {
+      files.set(taken(path) ? nameBeside(path, "recovered", taken) : path, bytes);
+    }
+  }
+  downloadZip("unsaved", files);
+}
+
+/** Unpacks a zip. One that is to be a whole project must have a main.kasm. */
+export async function readZip(zip: File, whole: boolean): Promise<{ files: Files; skipped: Skipped[] }> {
+  try {
+    if (zip.size > LARGEST_ZIP_MIB << 20) {
+      throw new Error(`it is larger than ${LARGEST_ZIP_MIB} MiB`);
+    }
+    const unpacked = await templates.call("templates.unzip", { bytes: new Uint8Array(await zip.arrayBuffer()), whole });
+    // A Mac writes a letter and its accent apart, unlike the source that names the file.
+    const files = new Map(Array.from(unbundle(unpacked), ([path, bytes]) => [path.normalize(), bytes]));
+    return { files, skipped: unpacked.skipped };
+  } catch (error) {
+    throw new Error(`${zip.name} cannot be imported: ${reason(error)}`);
+  }
+}
