@@ -15,9 +15,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"kocka/test/browser"
 )
 
 //go:embed page.html
@@ -67,7 +68,7 @@ func (p Program) Run(ctx context.Context, env map[string]string, args ...string)
 	server := httptest.NewServer(routes)
 	defer server.Close()
 
-	allocator, release := chromedp.NewExecAllocator(ctx, Options()...)
+	allocator, release := chromedp.NewExecAllocator(ctx, browser.ChromiumOptions()...)
 	defer release()
 	tab, _ := chromedp.NewContext(allocator)
 	defer chromedp.Cancel(tab)
@@ -83,13 +84,4 @@ func (p Program) Run(ctx context.Context, env map[string]string, args ...string)
 		}
 		return end.Output, nil
 	}
-}
-
-// Options start a Chromium that is silent, and reaches nothing but this machine.
-func Options() []chromedp.ExecAllocatorOption {
-	return append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath("chromium"), chromedp.DisableGPU,
-		chromedp.StartTimeout(time.Minute), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("mute-audio", true), chromedp.Flag("no-proxy-server", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 }

@@ -18,7 +18,7 @@ import (
 func (b *tab) awaitPads(one, two isa.Buttons) {
 	b.Helper()
 	pads := nettest.AddressOf(duel, "pads")
-	b.await("kocka.word(%d) === %d && kocka.word(%d) === %d", pads, one, pads+2, two)
+	b.Await("kocka.word(%d) === %d && kocka.word(%d) === %d", pads, one, pads+2, two)
 }
 
 func (b *tab) expectStill() {
@@ -31,44 +31,44 @@ func (b *tab) expectStill() {
 func TestKeyboard(t *testing.T) {
 	path := export(t, fileOf(t, duel))
 	inBrowsers(t, func(b *tab) {
-		b.resize(1280, 720)
+		b.Resize(1280, 720)
 		b.play(path)
 		b.awaitText("X is button A, Z is button B, Enter is button START, F1 lists the keys")
-		b.down("KeyZ")
-		b.down("KeyJ")
+		b.Down("KeyZ")
+		b.Down("KeyJ")
 		b.awaitPads(isa.BtnB, isa.BtnLeft)
 
 		// Losing the focus lets go of the keys and pauses. The key that goes on presses nothing.
-		b.run(`dispatchEvent(new Event("blur"))`)
+		b.Do(`dispatchEvent(new Event("blur"))`)
 		b.awaitText("Paused")
 		b.expectStill()
-		b.tap("KeyX")
+		b.Press("KeyX")
 		b.awaitPads(0, 0)
 
 		// Two taps within one frame both count.
-		b.run(`for (const type of ["keydown", "keyup", "keydown", "keyup"]) document.body.dispatchEvent(new KeyboardEvent(type, {code: "KeyX", bubbles: true}))`)
-		b.await("kocka.word(%d) === 2", isa.Save)
+		b.Do(`for (const type of ["keydown", "keyup", "keydown", "keyup"]) document.body.dispatchEvent(new KeyboardEvent(type, {code: "KeyX", bubbles: true}))`)
+		b.Await("kocka.word(%d) === 2", isa.Save)
 
-		b.tap("F4", "F1")
+		b.Press("F4", "F1")
 		b.expectStill()
-		b.click("#keyboard-0-0")
-		b.tap("F4")
+		b.Click("#keyboard-0-0")
+		b.Press("F4")
 		b.awaitText("F4 is the key for mute")
-		b.tap("KeyA")
+		b.Press("KeyA")
 		b.awaitText("A is now “UP”. It was taken from “Y”, which now has no key.")
-		b.photograph("help")
-		b.tap("Escape")
-		b.down("KeyA")
+		b.Photograph("help")
+		b.Press("Escape")
+		b.Down("KeyA")
 		b.awaitPads(isa.BtnUp, 0)
-		b.up("KeyA")
+		b.Up("KeyA")
 
 		// The keys and the mute are remembered.
 		b.play(path)
-		b.await(`element("mute").ariaPressed === "true"`)
-		b.down("ArrowUp")
-		b.down("KeyC")
+		b.Await(`element("mute").ariaPressed === "true"`)
+		b.Down("ArrowUp")
+		b.Down("KeyC")
 		b.awaitPads(isa.BtnL, 0)
-		b.down("KeyA")
+		b.Down("KeyA")
 		b.awaitPads(isa.BtnL|isa.BtnUp, 0)
 	})
 }
@@ -76,13 +76,13 @@ func TestKeyboard(t *testing.T) {
 func TestReleasedStorageStillOpens(t *testing.T) {
 	b := newChromiumTab(t)
 	file, err := os.ReadFile("../../runner/savefile/testdata/v1.sav")
-	b.check(err)
-	b.prepare(fmt.Sprintf("%s = %q", storedSave, base64.StdEncoding.EncodeToString(file)))
-	b.prepare(`localStorage["kocka/keys"] = '{"version":1,"keys":[[[],[],[],[],[],["KeyQ"],[],[],[],[],[],[]],[[],[],[],[],[],[],[],[],[],[],[],[]]]}';
+	b.Check(err)
+	b.Prepare(fmt.Sprintf("%s = %q", storedSave, base64.StdEncoding.EncodeToString(file)))
+	b.Prepare(`localStorage["kocka/keys"] = '{"version":1,"keys":[[[],[],[],[],[],["KeyQ"],[],[],[],[],[],[]],[[],[],[],[],[],[],[],[],[],[],[],[]]]}';
 		localStorage["kocka/gamepads"] = '{"version":1,"layouts":{"standard":[7]}}'; localStorage["kocka/layout"] = "null"`)
 	b.play(export(t, fileOf(t, duel)))
 	b.awaitText("Q is button B, F1 lists the keys")
-	b.down("KeyQ")
+	b.Down("KeyQ")
 	b.awaitPads(isa.BtnB, 0)
 	save := file[header.Size:][:isa.SaveSize]
 	if words := evaluate[[]uint16](b, "Array.from({length: %d}, (_, i) => kocka.word(%d + 2 * i))", len(save)/2, isa.Save); !slices.Equal(littleEndian(words), save) {
@@ -90,9 +90,9 @@ func TestReleasedStorageStillOpens(t *testing.T) {
 	}
 
 	// A French keyboard has A in that place.
-	b.run(`document.body.dispatchEvent(new KeyboardEvent("keydown", {code: "KeyQ", key: "a", bubbles: true}))`)
-	b.tap("F1")
-	b.await(`element("keyboard-0-5").innerText === "A"`)
+	b.Do(`document.body.dispatchEvent(new KeyboardEvent("keydown", {code: "KeyQ", key: "a", bubbles: true}))`)
+	b.Press("F1")
+	b.Await(`element("keyboard-0-5").innerText === "A"`)
 }
 
 func littleEndian(words []uint16) []byte {
@@ -107,9 +107,9 @@ const fakeGamepads = `pads = [null, null, null]; navigator.getGamepads = () => p
 
 func TestGamepads(t *testing.T) {
 	b, path := newChromiumTab(t), export(t, fileOf(t, duel))
-	b.prepare(fakeGamepads)
+	b.Prepare(fakeGamepads)
 	b.play(path)
-	b.down("KeyP") // START on pad 2 keeps pad 1's from a fault
+	b.Down("KeyP") // START on pad 2 keeps pad 1's from a fault
 	b.awaitPads(0, isa.BtnStart)
 	const xbox, hat = `{id: "Xbox on Linux", mapping: "", count: 11}`, `{id: "With a hat", mapping: "", count: 12}`
 	for _, step := range []struct {
@@ -124,31 +124,31 @@ func TestGamepads(t *testing.T) {
 		{"plug(1, 0, [0, 0, 0, 0, 0, 0, 0, 0, 0, 3/7], " + hat + ")", isa.BtnA | isa.BtnDown | isa.BtnLeft, 0},
 		{"plug(1, -1, [0, 0, 0, 0, 0, 0, 0, 0, 0, 9/7], " + hat + ")", 0, 0},
 	} {
-		b.run("%s", step.script)
+		b.Do("%s", step.script)
 		b.awaitPads(step.one, step.two|isa.BtnStart)
 	}
 
 	// A change holds for that model alone, also after a reload.
-	b.tap("F1")
-	b.click("#gamepad-0-4")
-	b.run("plug(1, 1, [], %s)", hat)
+	b.Press("F1")
+	b.Click("#gamepad-0-4")
+	b.Do("plug(1, 1, [], %s)", hat)
 	b.awaitText("2 is now “A”. It was taken from “B”, which now has no button.")
 	b.play(path)
-	b.run("plug(0, 1, [], %s); plug(1, 1)", hat)
+	b.Do("plug(0, 1, [], %s); plug(1, 1)", hat)
 	b.awaitPads(isa.BtnA, isa.BtnB)
 }
 
 func TestTouch(t *testing.T) {
 	p := newPhone(t)
 	p.play(export(t, fileOf(t, duel)))
-	p.click("#show-help")
+	p.Click("#show-help")
 	p.awaitText("Play with both thumbs")
-	p.photograph("phone-help")
-	if text := p.text(); strings.Contains(text, "Enter") || strings.Contains(text, "Esc") {
+	p.Photograph("phone-help")
+	if text := p.Text(); strings.Contains(text, "Enter") || strings.Contains(text, "Esc") {
 		t.Errorf("the help on a phone names keys: %q", text)
 	}
-	p.click("#help .primary")
-	p.await(`!element("help").open`)
+	p.Click("#help .primary")
+	p.Await(`!element("help").open`)
 
 	p.touch(land, "LEFT", "B")
 	p.awaitPads(isa.BtnLeft|isa.BtnB, 0)
@@ -157,7 +157,7 @@ func TestTouch(t *testing.T) {
 	p.touch(lift, "DOWN")
 	p.awaitPads(isa.BtnA, 0)
 	p.touch(lift)
-	p.down("KeyP") // START on pad 2 keeps pad 1's from a fault
+	p.Down("KeyP") // START on pad 2 keeps pad 1's from a fault
 	for bit, name := range isa.ButtonNames {
 		p.awaitPads(0, isa.BtnStart)
 		p.touch(land, name)

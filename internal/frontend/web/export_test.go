@@ -26,7 +26,7 @@ var (
 	bothSelect = vm.Pads{isa.BtnSelect, isa.BtnSelect}
 )
 
-func fileOf(t *testing.T, c *cart.Cartridge) string {
+func fileOf(t testing.TB, c *cart.Cartridge) string {
 	file, _ := nettest.Files(t, nettest.PlayAlone(c, vm.Boot{}, nil, nil))
 	return file
 }
@@ -51,14 +51,14 @@ func TestTetrisPlaysFromOneSmallPage(t *testing.T) {
 	defer server.Close()
 
 	b, tetris := newChromiumTab(t), nettest.Tetris()
-	b.navigate(server.URL + "/game.html")
+	b.Navigate(server.URL + "/game.html")
 	for locked := 1; locked <= 4; locked++ {
-		b.await("kocka.word(%d)", nettest.AddressOf(tetris, "p1.piece"))
-		b.tap("KeyX", "ArrowLeft", "Space")
-		b.await("kocka.word(%d) === %d", nettest.AddressOf(tetris, "p1.pieces"), locked)
+		b.Await("kocka.word(%d)", nettest.AddressOf(tetris, "p1.piece"))
+		b.Press("KeyX", "ArrowLeft", "Space")
+		b.Await("kocka.word(%d) === %d", nettest.AddressOf(tetris, "p1.pieces"), locked)
 	}
-	requests := &b.driver.(*chromiumTab).requests
-	if served.String() != "/game.html\n" || requests.String() != server.URL+"/game.html\n" {
+	requests := b.Requests()
+	if served.String() != "/game.html\n" || len(requests) != 1 || requests[0] != server.URL+"/game.html" {
 		t.Errorf("the page has asked for\n%s\nand the server has served\n%s", requests, &served)
 	}
 }
@@ -69,9 +69,9 @@ func TestARecordedGameEndsAsOnTheNativeConsole(t *testing.T) {
 	_, recording := nettest.Files(t, native)
 	path := export(t, "--replay", recording)
 	inBrowsers(t, func(b *tab) {
-		b.resize(1000, 600)
+		b.Resize(1000, 600)
 		b.play(path)
-		b.run("kocka.run(10000)")
+		b.Do("kocka.run(10000)")
 		b.awaitText("as recorded")
 		if got, want := evaluate[string](b, "kocka.checksum()"), nettest.Checksum(native); got != want {
 			b.Errorf("the browser ends in %s, and the native console in %s", got, want)
@@ -81,13 +81,11 @@ func TestARecordedGameEndsAsOnTheNativeConsole(t *testing.T) {
 		}
 
 		// On the screen, each of the console's pixels is a block of just its colour.
-		b.click("#panel-close")
-		b.await(`element("screen").offsetWidth === 960`)
+		b.Click("#panel-close")
+		b.Await(`element("screen").offsetWidth === 960`)
 		screen := b.boxOf("#screen")
-		shot, err := b.driver.screenshot()
-		b.check(err)
-		shown, err := png.Decode(bytes.NewReader(shot))
-		b.check(err)
+		shown, err := png.Decode(bytes.NewReader(b.Screenshot()))
+		b.Check(err)
 		var picture vm.Picture
 		native.Machine.DrawWith(&picture, standardPrompts())
 		want := picture.Image()
@@ -134,18 +132,18 @@ func TestAFaultIsShownAndTextStaysText(t *testing.T) {
 	t.Parallel()
 	path := export(t, fileOf(t, marked()))
 	inBrowsers(t, func(b *tab) {
-		b.resize(1280, 720)
+		b.Resize(1280, 720)
 		b.play(path)
-		b.tap("Enter")
+		b.Press("Enter")
 		b.awaitText(markup + ":42: fault: bad address")
 		b.awaitText("ld   r1, [0]")
 		b.expectMarkupAsText()
-		b.photograph("fault")
+		b.Photograph("fault")
 
 		// Enter presses Restart.
-		b.tap("Enter")
-		b.await(`element("panel").hidden`)
-		b.down("KeyZ")
+		b.Press("Enter")
+		b.Await(`element("panel").hidden`)
+		b.Down("KeyZ")
 		b.awaitPads(isa.BtnB, 0)
 	})
 }

@@ -15,9 +15,9 @@ type size struct{ width, height, picture int }
 // expectLayout checks that the picture is large, and that nothing is small, faint, cut off or covered.
 func (b *tab) expectLayout(s size, name string) {
 	b.Helper()
-	b.await(`innerWidth === %d && (({width, right, bottom}) => width >= %d && right < innerWidth + 1 && bottom < element("stage").getBoundingClientRect().bottom + 1)(element("screen").getBoundingClientRect())`,
+	b.Await(`innerWidth === %d && (({width, right, bottom}) => width >= %d && right < innerWidth + 1 && bottom < element("stage").getBoundingClientRect().bottom + 1)(element("screen").getBoundingClientRect())`,
 		s.width, s.picture)
-	b.photograph(fmt.Sprintf("%s-%dx%d", name, s.width, s.height))
+	b.Photograph(fmt.Sprintf("%s-%dx%d", name, s.width, s.height))
 	type part struct {
 		box
 		Name, Opacity string
@@ -29,7 +29,7 @@ func (b *tab) expectLayout(s size, name string) {
 			b.Errorf("in %v, this is faint, small or cut off: %+v", s, p)
 		}
 		for _, other := range parts[:i] {
-			if p.overlaps(other.box) {
+			if overlap(p.box, other.box) {
 				b.Errorf("in %v, %s covers %s", s, p.Name, other.Name)
 			}
 		}
@@ -42,10 +42,10 @@ func TestLayouts(t *testing.T) {
 	inBrowsers(t, func(b *tab) {
 		b.play(path)
 		for _, s := range []size{{1280, 720, 960}, {1400, 800, 1280}, {500, 400, 320}} {
-			b.resize(s.width, s.height)
-			b.run(`element("message").textContent = "X is button A, Z is button B, Enter is button START, F1 lists the keys"`)
+			b.Resize(s.width, s.height)
+			b.Do(`element("message").textContent = "X is button A, Z is button B, Enter is button START, F1 lists the keys"`)
 			b.expectLayout(s, "tetris")
-			if b.boxOf("#message").overlaps(b.boxOf("#screen")) {
+			if overlap(b.boxOf("#message"), b.boxOf("#screen")) {
 				b.Errorf("in %v, the greeting covers the picture", s)
 			}
 		}
@@ -53,7 +53,7 @@ func TestLayouts(t *testing.T) {
 	p := newPhone(t)
 	p.play(path)
 	for _, s := range []size{{390, 664, 390}, {320, 520, 320}, {844, 340, 510}, {568, 300, 320}, {820, 1100, 820}} {
-		p.resize(s.width, s.height)
+		p.Resize(s.width, s.height)
 		p.expectLayout(s, "tetris")
 	}
 }
@@ -64,18 +64,18 @@ func TestAnEndingLeavesThePictureInSight(t *testing.T) {
 	_, recording := nettest.Files(t, nettest.PlayAlone(duel, vm.Boot{}, script, nil))
 	path := export(t, "--replay", recording)
 	inBrowsers(t, func(b *tab) {
-		b.resize(1280, 720)
+		b.Resize(1280, 720)
 		b.play(path)
 		b.awaitText("halted with status 7")
 		b.expectLayout(size{1280, 720, 960}, "halt")
-		if b.boxOf("#panel .card").overlaps(b.boxOf("#screen")) {
+		if overlap(b.boxOf("#panel .card"), b.boxOf("#screen")) {
 			b.Error("the panel covers the picture")
 		}
-		b.click("#panel-close")
-		if strings.Contains(b.text(), "halted") {
+		b.Click("#panel-close")
+		if strings.Contains(b.Text(), "halted") {
 			b.Error("the panel is still there")
 		}
-		b.click("#restart")
+		b.Click("#restart")
 		b.awaitText("halted with status 7")
 	})
 }

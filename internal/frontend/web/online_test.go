@@ -13,6 +13,7 @@ import (
 
 	"kocka/internal/netplay"
 	"kocka/internal/netplay/socket"
+	"kocka/test/browser"
 	"kocka/test/harness"
 	"kocka/test/nettest"
 	"kocka/timeline"
@@ -22,17 +23,17 @@ import (
 
 // linkTo returns a host's link under a name that is not a secure context.
 func linkTo(address, code string) string {
-	return fmt.Sprintf("http://%s/#%s", strings.Replace(address, "127.0.0.1", plainHost, 1), code)
+	return fmt.Sprintf("http://%s/#%s", strings.Replace(address, "127.0.0.1", browser.PlainHost, 1), code)
 }
 
 // visit opens a host's link, and waits until it can join.
 func (b *tab) visit(address, code string) {
 	b.Helper()
-	b.navigate(linkTo(address, code))
+	b.Navigate(linkTo(address, code))
 	b.awaitText("Online game")
 }
 
-func (b *tab) pressJoin() { b.click("#panel-button") }
+func (b *tab) pressJoin() { b.Click("#panel-button") }
 
 // With KOCKA_PROVE=1 the game lasts a minute of console time.
 func TestVersusAgainstChromium(t *testing.T) {
@@ -47,31 +48,31 @@ func TestVersusAgainstChromium(t *testing.T) {
 	host, address, code := nettest.Host(t, kocka(t), append([]string{"--frames", strconv.Itoa(frames), "--replay", recording, "--record", "game.krec"}, nettest.VersusArgs...)...)
 	b := newChromiumTab(t)
 	b.visit(nettest.NewRelay(t, address, weather).Address, code)
-	b.photograph("lobby")
+	b.Photograph("lobby")
 	b.pressJoin()
 	b.awaitText("You play pad 2")
-	b.await(`/^ping \d+ ms$/.test(element("status").innerText)`)
+	b.Await(`/^ping \d+ ms$/.test(element("status").innerText)`)
 	at := func(name string) isa.Addr { return nettest.AddressOf(nettest.Tetris(), name) }
 	for keys := 0; evaluate[bool](b, `element("panel").hidden`); keys++ {
 		key := []string{"ArrowLeft", "KeyX", "Space", "ArrowRight", "ArrowRight", "Space"}[keys%6]
 		if evaluate[bool](b, "kocka.word(%d) + kocka.word(%d) > 0", at("p1.over"), at("p2.over")) {
 			key = []string{"KeyP", "ArrowDown", "ArrowDown", "ArrowDown"}[keys%4] // the next round
 		}
-		b.tap(key)
-		b.await(`kocka.frame() >= %d || !element("panel").hidden`, evaluate[int](b, "kocka.frame()")+8)
+		b.Press(key)
+		b.Await(`kocka.frame() >= %d || !element("panel").hidden`, evaluate[int](b, "kocka.frame()")+8)
 	}
 	b.awaitText("The host has ended the game")
-	b.photograph("ended")
-	if strings.Contains(b.text(), evaluate[string](b, "kocka.checksum()")) {
+	b.Photograph("ended")
+	if strings.Contains(b.Text(), evaluate[string](b, "kocka.checksum()")) {
 		t.Error("a guest is shown a checksum")
 	}
 	if inBrowser, native := evaluate[string](b, "kocka.checksum()"), host.Finish(0); inBrowser != native {
 		t.Errorf("the browser ends in %s, and the host in %s", inBrowser, native)
 	}
 	played, err := timeline.ReadFile(filepath.Join(host.Dir, "game.krec"))
-	b.check(err)
+	b.Check(err)
 	replay, err := timeline.Open(played)
-	b.check(err)
+	b.Check(err)
 	locks := 0
 	for replay.InPast() {
 		before := replay.Machine.Word(at("p2.pieces"))
@@ -102,22 +103,22 @@ func TestABrowserNeedsTheCodeAndTrustsNoText(t *testing.T) {
 	b.visit(address, "WRONG")
 	b.pressJoin()
 	b.awaitText("the code is wrong")
-	b.photograph("wrong-code")
+	b.Photograph("wrong-code")
 
 	// A new link in the same tab brings its code.
-	b.run(`location.hash = "NEW"`)
-	b.await(`element("code").value === "NEW"`)
+	b.Do(`location.hash = "NEW"`)
+	b.Await(`element("code").value === "NEW"`)
 
 	// So does a whole link in the field.
-	b.run(`element("code").select(); document.execCommand("insertText", false, %q)`, linkTo(address, strings.ToLower(code)))
+	b.Do(`element("code").select(); document.execCommand("insertText", false, %q)`, linkTo(address, strings.ToLower(code)))
 	b.pressJoin()
 	b.awaitText("You play pad 2")
 	b.expectMarkupAsText()
 
 	// A hidden page gets no refreshes, and must play on without them.
-	b.run(`requestAnimationFrame = () => {}`)
-	b.tap("KeyX")
-	b.await("kocka.word(%d) === 1 && kocka.frame() > %d", isa.Save, evaluate[int](b.tab, "kocka.frame()")+30)
+	b.Do(`requestAnimationFrame = () => {}`)
+	b.Press("KeyX")
+	b.Await("kocka.word(%d) === 1 && kocka.frame() > %d", isa.Save, evaluate[int](b.tab, "kocka.frame()")+30)
 	if stored := evaluate[int](b.tab, "localStorage.length"); stored != 0 {
 		t.Errorf("a guest has stored %d things", stored)
 	}
@@ -134,7 +135,7 @@ func TestABrowserWatchesFromTheMiddle(t *testing.T) {
 	guest.Await(&guest.Out, `\d+ `)
 	b.pressJoin()
 	b.awaitText("watching, ping")
-	b.await("kocka.frame() > %d", evaluate[int](b, "kocka.frame()")+60)
+	b.Await("kocka.frame() > %d", evaluate[int](b, "kocka.frame()")+60)
 	host.Process.Signal(os.Interrupt)
 	b.awaitText("The host has ended the game")
 	if inBrowser, native := evaluate[string](b, "kocka.checksum()"), guest.Finish(0); inBrowser != native {
@@ -144,28 +145,28 @@ func TestABrowserWatchesFromTheMiddle(t *testing.T) {
 
 func TestAGuestReloadsBehindABadNetwork(t *testing.T) {
 	inBrowsers(t, func(b *tab) {
-		host, address, code := nettest.Host(b.T, kocka(b.T), fileOf(b.T, duel))
+		host, address, code := nettest.Host(b.TB, kocka(b.TB), fileOf(b.TB, duel))
 		weather := nettest.Bad
 		weather.StallEvery = 5 * weather.Stall
-		link := linkTo(nettest.NewRelay(b.T, address, weather).Address, code)
-		b.navigate(link)
+		link := linkTo(nettest.NewRelay(b.TB, address, weather).Address, code)
+		b.Navigate(link)
 		b.awaitText("Online game")
-		b.tap("Enter")
+		b.Press("Enter")
 		b.awaitText("You play pad 2")
 		b.pressA(1)
 		host.Await(&host.Out, `\n\d+ `)
 
 		// Whoever comes while the guest is away only watches.
-		b.navigate("about:blank")
+		b.Navigate("about:blank")
 		host.Await(&host.Err, "pad 2 is kept")
-		watcher := nettest.Start(b.T, kocka(b.T), "join", address, "--code", link, "--headless")
+		watcher := nettest.Start(b.TB, kocka(b.TB), "join", address, "--code", link, "--headless")
 		watcher.Await(&watcher.Err, "you are watching")
-		b.navigate(link)
+		b.Navigate(link)
 		b.awaitText("You play pad 2")
 		b.pressA(2)
 		host.Await(&host.Out, `\n\d+ \d+ `)
 
-		b.check(b.driver.reload())
+		b.Reload()
 		b.awaitText("You play pad 2")
 		b.pressA(3)
 		host.Process.Signal(os.Interrupt)
@@ -184,23 +185,23 @@ func TestAWatcherIsOfferedAFreePad(t *testing.T) {
 
 	// This guest takes pad 2, but goes before it has played.
 	parsed, err := socket.ParseAddress(address)
-	b.check(err)
+	b.Check(err)
 	link, _, err := socket.Dial(t.Context(), parsed)
-	b.check(err)
+	b.Check(err)
 	netplay.NewGuest(time.Now(), link, netplay.Hello{Code: code}, netplay.Options{})
 	host.Await(&host.Err, "a guest plays pad 2")
 	b.pressJoin()
 	b.awaitText("you are watching")
 	link.Close()
 	b.awaitText("Play pad 2")
-	b.photograph("free-pad")
+	b.Photograph("free-pad")
 	b.pressJoin()
 	b.awaitText("You play pad 2")
 	b.pressA(1)
 
-	b.tap("F1")
+	b.Press("F1")
 	b.awaitText("An online game cannot be paused")
-	if text := b.text(); strings.Contains(text, "Esc") {
+	if text := b.Text(); strings.Contains(text, "Esc") {
 		t.Errorf("the help offers a pause: %q", text)
 	}
 }

@@ -10,17 +10,17 @@ import (
 func TestAGamesOwnPauseReplacesThePages(t *testing.T) {
 	b := newChromiumTab(t)
 	b.play(export(t, "tetris", "--arg", "marathon"))
-	await := func(state int) { b.await("kocka.word(%d) === %d", isa.OwnPause, state) }
+	await := func(state int) { b.Await("kocka.word(%d) === %d", isa.OwnPause, state) }
 	await(isa.PauseReady)
-	b.tap("Escape")
+	b.Press("Escape")
 	await(isa.PauseShown)
-	if text := b.text(); strings.Contains(text, "Paused") {
+	if text := b.Text(); strings.Contains(text, "Paused") {
 		t.Errorf("the page says %q", text)
 	}
-	b.await("kocka.word(%d) === 0", isa.Pad1)
-	b.tap("Escape")
+	b.Await("kocka.word(%d) === 0", isa.Pad1)
+	b.Press("Escape")
 	await(isa.PauseReady)
-	b.await("kocka.word(%d) === 0", isa.Pad1)
-	b.run(`dispatchEvent(new Event("blur")); dispatchEvent(new Event("blur"))`)
+	b.Await("kocka.word(%d) === 0", isa.Pad1)
+	b.Do(`dispatchEvent(new Event("blur")); dispatchEvent(new Event("blur"))`)
 	await(isa.PauseShown)
 }

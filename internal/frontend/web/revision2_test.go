@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"kocka/internal/runner/launch"
+	"kocka/test/browser"
 	"kocka/test/nettest"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -22,14 +23,14 @@ var sketch = nettest.Sketch()
 // awaitWord waits until a variable of sketch.kasm has a value.
 func (b *tab) awaitWord(name string, value int) {
 	b.Helper()
-	b.await("kocka.word(%d) === %d", nettest.AddressOf(sketch, name), uint16(value))
+	b.Await("kocka.word(%d) === %d", nettest.AddressOf(sketch, name), uint16(value))
 }
 
 // pixel returns the middle of one of the console's pixels.
 func (b *tab) pixel(x, y float64) point {
 	screen := b.boxOf("#screen")
 	scale := (screen.Right - screen.Left) / isa.ScreenWidth
-	return point{screen.Left + (x+0.5)*scale, screen.Top + (y+0.5)*scale}
+	return point{X: screen.Left + (x+0.5)*scale, Y: screen.Top + (y+0.5)*scale}
 }
 
 func (b *tab) awaitPointer(player string, x, y int, buttons isa.PointerButtons) {
@@ -51,7 +52,7 @@ func (b *tab) awaitPrompts(a, x, left, start, secondA string) {
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
 		file, err := base64.StdEncoding.DecodeString(evaluate[string](b, `element("screen").toDataURL().split(",")[1]`))
 		shown, notPNG := png.Decode(bytes.NewReader(file))
-		b.check(errors.Join(err, notPNG))
+		b.Check(errors.Join(err, notPNG))
 		same := true
 		for i := range 16 * isa.ScreenWidth {
 			x, y := i%isa.ScreenWidth, i/isa.ScreenWidth
@@ -68,7 +69,7 @@ func (b *tab) awaitPrompts(a, x, left, start, secondA string) {
 
 // pressTogether presses and releases keys between two frames.
 func (b *tab) pressTogether(codes string) {
-	b.run(`for (const type of ["keydown", "keyup"]) for (const code of %q.split(" ")) document.body.dispatchEvent(new KeyboardEvent(type, {code, bubbles: true}))`, codes)
+	b.Do(`for (const type of ["keydown", "keyup"]) for (const code of %q.split(" ")) document.body.dispatchEvent(new KeyboardEvent(type, {code, bubbles: true}))`, codes)
 }
 
 func orderOf(first, second isa.Buttons) int { return int(vm.PressOrder(0).Then(first).Then(second)) }
@@ -76,20 +77,20 @@ func orderOf(first, second isa.Buttons) int { return int(vm.PressOrder(0).Then(f
 func TestTheMouseAndTheOrderOfPresses(t *testing.T) {
 	path := export(t, fileOf(t, sketch))
 	inBrowsers(t, func(b *tab) {
-		b.resize(1280, 720)
+		b.Resize(1280, 720)
 		b.play(path)
 		for _, step := range []vm.Pointer{
 			{X: 100, Y: 50}, {X: 100, Y: 50, Buttons: isa.PointerLeft}, {X: -10, Y: 179, Buttons: isa.PointerLeft},
 			{X: 319, Y: 20}, {X: 319, Y: 20, Buttons: isa.PointerRight}, {X: 0, Y: 0},
 		} {
-			b.check(b.driver.mouse(b.pixel(float64(step.X), float64(step.Y)), int(step.Buttons)))
+			b.Mouse(b.pixel(float64(step.X), float64(step.Y)), browser.Buttons(step.Buttons))
 			b.awaitPointer("0", int(step.X), int(step.Y), step.Buttons)
 		}
 		b.awaitWord("clicks", 2)
 
 		b.pressTogether("KeyX ArrowLeft")
 		b.awaitWord("order", orderOf(isa.BtnA, isa.BtnLeft))
-		b.run("kocka.run(2)")
+		b.Do("kocka.run(2)")
 		b.pressTogether("ArrowLeft KeyX")
 		b.awaitWord("order", orderOf(isa.BtnLeft, isa.BtnA))
 	})
@@ -97,35 +98,35 @@ func TestTheMouseAndTheOrderOfPresses(t *testing.T) {
 
 func TestPromptsShowWhatThePlayerHas(t *testing.T) {
 	b := newChromiumTab(t)
-	b.prepare(fakeGamepads)
-	b.resize(1280, 720)
+	b.Prepare(fakeGamepads)
+	b.Resize(1280, 720)
 	b.play(export(t, fileOf(t, sketch)))
 	b.awaitPrompts("X", "Space", "←", "Enter", "O")
-	b.photograph("prompts")
+	b.Photograph("prompts")
 
-	b.tap("F1")
+	b.Press("F1")
 	if rows := evaluate[[]string](b, `[...element("keys").rows].map((row) => row.cells[0].innerText)`); len(rows) != 8 || rows[5] != sketch.Buttons[6] {
 		t.Errorf("the help lists %q", rows)
 	}
-	b.click("#keyboard-0-4")
-	b.tap("Space")
+	b.Click("#keyboard-0-4")
+	b.Press("Space")
 	b.awaitText("Space is now “Turn right”. It was taken from “" + sketch.Buttons[6] + "”, which now has no key.")
 	b.awaitPrompts("Space", "none", "←", "Enter", "O")
-	b.photograph("named-help")
-	b.click("#keyboard-0-6")
-	b.run(`document.body.dispatchEvent(new KeyboardEvent("keydown", {code: "KeyQ", key: "й", bubbles: true}))`)
+	b.Photograph("named-help")
+	b.Click("#keyboard-0-6")
+	b.Do(`document.body.dispatchEvent(new KeyboardEvent("keydown", {code: "KeyQ", key: "й", bubbles: true}))`)
 	b.awaitText("Й is now")
-	b.tap("Escape")
+	b.Press("Escape")
 	b.awaitPrompts("Space", "Q", "←", "Enter", "O")
 
-	b.run(`plug(0, 0, [], {id: "Wireless Controller (STANDARD GAMEPAD Vendor: 054c Product: 09cc)"})`)
+	b.Do(`plug(0, 0, [], {id: "Wireless Controller (STANDARD GAMEPAD Vendor: 054c Product: 09cc)"})`)
 	b.awaitPrompts("✕", "□", "←", "Options", "O")
-	b.run(`plug(1, 0, [], {id: "057e-2009-Pro Controller"})`)
+	b.Do(`plug(1, 0, [], {id: "057e-2009-Pro Controller"})`)
 	b.awaitPrompts("✕", "□", "←", "Options", "B")
-	b.photograph("gamepad-prompts")
-	b.tap("ArrowLeft")
+	b.Photograph("gamepad-prompts")
+	b.Press("ArrowLeft")
 	b.awaitPrompts("Space", "Q", "←", "Enter", "B")
-	b.run("pads[1] = null")
+	b.Do("pads[1] = null")
 	b.awaitPrompts("Space", "Q", "←", "Enter", "O")
 }
 
@@ -133,7 +134,7 @@ func TestAPhoneHasNamedButtonsAndAPointer(t *testing.T) {
 	p := newPhone(t)
 	p.play(export(t, fileOf(t, sketch)))
 	p.awaitPrompts("A", "X", "←", "START", "O")
-	if text := p.text(); !strings.Contains(text, "Turn right") || !strings.Contains(text, sketch.Buttons[6]) || strings.Contains(text, "SELECT") {
+	if text := p.Text(); !strings.Contains(text, "Turn right") || !strings.Contains(text, sketch.Buttons[6]) || strings.Contains(text, "SELECT") {
 		t.Errorf("the touch pad says %q", text)
 	}
 
@@ -148,14 +149,14 @@ func TestAPhoneHasNamedButtonsAndAPointer(t *testing.T) {
 	p.expectLayout(size{390, 664, 390}, "named")
 	p.touchAt(lift)
 	p.awaitPointer("0", 200, 150, 0)
-	p.click("#show-help")
+	p.Click("#show-help")
 	p.awaitText("Touch")
-	p.photograph("phone-named-help")
-	p.click("#help .primary")
-	p.resize(844, 340)
+	p.Photograph("phone-named-help")
+	p.Click("#help .primary")
+	p.Resize(844, 340)
 	p.expectLayout(size{844, 340, 510}, "named")
 
-	p.resize(568, 360)
+	p.Resize(568, 360)
 	p.play(export(t, fileOf(t, nettest.PointerSketch())))
 	p.expectLayout(size{568, 360, 568}, "pointer")
 	if evaluate[bool](p.tab, `[...document.querySelectorAll("[data-button]")].some((button) => button.checkVisibility({visibilityProperty: true}))`) {
@@ -177,7 +178,7 @@ func TestPointerAndCanvasEndTheSameEverywhere(t *testing.T) {
 	path := export(t, "--replay", recording)
 	inBrowsers(t, func(b *tab) {
 		b.play(path)
-		b.run("kocka.run(%d)", frames)
+		b.Do("kocka.run(%d)", frames)
 		b.awaitText("as recorded")
 		if got := evaluate[string](b, "kocka.checksum()"); got != nettest.Checksum(alone) {
 			b.Errorf("the browser ends in %s, and the native console in %s", got, nettest.Checksum(alone))
@@ -194,12 +195,12 @@ func TestPointerAndCanvasEndTheSameEverywhere(t *testing.T) {
 func TestAGuestHasItsOwnPointerAndPrompts(t *testing.T) {
 	host, address, code := nettest.Host(t, kocka(t), fileOf(t, sketch))
 	b := newChromiumTab(t)
-	b.resize(1280, 720)
+	b.Resize(1280, 720)
 	b.visit(nettest.NewRelay(t, address, nettest.Weather{RoundTrip: nettest.Bad.RoundTrip}).Address, code)
 	b.pressJoin()
 	b.awaitText("You play pad 2")
 	b.awaitPrompts("X", "Space", "←", "Enter", "X")
-	b.check(b.driver.mouse(b.pixel(30, 40), 1))
+	b.Mouse(b.pixel(30, 40), 1)
 	b.awaitPointer("1", 30, 40, isa.PointerLeft)
 	b.pressTogether("KeyX ArrowLeft")
 	b.awaitWord("order", orderOf(isa.BtnA, isa.BtnLeft))

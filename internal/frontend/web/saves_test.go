@@ -14,8 +14,8 @@ const storedSave = `localStorage["kocka/saves/duel"]`
 // pressA waits until duel.kasm has counted so many presses in its save.
 func (b *tab) pressA(presses int) {
 	b.Helper()
-	b.tap("KeyX")
-	b.await("kocka.word(%d) === %d", isa.Save, presses)
+	b.Press("KeyX")
+	b.Await("kocka.word(%d) === %d", isa.Save, presses)
 }
 
 func TestSaves(t *testing.T) {
@@ -39,23 +39,23 @@ func TestSaves(t *testing.T) {
 		t.Errorf("the stored save has %d presses: %v, %v", data.Data[0], err, damage)
 	}
 
-	b.run("%s = %[1]s.slice(0, 100)", storedSave)
+	b.Do("%s = %[1]s.slice(0, 100)", storedSave)
 	b.play(path)
 	b.awaitText("the save is cut short")
-	b.await(`Object.entries(localStorage).some(([name, text]) => name.includes("duel.damaged") && text.length === 100)`)
+	b.Await(`Object.entries(localStorage).some(([name, text]) => name.includes("duel.damaged") && text.length === 100)`)
 	b.pressA(1)
 
 	file[4]++ // the version
 	newer := base64.StdEncoding.EncodeToString(file)
-	b.await(storedSave)
-	b.run("%s = %q", storedSave, newer)
+	b.Await(storedSave)
+	b.Do("%s = %q", storedSave, newer)
 	b.play(path)
 	b.awaitText("from a newer version")
 	b.pressA(1)
-	b.await("%s === %q", storedSave, newer)
+	b.Await("%s === %q", storedSave, newer)
 
-	b.run(`localStorage.clear()`)
-	b.prepare(`Storage.prototype.setItem = () => { throw new DOMException("full", "QuotaExceededError"); }`)
+	b.Do(`localStorage.clear()`)
+	b.Prepare(`Storage.prototype.setItem = () => { throw new DOMException("full", "QuotaExceededError"); }`)
 	b.play(path)
 	b.pressA(1)
 	b.awaitText("does not let this page save")
@@ -66,26 +66,26 @@ func TestNoRecordVanishesBetweenTwoTabs(t *testing.T) {
 	path := export(t, fileOf(t, duel))
 	inBrowsers(t, func(first *tab) {
 		first.play(path)
-		first.tap("Escape")
+		first.Press("Escape")
 		second := first.sibling()
 		second.play(path)
 		for presses := range 3 {
 			second.pressA(presses + 1)
 		}
-		second.check(second.driver.reload())
-		second.await("kocka.word(%d) === 3", isa.Save)
+		second.Reload()
+		second.Await("kocka.word(%d) === 3", isa.Save)
 		record := evaluate[string](second, storedSave)
 
-		first.check(first.driver.toFront())
-		first.await("%s === %q", storedSave, record)
-		first.click("#panel-button")
+		first.ToFront()
+		first.Await("%s === %q", storedSave, record)
+		first.Click("#panel-button")
 		first.pressA(1)
 		first.awaitText("kocka/saves/duel.backup")
-		first.photograph("two-tabs")
+		first.Photograph("two-tabs")
 		var kept []byte
 		for _, file := range evaluate[[][]byte](first, `Object.keys(localStorage).filter((name) => name.includes("duel")).map((name) => localStorage[name])`) {
 			save, err := savefile.Decode(file)
-			first.check(err)
+			first.Check(err)
 			kept = append(kept, save.Data[0])
 		}
 		if !slices.Contains(kept, 3) {

@@ -21,7 +21,7 @@ func simulations(t *testing.T) string {
 func TestSixtyFramesASecondOnAnyDisplay(t *testing.T) {
 	t.Parallel()
 	b := newChromiumTab(t)
-	b.run("%s", simulations(t))
+	b.Do("%s", simulations(t))
 	for _, hertz := range []float64{30, 50, 59.94, 60, 60.05, 75, 120, 144, 240} {
 		got := evaluate[struct{ Frames, Uneven float64 }](b, "simulateDisplay(%v, 600)", hertz)
 		if math.Abs(got.Frames-600*60) > 2 {
@@ -37,7 +37,7 @@ func TestSoundHasNoCrackle(t *testing.T) {
 	t.Parallel()
 	script := simulations(t)
 	inBrowsers(t, func(b *tab) {
-		b.run("%s", script)
+		b.Do("%s", script)
 		for _, test := range []struct {
 			name                  string
 			speed, stall, seconds float64
@@ -54,20 +54,20 @@ func TestSoundHasNoCrackle(t *testing.T) {
 func TestTheGameIsHeard(t *testing.T) {
 	t.Parallel()
 	b := newChromiumTab(t)
-	b.prepare(`navigator.audioSession = {type: "auto"}; loudest = 0; const start = AudioBufferSourceNode.prototype.start;
+	b.Prepare(`navigator.audioSession = {type: "auto"}; loudest = 0; const start = AudioBufferSourceNode.prototype.start;
 		AudioBufferSourceNode.prototype.start = function (when) { loudest = Math.max(loudest, ...this.buffer.getChannelData(1)); start.call(this, when); };`)
 	b.play(export(t, "tetris", "--arg", "marathon"))
-	b.tap("Space")
-	b.await("loudest > 0.01 && loudest <= 1")
-	b.await(`navigator.audioSession.type === "playback"`) // or an iPhone's silent switch mutes it
+	b.Press("Space")
+	b.Await("loudest > 0.01 && loudest <= 1")
+	b.Await(`navigator.audioSession.type === "playback"`) // or an iPhone's silent switch mutes it
 }
 
 func TestTheGameGoesOnWithoutSound(t *testing.T) {
 	t.Parallel()
 	b := newChromiumTab(t)
-	b.prepare(`AudioContext = function () { throw new Error("no device"); }`)
+	b.Prepare(`AudioContext = function () { throw new Error("no device"); }`)
 	b.play(export(t, fileOf(t, duel)))
-	b.tap("KeyX")
+	b.Press("KeyX")
 	b.awaitText("no sound device")
-	b.await("kocka.word(0xF000) === 1")
+	b.Await("kocka.word(0xF000) === 1")
 }

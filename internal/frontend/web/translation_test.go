@@ -5,20 +5,20 @@ import "testing"
 func TestThePageRunsItsCartridgeTranslated(t *testing.T) {
 	path := export(t, "tetris", "--arg", "demo")
 	inBrowsers(t, func(b *tab) {
-		b.prepare(`stays = 0;
+		b.Prepare(`stays = 0;
 			WebAssembly.Instance = new Proxy(WebAssembly.Instance, { construct(Instance, args) {
 				const { run } = new Instance(...args).exports;
 				return { exports: { run: (address) => (stays++, run(address)) } };
 			} })`)
 		b.play(path)
-		b.await("stays > 20")
+		b.Await("stays > 20")
 	})
 }
 
 func TestTheGameGoesOnIfTheBrowserRefusesItsTranslation(t *testing.T) {
 	b := newChromiumTab(t)
-	b.prepare(`WebAssembly.Module = function () { refused = true; throw new Error("not allowed"); }`)
+	b.Prepare(`WebAssembly.Module = function () { refused = true; throw new Error("not allowed"); }`)
 	b.play(export(t, "tetris", "--arg", "demo"))
-	b.await("refused")
-	b.await("kocka.frame() > %d", evaluate[int](b, "kocka.frame()")+10)
+	b.Await("refused")
+	b.Await("kocka.frame() > %d", evaluate[int](b, "kocka.frame()")+10)
 }

@@ -1,8 +1,9 @@
-package web
+//go:build !js
+
+package browser
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -45,19 +46,22 @@ user_pref("media.volume_scale", "0.0");
 type firefox struct {
 	conn   *websocket.Conn
 	lastID int
-	// errors holds what the tabs' consoles have complained of.
-	errors []string
+	// log is that of the test that has the session.
+	log *log
 }
 
 var startFirefox = sync.OnceValues(func() (*firefox, error) {
 	proxy := httptest.NewServer(http.NotFoundHandler())
 	atExit = append(atExit, proxy.Close)
-	profile := filepath.Join(scratch, "firefox")
-	settings := fmt.Appendf(nil, firefoxSettings, proxy.Listener.Addr().(*net.TCPAddr).Port, plainHost)
+	profile, err := os.MkdirTemp("", "kocka-firefox-")
+	if err != nil {
+		return nil, err
+	}
+	settings := fmt.Appendf(nil, firefoxSettings, proxy.Listener.Addr().(*net.TCPAddr).Port, PlainHost)
 	command := exec.Command("firefox-esr", "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0")
 	command.Env = append(command.Environ(), "HOME="+profile)
-	log, err := command.StderrPipe()
-	if err := errors.Join(err, os.Mkdir(profile, 0o777), os.WriteFile(filepath.Join(profile, "user.js"), settings, 0o666)); err != nil {
+	output, err := command.StderrPipe()
+	if err := errors.Join(err, os.WriteFile(filepath.Join(profile, "user.js"), settings, 0o666)); err != nil {
 		return nil, err
 	}
 	if err := command.Start(); err != nil {
@@ -66,10 +70,11 @@ var startFirefox = sync.OnceValues(func() (*firefox, error) {
 	atExit = append(atExit, func() {
 		command.Process.Kill()
 		command.Wait()
+		os.RemoveAll(profile)
 	})
-	for lines := bufio.NewScanner(log); lines.Scan(); {
+	for lines := bufio.NewScanner(output); lines.Scan(); {
 		if _, address, ok := strings.Cut(lines.Text(), "WebDriver BiDi listening on "); ok {
-			go io.Copy(io.Discard, log)
+			go io.Copy(io.Discard, output)
 			return connectToFirefox(address)
 		}
 	}
@@ -82,10 +87,10 @@ func connectToFirefox(address string) (*firefox, error) {
 		return nil, err
 	}
 	conn.SetReadLimit(-1)
-	f := &firefox{conn: conn}
+	f := &firefox{conn: conn, log: new(log)}
 	return f, errors.Join(
 		f.call("session.new", object{"capabilities": object{}}, nil),
-		f.call("session.subscribe", object{"events": []string{"log.entryAdded"}}, nil))
+		f.call("session.subscribe", object{"events": []string{"log.entryAdded", "browsingContext.userPromptOpened"}}, nil))
 }
 
 type object = map[string]any
@@ -100,9 +105,9 @@ func (f *firefox) call(method string, params object, result any) error {
 	}
 	for {
 		var reply struct {
-			Type, Message string
-			Result        json.RawMessage
-			Params        struct{ Level, Text string }
+			Type, Method, Message string
+			Result                json.RawMessage
+			Params                struct{ Level, Text string }
 		}
 		switch err := wsjson.Read(ctx, f.conn, &reply); {
 		case err != nil:
@@ -114,7 +119,9 @@ func (f *firefox) call(method string, params object, result any) error {
 		case reply.Type == "success":
 			return json.Unmarshal(reply.Result, result)
 		case reply.Params.Level == "error":
-			f.errors = append(f.errors, reply.Params.Text)
+			f.log.update(func() { f.log.errors = append(f.log.errors, reply.Params.Text) })
+		case reply.Method == "browsingContext.userPromptOpened": // which WebDriver answers by itself
+			f.log.update(func() { f.log.prompts++ })
 		}
 	}
 }
@@ -124,13 +131,14 @@ type firefoxTab struct {
 	*firefox
 	// user names the storage, and context the tab.
 	user, context string
-	buttons       int
+	buttons       Buttons
 }
 
 // firefoxInUse gives the session to one test at a time.
 var firefoxInUse sync.Mutex
 
-func newFirefoxTab(t *testing.T) *tab {
+// Firefox opens a tab with empty storage. A test can have only one, with its siblings.
+func Firefox(t testing.TB) *Tab {
 	harness.Need(t, "firefox-esr")
 	firefoxInUse.Lock()
 	t.Cleanup(firefoxInUse.Unlock)
@@ -142,14 +150,13 @@ func newFirefoxTab(t *testing.T) *tab {
 	if err != nil {
 		t.Fatal(err)
 	}
+	f.log = newLog(t)
 	t.Cleanup(func() {
-		if err := f.call("browser.removeUserContext", object{"userContext": made.UserContext}, nil); err != nil || len(f.errors) > 0 {
-			t.Errorf("the browser's console says %q (%v)", f.errors, err)
+		if err := f.call("browser.removeUserContext", object{"userContext": made.UserContext}, nil); err != nil {
+			t.Error(err)
 		}
-		f.errors = nil
 	})
-	d, err := f.open(made.UserContext)
-	return newTab(t, d, err)
+	return Tab{TB: t, Browser: "firefox", log: f.log}.with(f.open(made.UserContext))
 }
 
 func (f *firefox) open(user string) (driver, error) {
@@ -182,26 +189,42 @@ func (f *firefoxTab) prepare(script string) error {
 	return f.call("script.addPreloadScript", object{"functionDeclaration": "() => {" + script + "}", "contexts": []string{f.context}}, nil)
 }
 
-func (f *firefoxTab) evaluate(script string) (json.RawMessage, error) {
-	run := func(method string, params object) (object, error) {
-		var outcome struct {
-			Result           object
-			ExceptionDetails *struct{ Text string }
-		}
-		params["target"], params["awaitPromise"] = object{"context": f.context}, true
-		err := f.call(method, params, &outcome)
-		if outcome.ExceptionDetails != nil {
-			err = errors.New(outcome.ExceptionDetails.Text)
-		}
-		return outcome.Result, err
+// run returns a script's value in the protocol's own notation.
+func (f *firefoxTab) run(method string, params object) (object, error) {
+	var outcome struct {
+		Result           object
+		ExceptionDetails *struct{ Text string }
 	}
-	// A result comes in the protocol's own notation, so the page is asked to write it as JSON.
-	value, err := run("script.evaluate", object{"expression": script, "resultOwnership": "root"})
+	params["target"], params["awaitPromise"] = object{"context": f.context}, true
+	err := f.call(method, params, &outcome)
+	if outcome.ExceptionDetails != nil {
+		err = errors.New(outcome.ExceptionDetails.Text)
+	}
+	return outcome.Result, err
+}
+
+func (f *firefoxTab) evaluate(script string) (json.RawMessage, error) {
+	value, err := f.run("script.evaluate", object{"expression": script, "resultOwnership": "root"})
 	if err == nil && value["type"] != "boolean" {
-		value, err = run("script.callFunction", object{"functionDeclaration": "(value) => JSON.stringify(value)", "arguments": []object{value}})
+		value, err = f.run("script.callFunction", object{"functionDeclaration": "(value) => JSON.stringify(value)", "arguments": []object{value}})
 	}
 	return fmt.Append(nil, value["value"]), err
 }
+
+func (f *firefoxTab) setFiles(input string, paths []string) error {
+	element, err := f.run("script.evaluate", object{"expression": input})
+	if err != nil {
+		return err
+	}
+	return f.do("input.setFiles", object{"element": object{"sharedId": element["sharedId"]}, "files": paths})
+}
+
+func (f *firefoxTab) downloadInto(folder string) error {
+	behavior := object{"type": "allowed", "destinationFolder": folder}
+	return f.call("browser.setDownloadBehavior", object{"downloadBehavior": behavior, "userContexts": []string{f.user}}, nil)
+}
+
+func (f *firefoxTab) close() error { return f.do("browsingContext.close", object{}) }
 
 func (f *firefoxTab) screenshot() ([]byte, error) {
 	var picture struct{ Data []byte }
@@ -213,13 +236,28 @@ func (f *firefoxTab) perform(device string, actions ...object) error {
 	return f.do("input.performActions", object{"actions": []object{{"type": device, "id": device, "actions": actions}}})
 }
 
-func (f *firefoxTab) key(code string, down bool) error {
-	value := cmp.Or(specialKeys[code].webDriver, strings.ToLower(strings.TrimPrefix(code, "Key")))
-	return f.perform("key", object{"type": map[bool]string{true: "keyDown", false: "keyUp"}[down], "value": value})
+func (f *firefoxTab) keys(strokes ...stroke) error {
+	actions := []object{}
+	for _, s := range strokes {
+		actions = append(actions, object{"type": map[bool]string{true: "keyDown", false: "keyUp"}[s.down], "value": string(s.webDriver)})
+	}
+	return f.perform("key", actions...)
 }
 
-func (f *firefoxTab) mouse(at point, buttons int) error {
-	actions := []object{{"type": "pointerMove", "x": int(at.X), "y": int(at.Y)}}
+func (f *firefoxTab) doubleClick(at Point) error {
+	down, up := object{"type": "pointerDown", "button": 0}, object{"type": "pointerUp", "button": 0}
+	// Moving there from beside it keeps an earlier click from being counted.
+	return f.perform("pointer", moveTo(Point{at.X + 1, at.Y}), moveTo(at), down, up, down, up)
+}
+
+func (f *firefoxTab) wheel(at Point, right, down int) error {
+	return f.perform("wheel", object{"type": "scroll", "x": int(at.X), "y": int(at.Y), "deltaX": right, "deltaY": down})
+}
+
+func moveTo(at Point) object { return object{"type": "pointerMove", "x": int(at.X), "y": int(at.Y)} }
+
+func (f *firefoxTab) mouse(at Point, buttons Buttons) error {
+	actions := []object{moveTo(at)}
 	for bit, button := range []int{0, 2, 1} {
 		if (buttons^f.buttons)>>bit&1 != 0 {
 			actions = append(actions, object{"type": []string{"pointerUp", "pointerDown"}[buttons>>bit&1], "button": button})
