@@ -4,6 +4,8 @@ package main
 
 import (
 	"kocka/internal/frontend/studio/service"
+	"kocka/internal/frontend/studio/service/build"
+	"kocka/internal/frontend/studio/service/console"
 	"kocka/internal/frontend/studio/service/loading"
 	"kocka/internal/frontend/studio/service/templates"
 )
@@ -12,4 +14,6 @@ import (
 func register(e *service.Engine) {
 	loading.Register(e)
 	templates.Register(e)
+	build.Register(e)
+	console.Register(e)
 }

@@ -1,9 +1,10 @@
 import type { Engine } from "./engine";
 import { guessBindings, inputsDown, isStandard, rawLabel } from "./mapping";
 import { follow, isListPerButton, storage } from "./storage";
-import { say } from "./view";
 
 const STORED = "kocka/gamepads";
+
+type PadNames = Pick<Engine, "padLabel">;
 
 interface Seat {
   pad: Gamepad;
@@ -13,15 +14,18 @@ interface Seat {
 /** Gamepads reads whatever pads are plugged in. A pad keeps its player until it is pulled out. */
 export class Gamepads {
   #defaults: number[][];
-  #engine: Engine;
+  #engine: PadNames;
   #relabel: () => void;
+  /** Is told of each new gamepad, and whether its layout is known. */
+  #plugged: (player: number, known: boolean) => void;
   /** The user's bindings, by layout. */
   #changed = new Map<string, number[][]>();
   #seats: (Seat | null)[] = [null, null];
   /** The player whose gamepad was pressed last. */
   #latest = 0;
 
-  constructor(defaults: number[][], engine: Engine, relabel: () => void) {
+  constructor(defaults: number[][], engine: PadNames, relabel: () => void, plugged: (player: number, known: boolean) => void) {
+    this.#plugged = plugged;
     this.#defaults = defaults;
     this.#engine = engine;
     this.#relabel = relabel;
@@ -71,8 +75,7 @@ export class Gamepads {
       const free = this.#seats.indexOf(null);
       if (free >= 0 && !this.#seats.some((seat) => seat?.pad.index === pad.index)) {
         this.#seats[free] = { pad, down: [] };
-        const known = isStandard(pad) || this.#changed.has(layoutOf(pad));
-        say(`Gamepad ${free + 1} is connected${known ? "" : ". The browser does not know its layout, so check its buttons in the help."}`);
+        this.#plugged(free, isStandard(pad) || this.#changed.has(layoutOf(pad)));
         this.#relabel();
       }
     }

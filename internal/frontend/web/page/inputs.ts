@@ -3,6 +3,7 @@ import { Gamepads } from "./gamepads";
 import { Keyboard } from "./keyboard";
 import { Pointer } from "./pointer";
 import { TouchPad } from "./touch";
+import { element, say } from "./view";
 
 export type Device = "keyboard" | "gamepad" | "touch";
 
@@ -27,9 +28,11 @@ export class Inputs {
     };
     this.#engine = engine;
     this.#online = online;
-    this.#pointer = new Pointer(engine);
+    this.#pointer = new Pointer(engine, element("stage"), element("screen"));
     this.keyboard = new Keyboard(controls.keyboard, engine, relabel);
-    this.gamepads = new Gamepads(controls.gamepad, engine, relabel);
+    this.gamepads = new Gamepads(controls.gamepad, engine, relabel, (player, known) =>
+      say(`Gamepad ${player + 1} is connected${known ? "" : ". The browser does not know its layout, so check its buttons in the help."}`),
+    );
     this.touch = new TouchPad(controls.buttons, () => this.send());
     this.usage = engine.usage();
     this.#devices = [this.touch.shown ? "touch" : "keyboard", "keyboard"];

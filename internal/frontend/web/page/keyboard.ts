@@ -10,6 +10,8 @@ export interface Job {
   bit: number;
 }
 
+type KeyNames = Pick<Engine, "keyPrompt" | "keyLabels">;
+
 /** Chromium tells the layout to pages on https and to files. */
 interface LayoutSource {
   keyboard?: { getLayoutMap?(): Promise<Map<string, string>> };
@@ -20,13 +22,13 @@ export class Keyboard {
   /** For each player and button, values of KeyboardEvent.code. */
   #keys: string[][][] = [];
   #defaults: string[][][];
-  #engine: Engine;
+  #engine: KeyNames;
   #relabel: () => void;
   #held = new Set<string>();
   /** What each key types, as far as the browser has told or the user has shown. */
   #layout = new Map<string, string>();
 
-  constructor(defaults: string[][][], engine: Engine, relabel: () => void) {
+  constructor(defaults: string[][][], engine: KeyNames, relabel: () => void) {
     this.#defaults = defaults;
     this.#engine = engine;
     this.#relabel = relabel;

@@ -7,7 +7,7 @@ import { Lobby } from "./online";
 import { closePanel, hidePanel, panelIsShown, pressPanelButton, showPanel } from "./panel";
 import { Runs } from "./runs";
 import { Save } from "./saves";
-import { Speaker } from "./speaker";
+import { FRAME_SAMPLES, Speaker } from "./speaker";
 import { fromBase64 } from "./storage";
 import { dropFocus, element, say, setTitle } from "./view";
 
@@ -24,7 +24,8 @@ export class Player implements Listener {
   /** It is null unless the game is online. */
   #lobby: Lobby | null;
   #clock = new FrameClock();
-  #speaker = new Speaker();
+  #speaker = new Speaker({ say, muted: (muted) => element("mute").setAttribute("aria-pressed", String(muted)) });
+  #samples = new Int16Array(2 * FRAME_SAMPLES);
   #display = new Display("screen", (pixels) => this.#engine.draw(pixels));
   #runs: Runs;
 
@@ -232,10 +233,15 @@ export class Player implements Listener {
     let frames = 0;
     for (; frames < due && this.#playing && performance.now() < deadline; frames++) {
       if (this.#engine.step(false)) {
-        this.#speaker.play(this.#engine);
+        this.#speaker.play(() => this.#sound());
       }
     }
     return frames > 0;
+  }
+
+  #sound(): Int16Array {
+    this.#engine.sound(new Uint8Array(this.#samples.buffer));
+    return this.#samples;
   }
 
   #readGamepads(): void {

@@ -1,19 +1,24 @@
 import type { Engine } from "./engine";
-import { element } from "./view";
+
+export const SCREEN_WIDTH = 320;
+export const SCREEN_HEIGHT = 180;
+
+type Taker = Pick<Engine, "setPointer">;
 
 /** Pointer gives the console the mouse, or the first finger on the picture. A thumb on the touch pad does not count. */
 export class Pointer {
-  #engine: Engine;
-  #canvas = element<HTMLCanvasElement>("screen");
+  #engine: Taker;
+  #picture: HTMLElement;
   #enabled = false;
   /** The mouse or the finger that holds a button, if one does. */
   #owner: number | null = null;
   #x = 0;
   #y = 0;
 
-  constructor(engine: Engine) {
+  /** The stage is the room round the picture, where the pointer also counts. */
+  constructor(engine: Taker, stage: HTMLElement, picture: HTMLElement) {
     this.#engine = engine;
-    const stage = element("stage");
+    this.#picture = picture;
     stage.onpointerdown = (event) => {
       if (this.#enabled && this.#owner === null) {
         this.#owner = event.pointerId;
@@ -46,9 +51,9 @@ export class Pointer {
     if (!this.#enabled || !(owns || hovers)) {
       return;
     }
-    const box = this.#canvas.getBoundingClientRect();
-    this.#x = ((event.clientX - box.left) / box.width) * this.#canvas.width;
-    this.#y = ((event.clientY - box.top) / box.height) * this.#canvas.height;
+    const box = this.#picture.getBoundingClientRect();
+    this.#x = ((event.clientX - box.left) / box.width) * SCREEN_WIDTH;
+    this.#y = ((event.clientY - box.top) / box.height) * SCREEN_HEIGHT;
     if (owns && event.buttons !== 0) {
       this.#engine.setPointer(this.#x, this.#y, event.buttons); // a browser's first three bits are the console's
     } else {

@@ -1,7 +1,5 @@
 import { FrameClock } from "./clock";
-import type { Engine } from "./engine";
 import { follow, storage } from "./storage";
-import { element, say } from "./view";
 
 const STORED = "kocka/sound";
 
@@ -70,16 +68,21 @@ export class SoundQueue {
   }
 }
 
+interface SpeakerListener {
+  muted(muted: boolean): void;
+  say(text: string): void;
+}
+
 /** Speaker plays the console's sound, from the first key or tap on: a browser allows none before. */
 export class Speaker {
   #muted = false;
   #context: AudioContext | null = null;
   #queue: SoundQueue | null = null;
   #silenced = false;
-  #samples = new Int16Array(2 * FRAME_SAMPLES);
-  #bytes = new Uint8Array(this.#samples.buffer);
+  #listener: SpeakerListener;
 
-  constructor() {
+  constructor(listener: SpeakerListener) {
+    this.#listener = listener;
     follow(STORED, ({ muted }) => this.#setMuted(muted === true));
     for (const gesture of ["keydown", "pointerup", "touchend", "click"]) {
       addEventListener(gesture, () => this.#wake(), { capture: true });
@@ -93,7 +96,7 @@ export class Speaker {
 
   #setMuted(muted: boolean): void {
     this.#muted = muted;
-    element("mute").setAttribute("aria-pressed", String(muted));
+    this.#listener.muted(muted);
     // On iOS, only "playback" is heard with the silent switch on. It stops other music, which a muted game must not.
     const { audioSession } = navigator as { audioSession?: { type: string } };
     if (audioSession) {
@@ -101,10 +104,15 @@ export class Speaker {
     }
   }
 
-  play(engine: Engine): void {
+  /** It is null until the browser allows sound. */
+  get context(): AudioContext | null {
+    return this.#context;
+  }
+
+  /** Plays a frame of sound, which it asks for only if that can be heard. */
+  play(samples: () => Int16Array): void {
     if (!this.#muted && this.#context?.state === "running") {
-      engine.sound(this.#bytes);
-      this.#queue?.add(this.#samples, this.#context.currentTime);
+      this.#queue?.add(samples(), this.#context.currentTime);
     }
   }
 
@@ -126,7 +134,7 @@ export class Speaker {
 
   #fail(): void {
     if (!this.#silenced) {
-      say("There is no sound device, so the game is silent");
+      this.#listener.say("There is no sound device, so the game is silent");
     }
     this.#silenced = true;
   }

@@ -1,0 +1,136 @@
+import { useComputed, useSignalEffect } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { LIBRARY_FOLDER, MAIN_FILE, type Place } from "../project/paths";
+import { project } from "../project/project";
+import { reveal } from "../shell/navigation";
+import { Icon, icons } from "../ui/icons";
+import { build } from "./build";
+import { leaveTest, news, picker, progress, status } from "./console";
+import { hasKeys } from "./focus";
+
+/** For how many milliseconds the news of a restart stays. */
+const NEWS_TIME = 12_000;
+
+/** Is the line under the picture. It is always there, so that nothing moves while the user types. */
+export function Notice() {
+  useSignalEffect(() => {
+    const timer = news.value && setTimeout(() => (news.value = ""), NEWS_TIME);
+    return () => clearTimeout(timer);
+  });
+  return (
+    <div class="game-notice" role="status">
+      <Message />
+      {status.value.test && (
+        <button type="button" class="game-leave" onClick={leaveTest}>
+          Back to the game
+        </button>
+      )}
+    </div>
+  );
+}
+
+function Message() {
+  const { state, reason, explanation, place, test } = status.value;
+  const errors = build.value.diagnostics.filter(({ severity }) => severity === "error");
+  const debug = () => reveal(place ?? { path: MAIN_FILE }, "debugger");
+  if (picker.value) {
+    return (
+      <Hint>
+        Click a pixel to find the line that drew it. <kbd>Esc</kbd> cancels.
+      </Hint>
+    );
+  }
+  if (errors.length > 0 && (state !== "empty" || project.paths.value.includes(MAIN_FILE))) {
+    const [first] = errors;
+    const text = project.paths.value.includes(MAIN_FILE)
+      ? `${where(first.place)}${first.message}`
+      : `There is no ${MAIN_FILE} to start from.`;
+    const hint = state === "empty" ? "" : "The game is still the last good build.";
+    return <Link key="error" kind="error" text={text} hint={hint} count={errors.length} open={() => reveal(first.place)} />;
+  }
+  if (reason === "faulted") {
+    return (
+      <Link
+        kind="fault"
+        text={`${where(place)}${explanation.replace("Stopped by a fault: ", "")}`}
+        hint="Open it in the Debugger."
+        open={debug}
+      />
+    );
+  }
+  if (reason === "testFailed") {
+    return <Link kind="fault" text={`The test has failed: ${test}`} hint={explanation} open={debug} />;
+  }
+  if (news.value) {
+    return (
+      <Hint title={news.value} kind="news">
+        {news.value}
+      </Hint>
+    );
+  }
+  if (reason === "point" || reason === "brk") {
+    return (
+      <Link kind="stop" text={`${where(place)}stopped at a ${reason === "brk" ? "brk" : "breakpoint"}`} hint={explanation} open={debug} />
+    );
+  }
+  if (test) {
+    return (
+      <Hint title={test}>
+        {reason === "testPassed" ? "The test has passed" : "Test"}: {test}
+      </Hint>
+    );
+  }
+  if (reason === "halted") {
+    return <Hint>{explanation}</Hint>;
+  }
+  return state === "empty" ? <Hint /> : <KeysHint running={state === "running"} />;
+}
+
+function KeysHint({ running }: { running: boolean }) {
+  const inPast = useComputed(() => progress.value.frame < progress.value.last).value;
+  if (!running) {
+    return (
+      <Hint>
+        Paused{inPast && " in the past"}. <kbd>F8</kbd> runs, and <kbd>F7</kbd> plays one frame.
+      </Hint>
+    );
+  }
+  if (inPast) {
+    return <Hint kind="news">Replaying the history. {hasKeys.value ? "Press" : "Click the game and press"} a button to take over.</Hint>;
+  }
+  if (hasKeys.value) {
+    return (
+      <Hint kind="keys">
+        The game has the keys. <kbd>Esc</kbd> gives them back.
+      </Hint>
+    );
+  }
+  return (
+    <Hint>
+      To play, click the game or press <kbd>F6</kbd>.
+    </Hint>
+  );
+}
+
+function Hint({ kind, title, children }: { kind?: "news" | "keys"; title?: string; children?: ComponentChildren }) {
+  return (
+    <span class="game-hint clip" data-kind={kind} title={title}>
+      {children}
+    </span>
+  );
+}
+
+function Link(props: { kind: "error" | "fault" | "stop"; text: string; hint: string; count?: number; open(): void }) {
+  const { kind, text, hint, count = 1, open } = props;
+  return (
+    <button type="button" class="game-link" data-kind={kind} title={`${text}\n${hint}`.trim()} onClick={open}>
+      <Icon path={kind === "error" ? icons.warning : icons.bug} />
+      <span class="clip">{text}</span>
+      {count > 1 && <span class="badge">{count}</span>}
+    </button>
+  );
+}
+
+function where(place: Place | undefined): string {
+  return place ? `${place.path.replace(LIBRARY_FOLDER, "")}${place.line ? `:${place.line}` : ""}: ` : "";
+}

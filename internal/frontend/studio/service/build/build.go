@@ -1,0 +1,68 @@
+// Package build assembles the project for the running game.
+package build
+
+import (
+	"context"
+	"slices"
+	"testing/fstest"
+
+	"kocka/asm"
+	"kocka/cart"
+	"kocka/internal/frontend/studio/service"
+	"kocka/internal/runner/reload"
+	"kocka/internal/toolchain/project"
+	"kocka/roms"
+)
+
+// Diagnostic is an error or a warning.
+type Diagnostic struct {
+	Place    service.Place `json:"place"`
+	Severity string        `json:"severity"`
+	Message  string        `json:"message"`
+}
+
+// Result is one build. Its bytes are the cartridge, unless there are errors.
+type Result struct {
+	service.Payload
+	Diagnostics []Diagnostic `json:"diagnostics"`
+	// Inputs are the paths that the build read or looked for.
+	Inputs []string `json:"inputs"`
+}
+
+// builder holds the last good build, and the files that it was made of.
+type builder struct {
+	cartridge *cart.Cartridge
+	files     fstest.MapFS
+}
+
+// Register adds build.run, and build.twin, which makes the twin of the last good build: a reload needs
+// that only when the next build comes. The page makes one call at a time.
+func Register(e *service.Engine) {
+	var b builder
+	service.Handle(e, "build.run", func(context.Context, service.None) (Result, error) { return b.run(e.Files.Snapshot()) })
+	service.Handle(e, "build.twin", func(context.Context, service.None) (service.Payload, error) { return b.twin() })
+}
+
+func (b *builder) run(files fstest.MapFS) (result Result, err error) {
+	program := asm.Build(files, project.MainFile, asm.Options{Library: roms.Library})
+	result.Inputs = slices.Compact(slices.Sorted(slices.Values(program.Inputs)))
+	for _, d := range program.Diagnostics {
+		result.Diagnostics = append(result.Diagnostics, Diagnostic{service.PlaceOf(d.Location), d.Severity.String(), d.Message})
+	}
+	if program.Cartridge != nil {
+		b.cartridge, b.files = program.Cartridge, files
+		result.Bytes, err = cart.Encode(program.Cartridge)
+	}
+	return result, err
+}
+
+// twin has no bytes if the cartridge has no room for one.
+func (b *builder) twin() (twin service.Payload, err error) {
+	if b.cartridge == nil {
+		return twin, nil
+	}
+	if c := reload.AssembleTwin(b.cartridge, b.files, nil); c != nil {
+		twin.Bytes, err = cart.Encode(c)
+	}
+	return twin, err
+}
