@@ -7,6 +7,7 @@ import (
 	"kocka/internal/frontend/studio/service/build"
 	"kocka/internal/frontend/studio/service/console"
 	"kocka/internal/frontend/studio/service/loading"
+	"kocka/internal/frontend/studio/service/pictures"
 	"kocka/internal/frontend/studio/service/templates"
 )
 
@@ -16,4 +17,5 @@ func register(e *service.Engine) {
 	templates.Register(e)
 	build.Register(e)
 	console.Register(e)
+	pictures.Register(e)
 }

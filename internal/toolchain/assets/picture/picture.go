@@ -61,8 +61,19 @@ func colourWord(c color.NRGBA) uint16 {
 // Number cuts an image's colours to the console's 15 bits, and numbers them from 1
 // as they first appear, row by row. A pixel that is less than half opaque is transparent.
 func Number(source image.Image) (*Picture, error) {
+	p, stop := NumberUpTo(source, paletteLength-1)
+	if stop < len(p.Pixels) {
+		c := Straight(source.At(stop%p.Width, stop/p.Width))
+		return nil, fmt.Errorf("it has too many colours: %s brings a 16th, #%02X%02X%02X; a palette holds 15 and transparent", p.where(stop), c.R, c.G, c.B)
+	}
+	return p, nil
+}
+
+// NumberUpTo numbers colours as [Number] does, and stops at the pixel that
+// would need a number past the last. It returns how many pixels it has numbered.
+func NumberUpTo(source image.Image, last uint8) (p *Picture, numbered int) {
 	size := source.Bounds().Size()
-	p := &Picture{Width: size.X, Height: size.Y, Pixels: make([]uint8, size.X*size.Y), Palette: []uint16{0}}
+	p = &Picture{Width: size.X, Height: size.Y, Pixels: make([]uint8, size.X*size.Y), Palette: []uint16{0}}
 	colourAt := func(x, y int) color.NRGBA { return Straight(source.At(x, y)) }
 	switch source := source.(type) { // the usual kinds have quicker ways
 	case *image.NRGBA:
@@ -82,14 +93,14 @@ func Number(source image.Image) (*Picture, error) {
 		}
 		word := colourWord(c)
 		index := slices.Index(p.Palette[1:], word) + 1
-		if index == 0 && len(p.Palette) == paletteLength {
-			return nil, fmt.Errorf("it has too many colours: %s brings a 16th, #%02X%02X%02X; a palette holds 15 and transparent", p.where(i), c.R, c.G, c.B)
+		if index == 0 && len(p.Palette) > int(last) {
+			return p, i
 		} else if index == 0 {
 			index, p.Palette = len(p.Palette), append(p.Palette, word)
 		}
 		p.Pixels[i] = uint8(index)
 	}
-	return p, nil
+	return p, len(p.Pixels)
 }
 
 // where words the place of a pixel.

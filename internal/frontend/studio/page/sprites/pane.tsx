@@ -1,3 +1,144 @@
+import "./sprites.css";
+import { useLayoutEffect } from "preact/hooks";
+import { historyOf } from "../project/document";
+import { fileOnShow, reveal } from "../shell/navigation";
 import type { Pane } from "../shell/pane";
+import { Gap, ToolButton, ToolButtons, Toolbar } from "../ui/buttons";
+import { type Command, historyCommands, useCommands } from "../ui/commands";
+import { NumberField } from "../ui/fields";
+import { icons } from "../ui/icons";
+import { Empty } from "../ui/panels";
+import { FilePicker } from "../ui/picker";
+import { Animation } from "./animation";
+import { Canvas, Status } from "./canvas";
+import { type Editor, editorFor } from "./editor";
+import { readingOf, sheetAt } from "./files";
+import { Navigator } from "./navigator";
+import { newSheet } from "./new-sheet";
+import { clipboardCommands, selectionCommands, transformCommands } from "./selection";
+import { brushSize, cellGrid, filled, largestBrush, pixelGrid, setter, toggle, tool } from "./settings";
+import { Palette } from "./swatches";
+import { hasBrush, mouseHelp, toolCommands } from "./tools";
+import { Usage } from "./usage";
 
-export const spritesPane: Pane = { Main: () => null, Side: () => null };
+export const spritesPane: Pane = { Main, Side };
+
+const oneCellIcon = "M2 2h12v12H2zM5.5 5.5h5v5h-5z";
+const cellGridIcon = "M2 2h12v12H2zM8 2v12M2 8h12";
+
+const create: Command = {
+  title: "New sheet",
+  icon: icons.plus,
+  run: async () => {
+    const made = await newSheet();
+    if (made) {
+      reveal({ path: made.path });
+    }
+  },
+};
+
+function Main() {
+  const path = fileOnShow("sprites");
+  if (!path) {
+    return (
+      <Empty title="No pictures yet" icon={icons.picture} actions={[create]}>
+        A sheet holds the cells of sprites or tiles. It is a PNG file, so any paint program can open it too.
+      </Empty>
+    );
+  }
+  const { sheet, error } = readingOf(path);
+  const editor = editorFor(path);
+  return (
+    <>
+      <Toolbar label="Sprites">
+        <FilePicker editor="sprites" commands={[create]} />
+        <ToolButton command={create} />
+        <Gap />
+        <Undo path={path} />
+        {sheet && <Commands editor={editor} />}
+      </Toolbar>
+      {sheet && <Workspace key={path} editor={editor} />}
+      {error && (
+        <Empty title={`Cannot edit ${path}`} icon={icons.warning}>
+          {`${error[0].toUpperCase()}${error.slice(1)}. The file stays as it is.`}
+        </Empty>
+      )}
+    </>
+  );
+}
+
+function Undo({ path }: { path: string }) {
+  const commands = historyCommands(historyOf(path));
+  useCommands("Edit", commands);
+  return <ToolButtons commands={commands} />;
+}
+
+function Commands({ editor }: { editor: Editor }) {
+  const clipboard = clipboardCommands(editor);
+  const transforms = transformCommands(editor);
+  const oneCell = editor.oneCell.value;
+  const [zoomOut, zoomIn, showAll] = editor.camera.commands(editor.sheet);
+  const grids = [
+    toggle(pixelGrid, { title: "Pixel grid", icon: icons.grid, keys: "'" }),
+    toggle(cellGrid, { title: "Cell grid", icon: cellGridIcon, keys: "#" }),
+  ];
+  const zooms = [
+    zoomOut,
+    zoomIn,
+    { title: "Work on one cell", icon: oneCellIcon, keys: "Z", pressed: oneCell, run: () => editor.frame(!oneCell) },
+    { ...showAll, run: () => editor.frame(false) },
+  ];
+  const fill = toggle(filled, { title: "Filled", keys: "F" });
+  const sizes = [1, 2, 3, 4].map((size) => ({ title: `Brush of size ${size}`, keys: `${size}`, run: () => setter(brushSize)(size) }));
+  useCommands("Brush", [...sizes, { ...fill, title: "Fill rectangles and ellipses" }, ...mouseHelp]);
+  useCommands("Selection", [...clipboard, ...transforms, ...selectionCommands(editor)]);
+  useCommands("View", [...zooms, ...grids]);
+  return (
+    <>
+      <Gap />
+      <ToolButtons commands={[...clipboard, ...transforms]} />
+      <Gap />
+      {(tool.value === "rectangle" || tool.value === "ellipse") && <ToolButton command={fill} />}
+      {hasBrush(tool.value) && <NumberField label="Size" min={1} max={largestBrush} value={brushSize.value} onChange={setter(brushSize)} />}
+      <span class="grow" />
+      <ToolButtons commands={grids} />
+      <Gap />
+      <ToolButtons commands={zooms} />
+    </>
+  );
+}
+
+function Workspace({ editor }: { editor: Editor }) {
+  const tools = toolCommands();
+  useCommands("Tools", tools);
+  useLayoutEffect(() => editor.frameFirstTime(), [editor]);
+  return (
+    <>
+      <div class="columns">
+        <Toolbar label="Tools" vertical>
+          <ToolButtons commands={tools} />
+        </Toolbar>
+        <div class="column grow">
+          <Canvas editor={editor} />
+          <Navigator editor={editor} />
+        </div>
+        <Palette editor={editor} />
+      </div>
+      <Status editor={editor} />
+    </>
+  );
+}
+
+function Side() {
+  const path = fileOnShow("sprites");
+  if (!sheetAt(path)) {
+    return null;
+  }
+  const editor = editorFor(path);
+  return (
+    <>
+      <Usage editor={editor} />
+      {editor.cells.count > 1 && <Animation editor={editor} />}
+    </>
+  );
+}

@@ -1,0 +1,267 @@
+import { batch, computed, signal } from "@preact/signals";
+import { historyOf } from "../project/document";
+import { type Bytes, project } from "../project/project";
+import { Camera } from "../ui/camera";
+import { confirm } from "../ui/overlays";
+import { intersect, type Point, type Rect, type Size } from "../ui/raster";
+import { onScreen } from "./colour";
+import { allUses, sheetAt, tiledFiles, writeSheet } from "./files";
+import { inBitmapOrder, type Lookup, type Numbering, numberingOf, problemOf, rulesOf } from "./numbering";
+import { isClear, type Rules } from "./palette";
+import { Cells, isSame, type Sheet, tileSide, wholeOf } from "./sheet";
+import { findTiledUse, names, type Use } from "./uses";
+
+/** A piece that has been lifted or pasted. It is in the file already, but what it covers is not lost until it is dropped. */
+export interface Floating {
+  readonly piece: Sheet;
+  readonly under: Sheet;
+}
+
+export interface Selection {
+  readonly area: Rect;
+  readonly floating?: Floating;
+  /** The version of the file in which the piece floats. */
+  readonly bytes?: Bytes;
+}
+
+const noPicture: Sheet = { width: tileSide, height: tileSide, pixels: new Uint8Array(tileSide ** 2), palette: [[0, 0, 0, 0]] };
+
+/** Editor is one picture as the pane has it: its file, how the source uses it, and what is chosen in it. */
+export class Editor {
+  readonly camera = new Camera();
+  /** One cell fills the board, and the tools keep inside the cell in which they start. */
+  readonly oneCell = signal(false);
+  readonly chosenCellSize = signal<Size | undefined>(undefined);
+  readonly pointer = signal<Point | undefined>(undefined);
+  /** A version that is shown but not written, because it would not build. */
+  readonly draft = signal<Sheet | undefined>(undefined);
+  /** The first and the last cell of the animation, if they have been chosen. */
+  readonly range = signal<readonly [number, number] | undefined>(undefined);
+  /** Where the pencil was lifted. */
+  lastPoint: Point | undefined;
+
+  #cell = signal(0);
+  #colour = signal(1);
+  #selection = signal<Selection | undefined>(undefined);
+  #shown = false;
+
+  #uses = computed(() => {
+    const uses = allUses.value.filter((use) => names(use.picture, this.path) || names(use.shared, this.path));
+    const tiled = uses.length === 0 && findTiledUse(tiledFiles.value, this.path);
+    return tiled ? [tiled] : uses;
+  });
+
+  #use = computed((): Use | undefined => {
+    const own = this.uses.filter((use) => names(use.picture, this.path));
+    const asKey = this.uses.flatMap(({ shared, ...use }): Use[] =>
+      shared ? [{ ...use, kind: "palette", picture: shared, cell: undefined }] : [],
+    );
+    return own.find((use) => use.kind !== "palette") ?? own[0] ?? asKey[0];
+  });
+
+  #saved = computed(() => {
+    const sheet = sheetAt(this.path) ?? noPicture;
+    return sheet.trueColour && this.use?.kind === "bitmap" ? inBitmapOrder(sheet) : sheet;
+  });
+
+  #numbering = computed(() => this.use && numberingOf(this.sheet, this.use, sheetAt));
+
+  #image = computed(() => render(this.sheet, this.rules));
+
+  constructor(readonly path: string) {}
+
+  get sheet(): Sheet {
+    return this.draft.value ?? this.#saved.value;
+  }
+
+  /** The picture in the console's colours. */
+  get image(): OffscreenCanvas {
+    return this.#image.value;
+  }
+
+  /** The lines that name the picture. */
+  get uses(): readonly Use[] {
+    return this.#uses.value;
+  }
+
+  /** The line that decides how the picture is shown. */
+  get use(): Use | undefined {
+    return this.#use.value;
+  }
+
+  get rules(): Rules {
+    return rulesOf(this.use);
+  }
+
+  get numbering(): Numbering | undefined {
+    return this.#numbering.value;
+  }
+
+  get cells(): Cells {
+    const whole = this.use?.kind === "bitmap" ? this.sheet : undefined;
+    const { width, height } = this.chosenCellSize.value ?? this.use?.cell ?? whole ?? noPicture;
+    return new Cells(this.sheet, { width, height });
+  }
+
+  get cell(): number {
+    return Math.min(this.#cell.value, this.cells.count - 1);
+  }
+
+  set cell(cell: number) {
+    this.#cell.value = Math.max(0, Math.min(cell, this.cells.count - 1));
+  }
+
+  get colour(): number {
+    return Math.min(this.#colour.value, this.sheet.palette.length - 1);
+  }
+
+  set colour(index: number) {
+    this.#colour.value = index;
+  }
+
+  /** Undoing a move ends its selection. */
+  get selection(): Selection | undefined {
+    const selection = this.#selection.value;
+    return selection?.floating && selection.bytes !== project.read(this.path) ? undefined : selection;
+  }
+
+  select(area: Rect | undefined, floating?: Floating): void {
+    this.#selection.value = area && area.width * area.height > 0 ? { area, floating, bytes: project.peek(this.path) } : undefined;
+  }
+
+  /** The cell, or the whole picture. */
+  get scope(): Rect {
+    const whole = wholeOf(this.sheet);
+    return this.oneCell.value ? intersect(whole, this.cells.area(this.cell)) : whole;
+  }
+
+  /** What a command works on. */
+  get target(): Rect {
+    return this.selection?.area ?? this.scope;
+  }
+
+  isClear(index: number): boolean {
+    return isClear(this.sheet, index, this.rules);
+  }
+
+  /** Fills the board with the chosen cell, or with the whole picture. */
+  frame(oneCell: boolean): void {
+    this.oneCell.value = oneCell;
+    this.camera.fit(this.scope);
+  }
+
+  goTo(cell: number, oneCell = this.oneCell.value): void {
+    batch(() => {
+      this.cell = cell;
+      this.select(undefined);
+      if (oneCell) {
+        this.frame(true);
+      }
+    });
+  }
+
+  /** A sheet of sprites opens on its first cell. */
+  frameFirstTime(): void {
+    if (!this.#shown) {
+      this.#shown = true;
+      this.frame(this.use?.kind === "image" && this.cells.count > 1);
+    }
+  }
+
+  /** Returns why each of the lines would not build with a version of the picture. */
+  problems(sheet = this.#saved.value): (string | undefined)[] {
+    const lookup: Lookup = (path) => (path.normalize() === this.path.normalize() ? sheet : sheetAt(path));
+    return this.uses.map((use) => problemOf(use, lookup));
+  }
+
+  /** Starts a step of the history. A floating piece is dropped where it is. */
+  begin(): Edit {
+    this.select(this.selection?.area);
+    return new Edit(this);
+  }
+
+  /** Makes a step of one change. It resolves to whether that was written. */
+  change(next: Sheet): Promise<boolean> {
+    const edit = this.begin();
+    edit.apply(next);
+    return edit.end();
+  }
+}
+
+/** Edit is one step of the history, such as a stroke. It writes each version at once, unless that would break the build. */
+export class Edit {
+  #editor: Editor;
+  #bytes: Bytes | undefined;
+  #problem: string | undefined;
+
+  constructor(editor: Editor) {
+    this.#editor = editor;
+    this.#bytes = project.peek(editor.path);
+  }
+
+  /** A change from elsewhere, such as the disk, ends an edit, which would otherwise write over it. */
+  get #isCurrent(): boolean {
+    return this.#bytes === project.peek(this.#editor.path);
+  }
+
+  apply(next: Sheet): void {
+    const editor = this.#editor;
+    if (!this.#isCurrent || isSame(next, editor.sheet)) {
+      return;
+    }
+    const before = editor.problems();
+    this.#problem = editor.problems({ ...next, trueColour: false }).find((problem, line) => problem && !before[line]);
+    batch(() => {
+      editor.draft.value = this.#problem ? next : undefined;
+      if (!this.#problem) {
+        this.#write(next);
+      }
+    });
+  }
+
+  /** Asks before it writes a version that would not build. */
+  async end(): Promise<boolean> {
+    const { draft } = this.#editor;
+    const held = draft.peek();
+    if (!held) {
+      return this.#isCurrent;
+    }
+    const text = `The game would not build after this change, because ${this.#problem}.`;
+    const wanted = await confirm({ title: "Break the build?", text, action: "Change it anyway", danger: true });
+    const written = wanted && this.#isCurrent;
+    batch(() => {
+      draft.value = undefined;
+      if (written) {
+        this.#write(held);
+      }
+    });
+    return written;
+  }
+
+  #write(sheet: Sheet): void {
+    writeSheet(this.#editor.path, sheet, this);
+    this.#bytes = project.peek(this.#editor.path);
+  }
+}
+
+function render(sheet: Sheet, rules: Rules): OffscreenCanvas {
+  const bytes = Uint8Array.from(sheet.palette.flatMap((colour, index) => (isClear(sheet, index, rules) ? [0, 0, 0, 0] : onScreen(colour))));
+  const colours = new Uint32Array(bytes.buffer);
+  const image = new ImageData(sheet.width, sheet.height);
+  const pixels = new Uint32Array(image.data.buffer);
+  for (let i = 0; i < pixels.length; i++) {
+    pixels[i] = colours[sheet.pixels[i]];
+  }
+  const canvas = new OffscreenCanvas(sheet.width, sheet.height);
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
+  return canvas;
+}
+
+const editors = new Map<string, Editor>();
+
+export function editorFor(path: string): Editor {
+  const editor = editors.get(path) ?? new Editor(path);
+  editors.set(path, editor);
+  historyOf(path); // so that a change from outside can be undone
+  return editor;
+}

@@ -1,0 +1,71 @@
+// The project's pictures as sheets, and the lines that use them.
+
+import { computed, type Signal, signal } from "@preact/signals";
+import { tools } from "../engine/engine";
+import { historyOf } from "../project/document";
+import { extensionOf } from "../project/paths";
+import { type Bytes, project } from "../project/project";
+import { encodeSheet } from "./png";
+import type { Sheet } from "./sheet";
+import { findUses, type Texts } from "./uses";
+
+/** It has neither field while the engine is reading the file. */
+interface Reading {
+  sheet?: Sheet;
+  error?: string;
+}
+
+const pictures = tools.as<{ "pictures.decode"(file: { bytes: Bytes }): Omit<Sheet, "pixels"> & { bytes: Bytes } }>();
+
+const readings = new WeakMap<Bytes, Signal<Reading>>();
+
+/** The versions that were written last, which undo gets back without waiting. Older ones are decoded again. */
+const recent: { bytes: Bytes; pixels: number }[] = [];
+const mostRecentPixels = 32 << 20;
+let recentPixels = 0;
+
+function decode(bytes: Bytes): Signal<Reading> {
+  const reading = signal<Reading>({});
+  readings.set(bytes, reading);
+  pictures.call("pictures.decode", { bytes }).then(
+    ({ bytes: pixels, ...rest }) => {
+      reading.value = { sheet: { ...rest, pixels } };
+    },
+    (error: Error) => {
+      reading.value = { error: error.message };
+    },
+  );
+  return reading;
+}
+
+/** A component or an effect that calls it runs again when the file has been read, and when it changes. */
+export function readingOf(path: string): Reading {
+  const bytes = project.read(path) ?? project.read(path.normalize("NFD")) ?? project.read(path.normalize("NFC"));
+  return bytes ? (readings.get(bytes) ?? decode(bytes)).value : {};
+}
+
+export const sheetAt = (path: string): Sheet | undefined => readingOf(path).sheet;
+
+/** Writes a picture as a step of its history. */
+export function writeSheet(path: string, sheet: Sheet, gesture?: unknown): void {
+  const bytes = encodeSheet(sheet);
+  readings.set(bytes, signal({ sheet: { ...sheet, trueColour: false } }));
+  recent.push({ bytes, pixels: sheet.pixels.length });
+  recentPixels += sheet.pixels.length;
+  while (recentPixels > mostRecentPixels) {
+    const [oldest] = recent.splice(0, 1);
+    readings.delete(oldest.bytes);
+    recentPixels -= oldest.pixels;
+  }
+  historyOf(path).write(bytes, gesture);
+}
+
+function textsOf(extensions: string[]): Texts {
+  return project.paths.value.filter((path) => extensions.includes(extensionOf(path))).map((path) => [path, project.text(path) ?? ""]);
+}
+
+export const sources = computed(() => textsOf([".kasm"]));
+
+export const tiledFiles = computed(() => textsOf([".tsx", ".tsj", ".tmx", ".tmj"]));
+
+export const allUses = computed(() => findUses(sources.value));

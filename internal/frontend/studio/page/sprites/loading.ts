@@ -1,0 +1,37 @@
+import { addLoadingLines, freeName, type Survey, surveySource } from "../project/loading";
+import { stemOf } from "../project/paths";
+import { notify } from "../ui/overlays";
+import type { Size } from "../ui/raster";
+import { fitsIndexed } from "./numbering";
+import { type Sheet, tileSide } from "./sheet";
+
+const consoleTiles = 512;
+
+/** Returns why the console has no room for a sheet's tiles, or "". */
+export function lackOfRoom(survey: Survey, { width, height }: Size): string {
+  const tiles = Math.ceil((width * height) / tileSide ** 2);
+  const left = Math.max(0, consoleTiles - survey.tileNumber);
+  return tiles > left ? `The sheet has ${tiles} tiles, but the console has room for ${left} more.` : "";
+}
+
+/** Adds the lines that load a sheet after the other tiles, and its colours into a free palette. */
+export async function loadSheet(path: string, sheet: Sheet, cell: Size): Promise<void> {
+  const survey = await surveySource();
+  const lack = lackOfRoom(survey, sheet);
+  if (lack) {
+    throw new Error(lack);
+  }
+  const stem = freeName(survey, stemOf(path), ["_art", "_colours", "_tiles"]);
+  const [art, colours, tiles] = [`${stem}_art`, `${stem}_colours`, `${stem.toUpperCase()}_TILES`];
+  const file = !sheet.trueColour && fitsIndexed(sheet) ? `indexed("${path}")` : `"${path}"`;
+  const size = cell.width === tileSide && cell.height === tileSide ? "" : `, ${cell.width}, ${cell.height}`;
+  const needs = { "sprite.kasm": "sprite_draw", "palette.kasm": "palette_load" };
+  await addLoadingLines({
+    includes: Object.entries(needs).flatMap(([library, name]) => (survey.names.includes(name) ? [] : [library])),
+    declarations: [`asset ${art} = image(${file}${size})`, `asset ${colours} = palette(${file})`, `const ${tiles} = ${survey.tile}`],
+    setup: [`load_tiles ${tiles}, ${art}`, ...(survey.palette > 0 ? [`palette_load(${survey.palette}, ${colours})`] : [])],
+  });
+  if (survey.palette === 0) {
+    notify(`No palette is free. Load ${colours} into one with palette_load where you need it.`, { failure: true });
+  }
+}

@@ -1,0 +1,157 @@
+// The panel that says how the source uses the picture, what is wrong with that, and how to draw it.
+
+import { batch } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { project } from "../project/project";
+import { reveal } from "../shell/navigation";
+import type { Command } from "../ui/commands";
+import { notify, notifyFailure } from "../ui/overlays";
+import { CodeSample, Section } from "../ui/panels";
+import { framesEach, rangeOf } from "./animation";
+import type { Editor } from "./editor";
+import { sources, writeSheet } from "./files";
+import { loadSheet } from "./loading";
+import { asTheyAppear, differs, fitsIndexed, inOrderOfAppearance } from "./numbering";
+import { Cells, type Sheet } from "./sheet";
+import { loadedAt, names, renumbering, type Use, withIndexed } from "./uses";
+
+const largestSprite = 32;
+
+export function Usage({ editor }: { editor: Editor }) {
+  const sample = sampleOf(editor);
+  return (
+    <Section title="In your code" class="sprites-usage grow">
+      <div class="scroll column">
+        <Advice editor={editor} />
+        {sample && <CodeSample text={sample} />}
+      </div>
+    </Section>
+  );
+}
+
+function Note({ kind, actions = [], children }: { kind?: "caution" | "problem"; actions?: Command[]; children: ComponentChildren }) {
+  return (
+    <div class={`sprites-note ${kind ?? ""}`}>
+      <p>{children}</p>
+      {actions.map(({ title, run }) => (
+        <button key={title} type="button" onClick={() => run?.()}>
+          {title}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function Line({ use }: { use: Use }) {
+  return (
+    <button type="button" class="sprites-link" onClick={() => reveal({ path: use.source, line: use.line })}>
+      {use.name ? `${use.source}:${use.line}` : use.source}
+    </button>
+  );
+}
+
+function Advice({ editor }: { editor: Editor }) {
+  const { path, sheet, uses, use } = editor;
+  if (!use) {
+    const load = { title: "Add the lines that load it", run: () => loadSheet(path, sheet, editor.cells.size).catch(notifyFailure) };
+    return <Note actions={[load]}>No asset line names this picture.</Note>;
+  }
+  const problems = editor.problems();
+  const failing = problems.findIndex(Boolean);
+  if (failing >= 0) {
+    const convert = { title: "Save it as indexed", run: () => writeSheet(path, sheet) };
+    const needsIndexes =
+      sheet.trueColour && uses.some((use) => [use.picture, use.shared].some((file) => names(file, path) && file?.indexed));
+    return (
+      <Note kind="problem" actions={needsIndexes ? [convert] : []}>
+        <Line use={uses[failing]} /> does not build, because {problems[failing]}.
+      </Note>
+    );
+  }
+  const loose = uses.find((use) => renumbering(use, path).length > 0);
+  if (loose?.name) {
+    return <Renumbered editor={editor} use={loose} />;
+  }
+  const key = use.shared?.path;
+  return (
+    <Note actions={key ? [{ title: `Open ${key}`, run: () => reveal({ path: key }) }] : []}>
+      <Line use={use} /> {describe(use)}
+    </Note>
+  );
+}
+
+function describe(use: Use): string {
+  if (!use.name) {
+    return "uses this picture. Tiles that are imported through a Tiled file have their colours numbered as they appear.";
+  }
+  if (use.kind === "bitmap") {
+    return `makes it a bitmap, whose colours follow the palette's order from ${use.firstColour ?? "the number in that line"}.`;
+  }
+  return use.shared ? `takes the colours' numbers from ${use.shared.path}.` : "keeps the colours' numbers as they are here.";
+}
+
+function Renumbered({ editor, use }: { editor: Editor; use: Use }) {
+  const { sheet } = editor;
+  const fits = fitsIndexed(sheet);
+  if (fits && !differs(sheet, asTheyAppear(sheet))) {
+    return (
+      <Note actions={[{ title: "Keep these numbers", run: () => keepNumbers(editor, sheet) }]}>
+        <Line use={use} /> numbers the colours as they appear, so painting can change their numbers.
+      </Note>
+    );
+  }
+  const own = { title: "Keep these numbers", run: () => keepNumbers(editor, sheet) };
+  const games = { title: "Take the game's", run: () => keepNumbers(editor, inOrderOfAppearance(sheet)) };
+  return (
+    <Note kind="caution" actions={fits ? [own, games] : [games]}>
+      <Line use={use} /> numbers the colours as they appear, so the game's numbers are not the palette's.
+    </Note>
+  );
+}
+
+/** Puts indexed() in each line that needs it, and gives the picture the indexes that it will then keep. */
+function keepNumbers(editor: Editor, sheet: Sheet): void {
+  const { path, uses } = editor;
+  const loose = uses.filter((use) => renumbering(use, path).length > 0);
+  const files = [...new Set(loose.map((use) => use.source))];
+  batch(() => {
+    if (sheet.trueColour || sheet !== editor.sheet) {
+      writeSheet(path, sheet);
+    }
+    for (const file of files) {
+      const list = loose.filter((use) => use.source === file).flatMap((use) => renumbering(use, path));
+      const mark = project.peek(file)?.[0] === 0xef ? "\uFEFF" : "";
+      project.write(file, mark + withIndexed(project.text(file) ?? "", list));
+    }
+  });
+  const show = { title: "Show", run: () => reveal({ path: loose[0].source, line: loose[0].line }) };
+  notify(`Added indexed() to ${loose.length} ${loose.length === 1 ? "line" : "lines"} of ${files.join(" and ")}.`, { action: show });
+}
+
+/** Returns the call that draws the chosen cell or the animation, if the source shows where the tiles are. */
+function sampleOf(editor: Editor): string | undefined {
+  const { use, sheet, path } = editor;
+  if (use?.kind === "bitmap") {
+    return `canvas_palette(${use.name})\ncanvas_bitmap(x, y, ${use.name})`;
+  }
+  const start = use?.kind === "image" && loadedAt(sources.value, "load_tiles", use.name);
+  if (!start || !use.cell || Math.max(use.cell.width, use.cell.height) > largestSprite) {
+    return undefined;
+  }
+  const colours = editor.uses.find((other) => other.kind === "palette" && names(other.picture, path));
+  const palette = colours && loadedAt(sources.value, "palette_load", colours.name);
+  const cells = new Cells(sheet, use.cell);
+  const tile = (cell: number) => {
+    const first = cells.at(editor.cells.area(cell)) * cells.tilesEach;
+    return first === 0 ? start : `${start} + ${first}`;
+  };
+  const draw = (first: string) => {
+    const word = palette && /^[1-7]$/.test(palette) ? `${first} + PAL${palette}` : first;
+    return `sprite_draw(x, y, ${word}, SIZE_${cells.size.width}X${cells.size.height})`;
+  };
+  const [first, last] = rangeOf(editor);
+  if (!editor.range.value || first === last || editor.chosenCellSize.value) {
+    return draw(tile(editor.cell));
+  }
+  return `local step = sprite_animate(${tile(first)}, ${last - first + 1}, ${cells.tilesEach}, ${framesEach.value})\n${draw("step")}`;
+}
