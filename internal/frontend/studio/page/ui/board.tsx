@@ -142,6 +142,9 @@ function draw(canvas: HTMLCanvasElement, room: Size, picture: Size, camera: Came
   const zoom = camera.zoom.value;
   const { x, y } = camera.origin.value;
   const [width, height] = [room.width, room.height].map((size) => Math.round(size * devicePixelRatio));
+  if (width === 0 || height === 0) {
+    return; // Chromium makes no pattern for an empty canvas
+  }
   if (canvas.width !== width || canvas.height !== height) {
     Object.assign(canvas, { width, height });
   }
