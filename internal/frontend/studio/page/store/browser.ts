@@ -11,13 +11,20 @@ export interface SavedProject {
   changed: number;
   /** Each file's path and version, so that a listing reads no files. */
   versions: [string, Version][];
-  /** A PNG of the game as a data URL, or "" if it does not build. Changing a file removes it. */
-  picture?: string;
+}
+
+/** A data URL, or "" for a game that does not build. */
+interface Picture {
+  address: string;
+  /** It differs when the game's files do. */
+  revision: string;
 }
 
 interface Schema extends DBSchema {
   projects: { key: string; value: SavedProject };
   files: { key: [project: string, path: string]; value: Stored };
+  /** By the id of a project or a template. They can be made again. */
+  pictures: { key: string; value: Picture };
 }
 
 type Transaction = IDBPTransaction<Schema, ["projects", "files"], "readwrite">;
@@ -35,6 +42,7 @@ function database(): Promise<IDBPDatabase<Schema>> {
     upgrade(db) {
       db.createObjectStore("projects", { keyPath: "id" });
       db.createObjectStore("files");
+      db.createObjectStore("pictures");
     },
     blocking() {
       void connection?.then((db) => db.close());
@@ -71,13 +79,6 @@ function existing(project: SavedProject | undefined): SavedProject {
   throw new Unreachable("This project is not in this browser's storage. It may have been deleted in another tab.");
 }
 
-function update(id: string, changed: (project: SavedProject) => SavedProject): Promise<unknown> {
-  return change(id, async (transaction) => {
-    const projects = transaction.objectStore("projects");
-    return projects.put(changed(existing(await projects.get(id))));
-  });
-}
-
 // An array is a greater key than any string.
 const filesOf = (id: string) => IDBKeyRange.bound([id], [id, []]);
 
@@ -112,12 +113,18 @@ export async function readProject(id: string): Promise<Files> {
 }
 
 export async function renameProject(id: string, name: string): Promise<void> {
-  await update(id, (project) => ({ ...project, name }));
+  await change(id, async (transaction) => {
+    const projects = transaction.objectStore("projects");
+    await projects.put({ ...existing(await projects.get(id)), name });
+  });
 }
 
-/** Keeps a picture, unless the project has changed since it was read. */
-export async function keepPicture({ id, changed }: SavedProject, picture: string): Promise<void> {
-  await update(id, (project) => (project.changed === changed ? { ...project, picture } : project));
+export async function keptPicture(id: string): Promise<Picture | undefined> {
+  return (await database()).get("pictures", id);
+}
+
+export async function keepPicture(id: string, picture: Picture): Promise<void> {
+  await (await database()).put("pictures", picture, id);
 }
 
 export async function deleteProject(id: string): Promise<void> {
@@ -125,6 +132,7 @@ export async function deleteProject(id: string): Promise<void> {
     Promise.all([transaction.objectStore("projects").delete(id), transaction.objectStore("files").delete(filesOf(id))]),
   );
   discardDrafts(id);
+  await (await database()).delete("pictures", id);
 }
 
 export class BrowserHome implements Home {
@@ -169,7 +177,7 @@ export class BrowserHome implements Home {
       }
       await Promise.all([
         next ? files.put(next, [this.id, path]) : files.delete([this.id, path]),
-        projects.put({ id: this.id, name: project.name, changed: Date.now(), versions: [...versions] }),
+        projects.put({ ...project, changed: Date.now(), versions: [...versions] }),
       ]);
       return true;
     });

@@ -139,7 +139,7 @@ export function Chooser() {
               <Icon path={icons.upload} />
             </span>
             <strong>Import a zip</strong>
-            <span class="faint">A project from another browser, or from a folder. You can also drop it here.</span>
+            <span class="faint">A project from a folder or another browser. Or drop it here.</span>
           </button>
         </div>
       </section>
@@ -189,13 +189,13 @@ function TemplateCard({ template, open }: { template: Template; open(): void }) 
 }
 
 function ProjectCard({ project }: { project: SavedProject }) {
-  const { id, name, changed, versions, picture } = project;
+  const { id, name, changed, versions } = project;
   const when = new Date(changed).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   const duplicate = async () => createProject(unusedName(`${name} copy`), await latestFiles(id));
   return (
     <div class="project-card">
       <a class="card" href={linkTo(id)} aria-label={`Open ${name}`}>
-        <CardPicture address={picture ?? pictures.value.get(id)} />
+        <CardPicture address={pictures.value.get(id)} />
         <strong class="clip">{name}</strong>
         <span class="faint">
           {draftsOf(id).length > 0 ? "Open it to save its last changes" : `${count(versions.length, "file")}, ${when}`}

@@ -21,8 +21,8 @@ const secretKey = (id: string) => `kocka-studio/secret/${id}`;
 const REQUEST_TIMEOUT = 40_000;
 
 const stopped = () =>
-  `The studio's server does not answer. Start it again with kocka studio --listen ${location.host} and your folder, and open its link.`;
-const refused = "The studio's server was started again, and has a new secret. Open the link that it printed, in this tab or in another.";
+  `The server does not answer. Run kocka studio on this folder again, and open its link. If that is not at ${location.host}, add --listen ${location.host}.`;
+const refused = "The server was started again, and has a new secret. Open the link that it printed, in this tab or in another.";
 
 async function request(secret: string, path: string, init: RequestInit = {}): Promise<{ response: Response; bytes: Bytes }> {
   const headers = { ...init.headers, Authorization: `Bearer ${secret}` };

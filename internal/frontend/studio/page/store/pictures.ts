@@ -2,44 +2,50 @@
 
 import { signal } from "@preact/signals";
 import { Engine } from "../engine/engine";
-import { keepPicture, readProject, type SavedProject } from "./browser";
-import { bundle, type Methods, type Template } from "./templates";
+import { keepPicture, keptPicture, readProject, type SavedProject } from "./browser";
+import { type Bundle, bundle, type Methods, type Template } from "./templates";
 
 /** A worker of its own, so that a click never waits for a picture. */
 const camera = new Engine<Methods>("pictures");
-const asked = new Set<string>();
+const asked = new Map<string, string>();
 let queue: Promise<unknown> = Promise.resolve();
 
 /** Data URLs, by the id of a template or a project. A game that does not build has "". */
 export const pictures = signal<ReadonlyMap<string, string>>(new Map());
 
-function take(id: string, revision: number, picture: () => Promise<string>): void {
-  if (asked.has(`${id} ${revision}`)) {
+async function take(id: string, revision: string, files: () => Promise<Bundle>): Promise<void> {
+  if (asked.get(id) === revision) {
     return;
   }
-  asked.add(`${id} ${revision}`);
-  queue = queue.then(async () => {
-    const address = await picture().catch(() => ""); // a card works without its picture
-    pictures.value = new Map(pictures.value).set(id, address);
-  });
-}
-
-async function pictureOf(files: Parameters<Methods["templates.picture"]>[0]): Promise<string> {
-  const { png } = await camera.call("templates.picture", files);
-  return png && `data:image/png;base64,${png}`;
-}
-
-export function pictureTemplate({ id }: Template): void {
-  take(id, 0, async () => pictureOf(await camera.call("templates.files", { id, name: "My game" })));
-}
-
-export function pictureProject(project: SavedProject): void {
-  if (project.picture !== undefined) {
-    return;
+  asked.set(id, revision);
+  const kept = await keptPicture(id);
+  if (kept) {
+    show(id, kept.address);
   }
-  take(project.id, project.changed, async () => {
-    const picture = await pictureOf(await bundle(await readProject(project.id)));
-    await keepPicture(project, picture);
-    return picture;
-  });
+  if (kept?.revision !== revision) {
+    queue = queue
+      .then(async () => {
+        const { png } = await camera.call("templates.picture", await files());
+        const address = png && `data:image/png;base64,${png}`;
+        show(id, address);
+        await keepPicture(id, { address, revision });
+      })
+      .catch(() => doWithout(id));
+  }
+}
+
+function show(id: string, address: string): void {
+  pictures.value = new Map(pictures.peek()).set(id, address);
+}
+
+function doWithout(id: string): void {
+  show(id, pictures.peek().get(id) ?? "");
+}
+
+export function pictureTemplate({ id, revision }: Template): void {
+  take(id, revision, () => camera.call("templates.files", { id, name: "" })).catch(() => doWithout(id));
+}
+
+export function pictureProject({ id, changed }: SavedProject): void {
+  take(id, String(changed), async () => bundle(await readProject(id))).catch(() => doWithout(id));
 }

@@ -58,6 +58,8 @@ export class Session {
       }
     });
     this.guardLeaving();
+    // Another tab may have brought a new secret, and a hidden tab's timers are slow.
+    addEventListener("storage", () => this.state.peek().unreachable && void this.save());
     void this.follow();
   }
 

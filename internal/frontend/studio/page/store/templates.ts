@@ -8,10 +8,12 @@ export interface Template {
   id: string;
   title: string;
   about: string;
+  /** It differs when the files do. */
+  revision: string;
 }
 
 /** Files, one after another in bytes. */
-interface Bundle {
+export interface Bundle {
   files: { path: string; size: number }[];
   bytes?: Bytes;
 }

@@ -6,8 +6,10 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"regexp"
+	"slices"
 	"strings"
 
 	"kocka/internal/frontend/studio/service"
@@ -36,6 +38,9 @@ type template struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
 	About string `json:"about"`
+	// Revision differs when the files do, so that the page can keep a picture.
+	Revision string `json:"revision"`
+	size     int
 }
 
 type catalogue struct {
@@ -55,24 +60,31 @@ const starterID, emptyID = "new/starter", "new/empty"
 var emptySource string
 
 // A built-in cartridge opens with a comment such as "; Paint: draw with a mouse."
-var opening = regexp.MustCompile(`^; (\w+): ([^.]+\.)`)
+var opening = regexp.MustCompile(`^; (\w+): (\w)([^.]*\.)`)
 
+// list puts the largest cartridges first, as they show best what the console can do.
 func list() catalogue {
 	all := catalogue{New: []template{
-		{starterID, "New game", "A small game that already runs, with pictures, sounds and a test."},
-		{emptyID, "Empty project", "One file with a frame loop, and the rest is up to you."},
+		describe(starterID, "New game", "A small game that already runs, with pictures, sounds and a test."),
+		describe(emptyID, "Empty project", "One file with a frame loop, and the rest is up to you."),
 	}}
 	for _, name := range roms.Names() {
 		folder, _ := roms.Source(name)
 		main, _ := fs.ReadFile(folder, project.MainFile) // it is what makes the folder a cartridge
-		cartridge := template{ID: name, Title: name}
-		if match := opening.FindSubmatch(main); match != nil {
-			about := strings.ReplaceAll(string(match[2]), "\n;", "")
-			cartridge.Title, cartridge.About = string(match[1]), strings.ToUpper(about[:1])+about[1:]
+		title, about := name, ""
+		if match := opening.FindStringSubmatch(string(main)); match != nil {
+			title = match[1]
+			about = strings.ToUpper(match[2]) + strings.ReplaceAll(match[3], "\n;", "")
 		}
-		all.BuiltIn = append(all.BuiltIn, cartridge)
+		all.BuiltIn = append(all.BuiltIn, describe(name, title, about))
 	}
+	slices.SortStableFunc(all.BuiltIn, func(a, b template) int { return b.size - a.size })
 	return all
+}
+
+func describe(id, title, about string) template {
+	files, _ := filesOf(id, "") // they are embedded
+	return template{id, title, about, fmt.Sprint(crc32.ChecksumIEEE(files.Bytes)), len(files.Bytes)}
 }
 
 func filesOf(id, name string) (files bundle, err error) {
