@@ -1,6 +1,7 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { ComponentChild } from "preact";
 import { Engine } from "../engine/engine";
+import { activePane } from "../shell/navigation";
 import { notifyFailure } from "../ui/overlays";
 import type { Breakpoint, Cartridge, ConsoleEvents, ConsoleMethods, Frame, Loaded, PlacedBreakpoint, SentStatus } from "./protocol";
 import { isEditing } from "./typing";
@@ -11,13 +12,6 @@ export type { Breakpoint, PlacedBreakpoint, Reason } from "./protocol";
 export interface Status extends SentStatus {
   /** It is set if the user is editing, or an edit has caused this stop. Then it must not change the pane. */
   quiet: boolean;
-}
-
-/** Picker takes the next click on the picture, in the console's pixels. */
-export interface Picker {
-  hover?(x: number, y: number): void;
-  pick(x: number, y: number): void;
-  cancel(): void;
 }
 
 /** A worker that crashes again within this many milliseconds is not started a third time. */
@@ -37,8 +31,14 @@ export const news = signal("");
 /** It is set while the worker is down. */
 export const crashed = signal(false);
 
-export const picker = signal<Picker | null>(null);
-/** It gets the pixel of each Alt+click on the picture. */
+/** It is set from the bar's button until the next click on the picture. */
+export const pickingOnce = signal(false);
+/** It is set while a plain click on the picture asks about its pixel. */
+export const clickPicks = computed(() => {
+  const { state, pointer } = status.value;
+  return pickingOnce.value || (activePane.value === "debugger" && (state === "stopped" || (state === "running" && !pointer)));
+});
+/** It gets the pixel of each such click, and of each Alt+click. */
 export const pixelHandler = signal<((x: number, y: number) => void) | null>(null);
 /** It is shown in a box that covers the picture exactly. */
 export const overlay = signal<ComponentChild>(null);

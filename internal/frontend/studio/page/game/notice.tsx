@@ -2,10 +2,10 @@ import { useComputed, useSignalEffect } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { LIBRARY_FOLDER, MAIN_FILE, type Place } from "../project/paths";
 import { project } from "../project/project";
-import { reveal } from "../shell/navigation";
+import { activePane, reveal } from "../shell/navigation";
 import { Icon, icons } from "../ui/icons";
 import { build } from "./build";
-import { leaveTest, news, picker, progress, status } from "./console";
+import { clickPicks, leaveTest, news, pickingOnce, progress, status } from "./console";
 import { hasKeys } from "./focus";
 
 /** For how many milliseconds the news of a restart stays. */
@@ -20,7 +20,7 @@ export function Notice() {
   return (
     <div class="game-notice" role="status">
       <Message />
-      {status.value.test && (
+      {status.value.test && activePane.value !== "debugger" && (
         <button type="button" class="game-leave" onClick={leaveTest}>
           Back to the game
         </button>
@@ -33,7 +33,7 @@ function Message() {
   const { state, reason, explanation, place, test } = status.value;
   const errors = build.value.diagnostics.filter(({ severity }) => severity === "error");
   const debug = () => reveal(place ?? { path: MAIN_FILE }, "debugger");
-  if (picker.value) {
+  if (pickingOnce.value) {
     return (
       <Hint>
         Click a pixel to find the line that drew it. <kbd>Esc</kbd> cancels.
@@ -96,12 +96,19 @@ function KeysHint({ running }: { running: boolean }) {
     );
   }
   if (inPast) {
-    return <Hint kind="news">Replaying the history. {hasKeys.value ? "Press" : "Click the game and press"} a button to take over.</Hint>;
+    return <Hint kind="news">Replaying the history. {hasKeys.value ? "Press" : "Press F6, and then"} a button to take over.</Hint>;
   }
   if (hasKeys.value) {
     return (
       <Hint kind="keys">
         The game has the keys. <kbd>Esc</kbd> gives them back.
+      </Hint>
+    );
+  }
+  if (clickPicks.value) {
+    return (
+      <Hint>
+        Click a pixel to find the line that drew it. To play, press <kbd>F6</kbd>.
       </Hint>
     );
   }

@@ -5,7 +5,7 @@ import { MAIN_FILE } from "../project/paths";
 import { project } from "../project/project";
 import { Empty } from "../ui/panels";
 import { build } from "./build";
-import { crashed, overlay, picker, pixelHandler, restart, status } from "./console";
+import { clickPicks, crashed, overlay, pickingOnce, pixelHandler, restart, status } from "./console";
 import { hasKeys, leaveGame, tookFocus } from "./focus";
 import { picture } from "./picture";
 import { controls } from "./start";
@@ -21,7 +21,7 @@ export function Screen() {
     return picture.attach(shown, stage);
   }, []);
   useSignalEffect(() => {
-    const enabled = status.value.pointer && !picker.value;
+    const enabled = status.value.pointer && !clickPicks.value;
     pointer.current?.enable(enabled);
   });
 
@@ -31,20 +31,14 @@ export function Screen() {
     return x >= 0 && x < 1 && y >= 0 && y < 1 ? [Math.floor(x * SCREEN_WIDTH), Math.floor(y * SCREEN_HEIGHT)] : null;
   };
   const press = (event: PointerEvent) => {
-    const pick = picker.peek()?.pick.bind(picker.peek()) ?? (event.altKey ? pixelHandler.peek() : null);
     const pixel = pixelAt(event);
-    if (!pick) {
+    if (!clickPicks.peek() && !event.altKey) {
       room.current?.focus();
     } else if (pixel && event.button === 0) {
       event.preventDefault();
       event.stopImmediatePropagation();
-      pick(...pixel);
-    }
-  };
-  const hover = (event: PointerEvent) => {
-    const pixel = picker.peek() && pixelAt(event);
-    if (pixel) {
-      picker.peek()?.hover?.(...pixel);
+      pickingOnce.value = false;
+      pixelHandler.peek()?.(...pixel);
     }
   };
   const blur = () => {
@@ -54,7 +48,7 @@ export function Screen() {
   return (
     <div
       ref={room}
-      class={picker.value ? "game-screen picking" : "game-screen"}
+      class={clickPicks.value ? "game-screen picking" : "game-screen"}
       role="application"
       aria-label="The game"
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the game is played with the keys
@@ -64,7 +58,6 @@ export function Screen() {
       onKeyDown={keyDown}
       onKeyUp={(event) => controls.peek()?.keyUp(event)}
       onPointerDownCapture={press}
-      onPointerMoveCapture={hover}
     >
       <div class="game-picture">
         <canvas ref={canvas} />
@@ -83,8 +76,8 @@ function keyDown(event: KeyboardEvent): void {
   event.preventDefault();
   if (event.key !== "Escape") {
     controls.peek()?.keyDown(event);
-  } else if (picker.peek()) {
-    picker.peek()?.cancel();
+  } else if (pickingOnce.peek()) {
+    pickingOnce.value = false;
   } else {
     leaveGame();
   }

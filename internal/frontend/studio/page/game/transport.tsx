@@ -4,7 +4,7 @@ import { type Command, useCommands } from "../ui/commands";
 import { Icon, icons } from "../ui/icons";
 import { showContextMenu } from "../ui/menu";
 import { confirm, notify, showDialog } from "../ui/overlays";
-import { crashed, pause, picker, pixelHandler, progress, restart, run, status, stepFrame } from "./console";
+import { crashed, pause, pickingOnce, pixelHandler, progress, restart, run, status, stepFrame } from "./console";
 import { focusGame, hasKeys, leaveGame } from "./focus";
 import { KeyList } from "./keys";
 import { muted, speaker } from "./speaker";
@@ -53,7 +53,7 @@ export function Transport() {
     title: "Find the line that drew a pixel",
     icon: drawn.pick,
     run: togglePicking,
-    pressed: !!picker.value,
+    pressed: pickingOnce.value,
     disabled: empty,
   };
   const view: Command[] = [
@@ -71,7 +71,7 @@ export function Transport() {
   useCommands("Game", [
     ...moves,
     { title: "Give the keys to the game, or take them back", keys: "F6", run: hasKeys.value ? leaveGame : focusGame },
-    { title: "Leave the game", keys: "Escape", run: picker.value ? () => picker.peek()?.cancel() : undefined },
+    { title: "Leave the game", keys: "Escape", run: pickingOnce.value ? togglePicking : undefined },
   ]);
   return (
     <Toolbar label="Game">
@@ -129,20 +129,7 @@ function Readout() {
 }
 
 function togglePicking(): void {
-  const cancel = () => {
-    picker.value = null;
-  };
-  if (picker.peek()) {
-    picker.peek()?.cancel();
-    return;
-  }
-  picker.value = {
-    cancel,
-    pick(x, y) {
-      cancel();
-      pixelHandler.peek()?.(x, y);
-    },
-  };
+  pickingOnce.value = !pickingOnce.peek();
 }
 
 function toggleFullScreen(): void {

@@ -92,6 +92,7 @@ func (c *Console) Move(ctx context.Context, plan func(*debugger.Session) (*debug
 	return c.order(ctx, func(s *debugger.Session) error {
 		motion, err := plan(s)
 		if err == nil {
+			c.input.drop()
 			c.begin(motion)
 		}
 		return err

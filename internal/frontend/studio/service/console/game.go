@@ -33,12 +33,6 @@ type game struct {
 	translated bool
 }
 
-// Loaded is the answer to a new build.
-type Loaded struct {
-	// Restart says why the game could not go on, if it could not.
-	Restart string `json:"restart"`
-}
-
 // load takes a good build.
 func (c *Console) load(next build) (Loaded, error) {
 	// See translate.
@@ -52,7 +46,7 @@ func (c *Console) load(next build) (Loaded, error) {
 		return Loaded{}, c.restart(false)
 	}
 	c.byEdit = true
-	return c.reload(c.playing || c.motion != nil || c.game.Machine.Phase == vm.HasHalted)
+	return c.reload(c.playing || c.motion != nil)
 }
 
 func (c *Console) loadTwin(number int, twin *cart.Cartridge) {
@@ -104,96 +98,6 @@ func (c *Console) adopt(g *game, t *timeline.Timeline) {
 	g.reloader.SetTwin(c.latest.twin)
 	g.Session, c.game = debugger.New(t), g
 	c.takeOver()
-}
-
-// reload moves the game into the latest build. One that stands still plays its last frame again, to show the change.
-func (c *Console) reload(run bool) (Loaded, error) {
-	old := c.game
-	m, stop := old.Machine, old.Timeline.Now()
-	// A game that has stopped inside a frame plays that one again, up to its breakpoint.
-	inFrame := m.Cycles != m.CyclesAtWait || m.Ended() || old.Stop().Reason == debugger.AtPoint
-	c.keepSave()
-	g, t, why := c.resume(!run && !inFrame)
-	if why != nil {
-		return Loaded{why.Error()}, c.restartForEdit(run)
-	}
-	c.save.layOut(c.latest.cartridge)
-	log := old.Timeline.Log()
-	t.Output = &c.output
-	if !run && !inFrame && t.Machine.Frame+1 == stop.Frame {
-		t.RunFrameWith(log.InputAt(t.Machine.Frame))
-	}
-	t.StartFrameWith(log.InputAt(t.Machine.Frame))
-	c.adopt(g, t)
-	switch {
-	case run:
-		c.runAfterEdit()
-	case inFrame:
-		c.begin(g.PlanFrames(1, debugger.Forward))
-	default:
-		c.stopped(g.Stop())
-	}
-	return Loaded{}, nil
-}
-
-// runAfterEdit is like run, but keeps the taps that came during the reload.
-func (c *Console) runAfterEdit() {
-	c.motion, _ = c.game.Plan(debugger.Continue, debugger.Forward) // only Finish can fail
-	c.playing, c.owesTurn, c.framesLeft, c.frameStart = true, false, 0, c.game.Machine.Cycles
-	c.announceRunning()
-}
-
-func (c *Console) restartForEdit(run bool) error {
-	if c.earlier == nil && c.game.Machine.CyclesAtWait != 0 && !c.game.Machine.Ended() {
-		c.earlier = c.game
-	}
-	if run {
-		err := c.powerOn(0)
-		if err == nil {
-			c.run()
-		}
-		return err
-	}
-	err := c.powerOn(isa.FramesPerSecond)
-	if err == nil {
-		c.stopped(c.game.Stop())
-	}
-	return err
-}
-
-// resume carries a game into the latest build: the one that an edit has just ended if it can, or else the present one.
-func (c *Console) resume(frameBefore bool) (*game, *timeline.Timeline, error) {
-	if c.earlier != nil {
-		if g, t, err := c.earlier.resume(c.latest.cartridge); err == nil {
-			c.earlier = nil
-			return g, t, nil
-		}
-	}
-	old := c.game
-	t, m := old.Timeline, old.Machine
-	switch {
-	case frameBefore && m.Frame > t.Start().Frame:
-		frame := m.Frame
-		t.Seek(timeline.FrameStart(frame - 1))
-		if !reload.AtWait(m) {
-			t.Seek(timeline.FrameStart(frame))
-		}
-	case m.Phase == vm.HasHalted && old.waits >= probation:
-		// It has come to its own end, and would only do so again.
-	case m.CyclesAtWait != 0 && m.CyclesAtWait == old.waitCycles:
-		t.Seek(timeline.FrameStart(old.lastWait))
-	}
-	return old.resume(c.latest.cartridge)
-}
-
-func (g *game) resume(to *cart.Cartridge) (*game, *timeline.Timeline, error) {
-	next := &game{reloader: g.reloader}
-	next.reloader.Build = reload.BuildOf(to)
-	t, err := next.reloader.Resume(g.Timeline)
-	if err == nil {
-		next.lastWait, next.waitCycles = t.Machine.Frame, t.Machine.CyclesAtWait
-	}
-	return next, t, err
 }
 
 func (c *Console) gameFrameEnded() {

@@ -44,9 +44,10 @@ type player struct {
 	// owesTurn is set if an interruption has let a frame start before the page asked for it.
 	owesTurn bool
 	// brief is set until the move has taken long enough to be announced, which its first frame does not.
-	brief      bool
-	began      time.Time
-	framesLeft int
+	brief bool
+	began time.Time
+	// freeFrames may end without a turn, so that a step over a wait is as brief as any.
+	freeFrames int
 	// frameStart is the cycle count at which the frame under way began, and cycles what the last one took.
 	frameStart, cycles uint64
 	heavy              int
@@ -57,16 +58,21 @@ type player struct {
 func (c *Console) begin(motion *debugger.Motion) {
 	m := c.session().Machine
 	c.motion, c.playing, c.owesTurn = motion, false, false
-	c.brief, c.began, c.framesLeft = true, time.Now(), 1
+	c.brief, c.began, c.freeFrames = true, time.Now(), 1
 	c.frameStart = m.Cycles - min(m.Cycles, uint64(max(0, frameBudget-m.Left)))
-	c.input.drop()
 }
 
 // run plays on, through the history if there is any ahead.
 func (c *Console) run() {
+	c.input.drop()
+	c.runOn()
+}
+
+// runOn is like run, but keeps the taps that came during a reload.
+func (c *Console) runOn() {
 	motion, _ := c.session().Plan(debugger.Continue, debugger.Forward) // only Finish can fail
 	c.begin(motion)
-	c.playing, c.framesLeft = true, 0
+	c.playing, c.freeFrames = true, 0
 	c.announceRunning()
 }
 
@@ -82,6 +88,7 @@ func (c *Console) pause() {
 func (c *Console) stepFrame() {
 	s := c.session()
 	t, m := s.Timeline, s.Machine
+	c.input.drop()
 	live, writes := c.input.take().For(s.Revision), t.Log().Writes
 	untouched := m.Cycles == m.CyclesAtWait && !m.Ended() && (len(writes) == 0 || writes[len(writes)-1].At.Frame < m.Frame)
 	if !s.InTest() && !t.InPast() && untouched && live.Pads != m.Held {
@@ -101,7 +108,10 @@ func (c *Console) proceed() {
 	stop := s.Move(untilErr{context.Background(), c.makesWay}, c.motion)
 	switch {
 	case c.motion == nil:
-		c.stopped(stop)
+		c.show(s.Machine, nil)
+		c.announce("stopped", "paused", "The test has come to its limit of frames or cycles without ending.", c.PlaceOf(s, s.Scope().PC))
+	case stop.Reason == debugger.RecordingEnd && c.playing:
+		c.runOn() // a session takes the history that was ahead of it for a recording
 	case stop.Reason != debugger.Interrupted:
 		c.motion = nil
 		c.playing = c.playing && s.Machine.Ended()
@@ -134,10 +144,10 @@ func (w window) NextFrame(_ context.Context, m *vm.Machine) vm.Input {
 	w.cycles, w.frameStart = m.Cycles-min(m.Cycles, w.frameStart), m.Cycles
 	// A test runs at full speed the first time, as it does in the list of tests.
 	paced := !s.InTest() || s.Timeline.InPast()
-	w.frameEnded(m, paced && w.framesLeft == 0)
+	w.frameEnded(m, paced && w.freeFrames == 0)
 	switch {
-	case w.framesLeft > 0:
-		w.framesLeft--
+	case w.freeFrames > 0:
+		w.freeFrames--
 	case paced:
 		w.announceRunning()
 		w.awaitTurn()

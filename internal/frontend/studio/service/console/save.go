@@ -6,6 +6,8 @@ import (
 	"kocka/cart"
 	"kocka/internal/frontend/studio/service"
 	"kocka/internal/runner/savefile"
+	"kocka/timeline"
+	"kocka/vm/isa"
 )
 
 // saveInterval is how many frames pass between two looks at SAVE.
@@ -18,6 +20,18 @@ type keptSave struct{ savefile.Save }
 func (s *keptSave) layOut(c *cart.Cartridge) []byte {
 	s.Save = s.For(c)
 	return slices.Clone(s.Data[:])
+}
+
+// follow moves the save into the build of a console that has been carried there, and gives
+// that the values of the variables that have come back, which only the save still has.
+func (s *keptSave) follow(from *cart.Cartridge, t *timeline.Timeline) {
+	to := t.Machine.Cartridge()
+	carried := savefile.Carry(s.Data[:], from, to)
+	for i, kept := range s.layOut(to) {
+		if kept != carried[i] {
+			t.Write(timeline.Write{Addr: isa.Save + isa.Addr(i), Data: []byte{kept}})
+		}
+	}
 }
 
 // keepSave tells the page if the game has changed SAVE.

@@ -43,8 +43,8 @@ func (c *Console) stopped(stop debugger.Stop) {
 	s := c.session()
 	reason, explanation := reasons[stop.Reason], s.Explain(stop)
 	switch {
-	case stop.Reason == debugger.Interrupted:
-		explanation = ""
+	case stop.Reason == debugger.Interrupted, stop.Reason == debugger.Stepped && c.byEdit:
+		reason, explanation = "paused", ""
 	case stop.Reason == debugger.Halted && s.InTest():
 		reason = "testPassed"
 	}
