@@ -39,6 +39,10 @@ func runStudio(ctx *cli.Context) error {
 	case exports && target == "", ctx.NArg() == 1 && ctx.Args().First() == "":
 		return launch.Usage("the folder's name is empty")
 	}
+	address, err := studio.ParseAddress(ctx.String("listen"))
+	if err != nil {
+		return err
+	}
 	site, err := studio.Built()
 	if err != nil {
 		return err
@@ -53,7 +57,7 @@ func runStudio(ctx *cli.Context) error {
 	running, stop := signal.NotifyContext(ctx.Context, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	return site.Run(running, studio.Options{
-		Folder: cmp.Or(ctx.Args().First(), "."), Listen: ctx.String("listen"), OpenBrowser: !ctx.Bool("no-browser"),
+		Folder: cmp.Or(ctx.Args().First(), "."), Listen: address, OpenBrowser: !ctx.Bool("no-browser"),
 		Link: ctx.App.Writer, Notes: os.Stderr,
 	})
 }

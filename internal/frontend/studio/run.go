@@ -27,9 +27,8 @@ import (
 
 // Options say how to serve a folder.
 type Options struct {
-	Folder string
-	// Listen is HOST, HOST:PORT or :PORT, and may be empty.
-	Listen      string
+	Folder      string
+	Listen      Address
 	OpenBrowser bool
 	// Link gets the link and nothing else, and Notes what is said to the author.
 	Link, Notes io.Writer
@@ -37,10 +36,6 @@ type Options struct {
 
 // Run serves the site and a folder until the context ends. A folder that is missing or empty gets the starter game.
 func (s Site) Run(ctx context.Context, o Options) error {
-	host, port, err := parseListen(o.Listen)
-	if err != nil {
-		return err
-	}
 	if err := prepare(o.Folder, o.Notes); err != nil {
 		return err
 	}
@@ -48,7 +43,7 @@ func (s Site) Run(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	listener, err := listen(host, port, opened.ID(), o.Notes)
+	listener, err := o.Listen.listen(opened.ID(), o.Notes)
 	if err != nil {
 		return err
 	}
@@ -86,9 +81,12 @@ func prepare(path string, notes io.Writer) error {
 	return nil
 }
 
-// parseListen returns a loopback address, and a port, which is empty if none was given.
-func parseListen(text string) (host, port string, err error) {
-	host, port, err = net.SplitHostPort(text)
+// Address is a place on loopback. Without a port, it stands for the folder's usual one.
+type Address struct{ host, port string }
+
+// ParseAddress reads HOST, HOST:PORT, :PORT or nothing.
+func ParseAddress(text string) (Address, error) {
+	host, port, err := net.SplitHostPort(text)
 	if err != nil {
 		host = strings.Trim(text, "[]")
 	}
@@ -96,12 +94,12 @@ func parseListen(text string) (host, port string, err error) {
 		host = "127.0.0.1"
 	}
 	if address, err := netip.ParseAddr(host); err != nil || !address.IsLoopback() {
-		return "", "", launch.Usagef("--listen is %q, but the studio listens only on this computer: use 127.0.0.1, ::1 or localhost, with a port if you like", text)
+		return Address{}, launch.Usagef("--listen is %q, but the studio listens only on this computer: use 127.0.0.1, ::1 or localhost, with a port if you like", text)
 	}
 	if _, err := strconv.ParseUint(cmp.Or(port, "0"), 10, 16); err != nil {
-		return "", "", launch.Usagef("--listen has the port %q, not a number from 0 to 65535", port)
+		return Address{}, launch.Usagef("--listen has the port %q, not a number from 0 to 65535", port)
 	}
-	return host, port, nil
+	return Address{host, port}, nil
 }
 
 // A browser keeps unsaved work for each port apart, so a folder must get the same port at each start.
@@ -112,13 +110,13 @@ const (
 	portTries = 20
 )
 
-func listen(host, port, folderID string, notes io.Writer) (listener net.Listener, err error) {
-	if port != "" {
-		return net.Listen("tcp", net.JoinHostPort(host, port))
+func (a Address) listen(folderID string, notes io.Writer) (listener net.Listener, err error) {
+	if a.port != "" {
+		return net.Listen("tcp", net.JoinHostPort(a.host, a.port))
 	}
 	usual := firstPort + int(crc32.ChecksumIEEE([]byte(folderID))%numPorts)
 	for try := range portTries {
-		if listener, err = net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(usual+try))); err != nil {
+		if listener, err = net.Listen("tcp", net.JoinHostPort(a.host, strconv.Itoa(usual+try))); err != nil {
 			continue
 		}
 		if try > 0 {

@@ -19,7 +19,7 @@ func start(t *testing.T, dir string) (link, notes string, stop func()) {
 	var said strings.Builder
 	ended := make(chan error, 1)
 	go func() {
-		err := testSite.Run(ctx, Options{Folder: dir, Link: printer, Notes: &said})
+		err := testSite.Run(ctx, Options{Folder: dir, Listen: Address{host: "127.0.0.1"}, Link: printer, Notes: &said})
 		printer.CloseWithError(err)
 		ended <- err
 	}()
@@ -76,8 +76,8 @@ func TestItListensOnlyOnLoopback(t *testing.T) {
 		"": "127.0.0.1 ", ":0": "127.0.0.1 0", "localhost:80": "127.0.0.1 80", "127.0.0.2": "127.0.0.2 ", "::1": "::1 ", "[::1]": "::1 ", "[::1]:5": "::1 5",
 		"0.0.0.0:80": " ", "[::]:80": " ", "192.0.2.1": " ", "other.test:80": " ", "8080": " ", ":http": " ", ":65536": " ",
 	} {
-		if host, port, err := parseListen(text); host+" "+port != want || (err != nil) != (want == " ") {
-			t.Errorf("%q gives %q, %q and %v", text, host, port, err)
+		if a, err := ParseAddress(text); a.host+" "+a.port != want || (err != nil) != (want == " ") {
+			t.Errorf("%q gives %q and %v", text, a, err)
 		}
 	}
 }

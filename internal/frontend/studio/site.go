@@ -7,6 +7,8 @@ import (
 	"errors"
 	"io/fs"
 	"strings"
+
+	"kocka/internal/frontend/web"
 )
 
 //go:embed all:built
@@ -23,6 +25,8 @@ const (
 	indexFile = "index.html"
 	// homeFile tells the page where its projects are kept.
 	homeFile = "home.json"
+	// playerFile is fetched by page/export, and not before.
+	playerFile = "player.blank"
 )
 
 // Built returns the site that is in this program.
@@ -36,6 +40,9 @@ func Built() (Site, error) {
 	})
 	if site[indexFile] == nil {
 		return nil, ErrNotBuilt
+	}
+	if player, err := web.Blank(); err == nil { // without it, the page says so when it is needed
+		site[playerFile] = player
 	}
 	return site, err
 }

@@ -32,7 +32,7 @@ func fileOf(t testing.TB, c *cart.Cartridge) string {
 }
 
 func TestABuildWithoutTheEngineSaysHowToGetIt(t *testing.T) {
-	if _, err := render(fstest.MapFS{}, "", config{}); !errors.Is(err, ErrNotBuilt) || !strings.Contains(err.Error(), "`make`") {
+	if _, err := render(fstest.MapFS{}, false); !errors.Is(err, ErrNotBuilt) || !strings.Contains(err.Error(), "`make`") {
 		t.Errorf("the error is %v", err)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"kocka/internal/files"
+	"kocka/internal/frontend/web/blank"
 	"kocka/internal/runner/launch"
 	"kocka/internal/runner/savefile"
 )
@@ -32,7 +33,7 @@ func ExportFile(c launch.Config, path string, strip bool) error {
 		save = save.For(recording.Cartridge)
 		recording.Boot.Save = save.Data[:]
 	}
-	game := config{RandomSeed: isNew && !c.SeedGiven}
+	game := blank.Game{Title: recording.Cartridge.Title, RandomSeed: isNew && !c.SeedGiven}
 	if isNew && c.Boot.Defects == nil {
 		game.SaveName = recording.Cartridge.ID
 	}
@@ -42,21 +43,22 @@ func ExportFile(c launch.Config, path string, strip bool) error {
 	if strip {
 		recording.Cartridge = recording.Cartridge.Stripped()
 	}
-	if game.Game, err = recording.Encode(); err != nil {
+	if game.Recording, err = recording.Encode(); err != nil {
 		return err
 	}
-	page, err := render(built, recording.Cartridge.Title, game)
+	page, err := Blank()
 	if err != nil {
 		return err
 	}
-	return files.Write(path, page)
+	return files.Write(path, game.Fill(page))
 }
 
 // Lobby returns the handler of the page that joins a host's game. Anyone may
 // fetch it, so it holds nothing of the cartridge. If there is no such page, the
 // error says why, and so does the handler.
 func Lobby() (http.Handler, error) {
-	page, err := render(built, "", config{})
+	page, err := render(built, true)
+	page = blank.Game{}.Fill(page)
 	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		if err != nil {
 			http.Error(w, "This host has no web player. Join it with `kocka join`.", http.StatusNotImplemented)

@@ -17,6 +17,7 @@ import (
 
 	"kocka/internal/frontend/player"
 	"kocka/internal/frontend/player/controls"
+	"kocka/internal/frontend/web/blank"
 )
 
 //go:embed all:built
@@ -29,31 +30,29 @@ var sources embed.FS
 var ErrNotBuilt = errors.New("this kocka was built without the web player; " +
 	"run `make` in its source folder (or `make web` before `go build`) to get one that has it")
 
-// config is what the page's scripts are told.
+// config is what the page's scripts are told. Package blank replaces its last field.
 type config struct {
-	Engine string `json:"engine"`
-	// Game is nil in the page that joins an online game.
-	Game []byte `json:"game"`
-	// RandomSeed takes a new seed at each visit.
-	RandomSeed bool `json:"randomSeed"`
-	// SaveName names the save in the browser's storage. Without one, none is kept.
-	SaveName string                   `json:"saveName"`
+	Engine   string                   `json:"engine"`
 	Controls controls.BrowserBindings `json:"controls"`
+	Game     string                   `json:"game"`
 }
 
-// render fills the page in. The title is the only text of a cartridge in it, and the template escapes it.
-func render(engine fs.FS, title string, c config) ([]byte, error) {
+// Blank returns the player's page, for [blank.Game.Fill].
+func Blank() ([]byte, error) { return render(built, false) }
+
+// render makes a blank page. Only one that joins an online game may use the network.
+func render(engine fs.FS, joins bool) ([]byte, error) {
 	glue, noGlue := fs.ReadFile(engine, "built/wasm_exec.js")
 	bundle, noBundle := fs.ReadFile(engine, "built/page.js")
 	wasm, noWasm := fs.ReadFile(engine, "built/engine.wasm.gz")
 	if errors.Join(noGlue, noBundle, noWasm) != nil {
 		return nil, ErrNotBuilt
 	}
-	c.Engine, c.Controls = base85(wasm), controls.ForBrowser()
+	c := config{base85(wasm), controls.ForBrowser(), blank.GameMark}
 	script := string(glue) + "\n" + string(bundle)
 	style := source("page.css") + source("touch.css") + source("runs.css")
 	policy := fmt.Sprintf("default-src 'none'; script-src %s 'wasm-unsafe-eval'; style-src %s; img-src data:; base-uri 'none'; form-action 'none'", hash(script), hash(style))
-	if c.Game == nil {
+	if joins {
 		policy += "; connect-src 'self'"
 	}
 	var page bytes.Buffer
@@ -63,7 +62,7 @@ func render(engine fs.FS, title string, c config) ([]byte, error) {
 		Style         template.CSS
 		Script        template.JS
 		Config        config
-	}{title, policy, icon(), template.CSS(style), template.JS(script), c})
+	}{blank.TitleMark, policy, icon(), template.CSS(style), template.JS(script), c})
 	return page.Bytes(), err
 }
 

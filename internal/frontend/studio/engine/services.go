@@ -6,6 +6,7 @@ import (
 	"kocka/internal/frontend/studio/service"
 	"kocka/internal/frontend/studio/service/build"
 	"kocka/internal/frontend/studio/service/console"
+	"kocka/internal/frontend/studio/service/export"
 	"kocka/internal/frontend/studio/service/loading"
 	"kocka/internal/frontend/studio/service/pictures"
 	"kocka/internal/frontend/studio/service/templates"
@@ -13,6 +14,7 @@ import (
 
 // register adds every service. None may start work before its first call, as each worker uses only a few.
 func register(e *service.Engine) {
+	export.Register(e)
 	loading.Register(e)
 	templates.Register(e)
 	build.Register(e)
