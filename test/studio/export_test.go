@@ -60,6 +60,7 @@ func TestExportGivesWhatTheCommandsGive(t *testing.T) {
 func TestTheStaticSiteExportsAPage(t *testing.T) {
 	s := openStaticStudio(browser.Chromium(t))
 	s.Click("label=New game")
+	s.Click("text=Create")
 	s.awaitStart()
 	page, _ := s.exportAs("Web page (.html)")
 	s.Navigate("file://" + page)
