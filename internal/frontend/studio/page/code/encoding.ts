@@ -74,5 +74,9 @@ export function edited(file: TextFile, edits: readonly Edit[]): TextFile {
 
 /** Small edits that turn one text into another. */
 export function editsBetween(before: string, after: string): Edit[] {
-  return diff(before, after, { scanLimit: 5000 }).map(({ fromA, toA, fromB, toB }) => ({ from: fromA, to: toA, insert: after.slice(fromB, toB) }));
+  return diff(before, after, { scanLimit: 5000 }).map(({ fromA, toA, fromB, toB }) => ({
+    from: fromA,
+    to: toA,
+    insert: after.slice(fromB, toB),
+  }));
 }

@@ -21,7 +21,13 @@ export async function newFile(folder = ""): Promise<void> {
     const pane = editor.replace(/^./, (first) => first.toUpperCase());
     return project.refusePath(pathFor(name)) || (editor === "code" ? "" : `Make such a file in the ${pane} pane.`);
   };
-  const name = await ask({ title: folder ? `New file in ${folder}` : "New file", label: "Name", action: "Create", value: "untitled.kasm", refuse });
+  const name = await ask({
+    title: folder ? `New file in ${folder}` : "New file",
+    label: "Name",
+    action: "Create",
+    value: "untitled.kasm",
+    refuse,
+  });
   if (name) {
     const path = pathFor(name);
     project.write(path, "");

@@ -46,7 +46,9 @@ async function checkProject(sources: string[]): Promise<void> {
     return;
   }
   problems.value = found.diagnostics.flatMap(({ uri, diagnostics }) =>
-    diagnostics.map((d): Problem => ({ ...d, path: pathOf(uri), severity: d.severity === 1 ? "error" : "warning", message: d.message as string })),
+    diagnostics.map(
+      (d): Problem => ({ ...d, path: pathOf(uri), severity: d.severity === 1 ? "error" : "warning", message: d.message as string }),
+    ),
   );
   inputs.value = new Set(found.inputs);
   unusedSources.value = project.paths.peek().filter((path) => isSource(path) && !found.inputs.includes(path));

@@ -83,7 +83,7 @@ export const kasm = StreamLanguage.define<Context>({
     commentTokens: { line: ";" },
     closeBrackets: { brackets: ["(", "[", "{", '"'], stringPrefixes: ["f"] },
     // One more letter makes a keyword a name again, as in "end_frame".
-    indentOnInput: /^\s*(?:(?:end|else|case).?|\.[\p{L}\p{M}\d_]+:|})$/iu,
+    indentOnInput: /^\s*(?:(?:end|else|case).?|\.[\p{L}\p{M}\d_]+:|\})$/iu,
   },
 });
 
@@ -118,7 +118,9 @@ export const closeBlock: StateCommand = ({ state, dispatch }) => {
   const next = line.number < doc.lines ? doc.line(line.number + 1) : undefined;
   if (roleOf(line.text) !== "closes" || next?.text !== line.text) return false;
   const changes = { from: next.from, to: next.to, insert: margin };
-  dispatch(state.update({ changes, selection: EditorSelection.cursor(next.from + margin.length), scrollIntoView: true, userEvent: "input" }));
+  dispatch(
+    state.update({ changes, selection: EditorSelection.cursor(next.from + margin.length), scrollIntoView: true, userEvent: "input" }),
+  );
   return true;
 };
 

@@ -71,7 +71,22 @@ function Bar() {
   const tutorial = { title: "Tutorial", icon: bookIcon, run: () => openManual("tutorial") };
   useCommands("Files and tests", [files, runAll]);
   const openMenu = (event: MouseEvent) =>
-    showContextMenu(event, [c.file, c.symbol, c.line, c.definition, c.uses, "-", c.find, c.search, "-", c.rename, c.format, c.comment, c.fold, c.unfold]);
+    showContextMenu(event, [
+      c.file,
+      c.symbol,
+      c.line,
+      c.definition,
+      c.uses,
+      "-",
+      c.find,
+      c.search,
+      "-",
+      c.rename,
+      c.format,
+      c.comment,
+      c.fold,
+      c.unfold,
+    ]);
   return (
     <div class="code-bar">
       <ToolButton command={files} />
@@ -110,7 +125,9 @@ function Side() {
       <Tabs label="Beside the code" tabs={tabs} chosen={sideTab}>
         {sideTab.value === "output" && <ClearOutput />}
       </Tabs>
-      <div class="column grow code-side"><Chosen /></div>
+      <div class="column grow code-side">
+        <Chosen />
+      </div>
     </>
   );
 }

@@ -66,10 +66,24 @@ async function pick(title: string, coming: Promise<Choice[]>): Promise<void> {
     const found = matches();
     return (
       <div class="picker column">
-        <input aria-label={title} placeholder="Type a part of its name" spellcheck={false} onKeyDown={steer} onInput={(event) => type(event.currentTarget.value)} />
+        <input
+          aria-label={title}
+          placeholder="Type a part of its name"
+          spellcheck={false}
+          onKeyDown={steer}
+          onInput={(event) => type(event.currentTarget.value)}
+        />
         <div ref={list} class="scroll" role="listbox">
           {found.map(({ name, note, place }, i) => (
-            <button key={note + name} type="button" role="option" class="item" tabIndex={-1} aria-selected={i === index.value} onClick={() => close(place)}>
+            <button
+              key={note + name}
+              type="button"
+              role="option"
+              class="item"
+              tabIndex={-1}
+              aria-selected={i === index.value}
+              onClick={() => close(place)}
+            >
               <span class="mono grow clip">{name}</span>
               <span class="faint">{note}</span>
             </button>
@@ -87,7 +101,11 @@ async function pick(title: string, coming: Promise<Choice[]>): Promise<void> {
 
 async function files(): Promise<Choice[]> {
   await loadLibrary();
-  return [...project.paths.value, ...Object.keys(library.value ?? {})].map((path) => ({ name: baseName(path), note: folderOf(path), place: { path } }));
+  return [...project.paths.value, ...Object.keys(library.value ?? {})].map((path) => ({
+    name: baseName(path),
+    note: folderOf(path),
+    place: { path },
+  }));
 }
 
 /** Those of the file on show come first, and the library's last. */

@@ -20,7 +20,7 @@ const sample = `test func "two and two"
     expect 2 + 2 == 4
 end`;
 
-export const runAll: Command = { title: "Run all tests", icon: icons.play, keys: "F7", run: () => runTests() };
+export const runAll: Command = { title: "Run all tests", icon: icons.play, keys: "Alt+T", run: () => runTests() };
 
 /** The test that was clicked. Its output is shown even if it has passed. */
 const chosen = signal("");
@@ -55,7 +55,9 @@ export function TestsTab() {
       <Empty>Checking the project…</Empty>
     );
   }
-  const failedFirst = tests.value.toSorted((a, b) => Number(!outcomes.value.get(a.name)?.failure) - Number(!outcomes.value.get(b.name)?.failure));
+  const failedFirst = tests.value.toSorted(
+    (a, b) => Number(!outcomes.value.get(a.name)?.failure) - Number(!outcomes.value.get(b.name)?.failure),
+  );
   const toggleCoverage = () => {
     showsCoverage.value = !showsCoverage.value;
   };
@@ -64,7 +66,9 @@ export function TestsTab() {
       <div class="side-bar">
         <ToolButton labelled command={running.value ? { title: "Stop the tests", icon: icons.stop, run: stopTests } : runAll} />
         <span class="grow clip faint test-summary">{summary()}</span>
-        <ToolButton command={{ title: "Show coverage in the margin", icon: coverageIcon, pressed: showsCoverage.value, run: toggleCoverage }} />
+        <ToolButton
+          command={{ title: "Show coverage in the margin", icon: coverageIcon, pressed: showsCoverage.value, run: toggleCoverage }}
+        />
       </div>
       <div class="scroll tests">
         {runError.value && <p class="alarm">The tests cannot run: {runError.value}</p>}
@@ -116,7 +120,13 @@ function Coverage() {
         {percentage(files)}% of the lines were run by {run.names.length > 0 ? `"${run.names[0]}"` : "the tests"}
       </h4>
       {files.map((file) => (
-        <button key={file.path} type="button" class="item" title="Go to the first line that was not run" onClick={() => goToLine(run, file.path, file.missed[0] ?? 1)}>
+        <button
+          key={file.path}
+          type="button"
+          class="item"
+          title="Go to the first line that was not run"
+          onClick={() => goToLine(run, file.path, file.missed[0] ?? 1)}
+        >
           <span class="grow clip">{file.path}</span>
           <span class="cost">
             {file.reached.length} of {file.reached.length + file.missed.length}

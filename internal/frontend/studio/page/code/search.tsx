@@ -96,7 +96,9 @@ export function SearchTab() {
   };
   const all = uses.value?.matches ?? textMatches.value;
   const matches = all.slice(0, MOST_MATCHES);
-  const count = uses.value ? `${counted(all.length, "use")} of the name` : `${all.length > MOST_MATCHES ? "First " : ""}${counted(matches.length, "result")}`;
+  const count = uses.value
+    ? `${counted(all.length, "use")} of the name`
+    : `${all.length > MOST_MATCHES ? "First " : ""}${counted(matches.length, "result")}`;
   return (
     <>
       <div class="side-bar">
@@ -116,11 +118,27 @@ export function SearchTab() {
           }}
         />
         {query.value && <span class="faint">{count}</span>}
-        <ToolButton command={{ title: "Match case", icon: "M1.5 12.5 5 3.5l3.5 9M2.7 9.5h4.6M14 7.5v5M14 10a2 2.5 0 1 1-4 0 2 2.5 0 0 1 4 0", pressed: matchCase.value, run: () => change(matchCase, !matchCase.value) }} />
-        <ToolButton command={{ title: "Whole words", icon: "M1.5 11v2.5h13V11M4 4l2 6 2-4.5 2 4.5 2-6", pressed: wholeWord.value, run: () => change(wholeWord, !wholeWord.value) }} />
+        <ToolButton
+          command={{
+            title: "Match case",
+            icon: "M1.5 12.5 5 3.5l3.5 9M2.7 9.5h4.6M14 7.5v5M14 10a2 2.5 0 1 1-4 0 2 2.5 0 0 1 4 0",
+            pressed: matchCase.value,
+            run: () => change(matchCase, !matchCase.value),
+          }}
+        />
+        <ToolButton
+          command={{
+            title: "Whole words",
+            icon: "M1.5 11v2.5h13V11M4 4l2 6 2-4.5 2 4.5 2-6",
+            pressed: wholeWord.value,
+            run: () => change(wholeWord, !wholeWord.value),
+          }}
+        />
       </div>
       {matches.length === 0 ? (
-        <Empty>{query.value ? "No file has that text." : "Find text in all the files. In the editor, Shift+F12 finds the uses of a name."}</Empty>
+        <Empty>
+          {query.value ? "No file has that text." : "Find text in all the files. In the editor, Shift+F12 finds the uses of a name."}
+        </Empty>
       ) : (
         <div class="scroll matches">
           {matches.map((match, i) => (

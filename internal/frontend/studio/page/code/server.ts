@@ -102,7 +102,10 @@ const lspClient = new LSPClient({
   workspace: (client) => new NoWorkspace(client),
   // The server escapes a project's comments. This is the second lock.
   sanitizeHTML: (html) =>
-    DOMPurify.sanitize(html, { ALLOWED_TAGS: ["p", "br", "pre", "code", "span", "em", "strong", "ul", "ol", "li"], ALLOWED_ATTR: ["class"] }),
+    DOMPurify.sanitize(html, {
+      ALLOWED_TAGS: ["p", "br", "pre", "code", "span", "em", "strong", "ul", "ol", "li"],
+      ALLOWED_ATTR: ["class"],
+    }),
 });
 
 export function client(): LSPClient {

@@ -42,7 +42,8 @@ const wordEnd = /[\p{L}\p{M}\d_]*$/u;
 /** Offers nothing unasked within a number, or where a new name is being made up. */
 const completions: CompletionSource = async (context) => {
   const before = context.matchBefore(/.*/)?.text ?? "";
-  const naming = /^\s*(proc|func|macro|struct|const|var|save|data|asset|local|for)\s+[^\s:=(,]*$|^\s*(enum\s[^=]*|(proc|func|macro)\s.*[(,]\s*[^\s:,()]*)$/i;
+  const naming =
+    /^\s*(proc|func|macro|struct|const|var|save|data|asset|local|for)\s+[^\s:=(,]*$|^\s*(enum\s[^=]*|(proc|func|macro)\s.*[(,]\s*[^\s:,()]*)$/i;
   if (!context.explicit && (naming.test(before) || /(^|[^\p{L}\p{M}\d_])\d[\w.]*$/u.test(before))) {
     return null;
   }
@@ -79,7 +80,10 @@ const tab: Command = (view) => {
 const studioKeys = ["Mod-Enter", "Alt-ArrowLeft", "Alt-ArrowRight"];
 
 function foldMarker(open: boolean): HTMLElement {
-  return Object.assign(document.createElement("span"), { className: open ? "fold-marker open" : "fold-marker", title: open ? "Fold" : "Unfold" });
+  return Object.assign(document.createElement("span"), {
+    className: open ? "fold-marker open" : "fold-marker",
+    title: open ? "Fold" : "Unfold",
+  });
 }
 
 const forText: Extension = [

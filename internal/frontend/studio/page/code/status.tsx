@@ -60,13 +60,20 @@ export function Status() {
   const warnings = useComputed(() => problems.value.length - errorCount.value).value;
   const here = problems.value.find(({ path, range }) => path === buffer?.path && range.start.line + 1 === line?.number);
   const covered = coverage.value?.files.filter(({ path }) => path === buffer?.path) ?? [];
-  const counts = [errorCount.value && counted(errorCount.value, "error"), warnings && counted(warnings, "warning")].filter(Boolean).join(", ");
+  const counts = [errorCount.value && counted(errorCount.value, "error"), warnings && counted(warnings, "warning")]
+    .filter(Boolean)
+    .join(", ");
   const showProblems = () => {
     sideTab.value = "problems";
   };
   return (
     <StatusLine>
-      <button type="button" class={`status-button ${errorCount.value ? "error" : warnings ? "warning" : ""}`} data-checked={upToDate.value} onClick={showProblems}>
+      <button
+        type="button"
+        class={`status-button ${errorCount.value ? "error" : warnings ? "warning" : ""}`}
+        data-checked={upToDate.value}
+        onClick={showProblems}
+      >
         <Icon path={errorCount.value ? errorIcon : warnings ? icons.warning : inputs.value ? icons.check : icons.more} />
         {counts || (inputs.value ? "No problems" : "Checking")}
       </button>

@@ -39,7 +39,13 @@ export function FileTabs() {
   useLayoutEffect(() => void element.current?.querySelector(".chosen")?.scrollIntoView({ block: "nearest", inline: "nearest" }));
   const hasTwin = (path: string) => tabs.value.some((other) => other !== path && baseName(other) === baseName(path));
   return (
-    <div ref={element} class="file-tabs" role="tablist" aria-label="Open files" onWheel={(event) => event.currentTarget.scrollBy(event.deltaY, 0)}>
+    <div
+      ref={element}
+      class="file-tabs"
+      role="tablist"
+      aria-label="Open files"
+      onWheel={(event) => event.currentTarget.scrollBy(event.deltaY, 0)}
+    >
       {tabs.value.map((path) => (
         <div key={path} class={path === shown.code.value ? "file-tab chosen" : "file-tab"}>
           <button

@@ -2,7 +2,7 @@ import { signal, useSignalEffect } from "@preact/signals";
 import { baseName, folderOf, MAIN_FILE } from "../project/paths";
 import { project } from "../project/project";
 import { editorOf, reveal, shown } from "../shell/navigation";
-import { chooseFiles, importFiles } from "../store/import";
+import { chooseFiles, droppedFiles, importFiles } from "../store/import";
 import type { Command } from "../ui/commands";
 import { download } from "../ui/download";
 import { Icon, icons } from "../ui/icons";
@@ -105,7 +105,7 @@ function Row({ path }: { path: string }) {
   };
   const drop = (event: DragEvent) => {
     event.preventDefault();
-    void importFiles([...(event.dataTransfer?.files ?? [])], folderOf(path));
+    void droppedFiles(event.dataTransfer as DataTransfer).then((files) => importFiles(files, folderOf(path)));
   };
   const openMenu = (event: MouseEvent) => showContextMenu(event, menuOf(path));
   return (

@@ -11,5 +11,5 @@ export const words = {
   typePrefix: /^(?:pool|ref)$/i,
   connective: /^(?:and|in|not|or)$/i,
   /** What may follow a keyword at the start of a line. Before anything else, the word is a name. */
-  afterKeyword: new RegExp("^(?![.\\[]|\\s*(?:[:,]|(?:[-+*/%&|^]|<<|>>)?=(?!=)))"),
+  afterKeyword: /^(?![.[]|\s*(?:[:,]|(?:[-+*/%&|^]|<<|>>)?=(?!=)))/,
 };

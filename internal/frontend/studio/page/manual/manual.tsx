@@ -98,11 +98,32 @@ export function Manual() {
             </option>
           ))}
         </select>
-        <button type="button" class="tool" title="Sections" aria-label="Sections" disabled={searching || sections.length === 0} onClick={(event) => showContextMenu(event, sections)}>
+        <button
+          type="button"
+          class="tool"
+          title="Sections"
+          aria-label="Sections"
+          disabled={searching || sections.length === 0}
+          onClick={(event) => showContextMenu(event, sections)}
+        >
           <Icon path={listIcon} />
         </button>
-        <input class="grow" type="search" aria-label="Search the manual" placeholder="Search the manual" spellcheck={false} value={query.value} onInput={(event) => type(event.currentTarget.value)} />
-        <ToolButton command={isBeside.value ? { title: "Put the manual under the game", icon: icons.close, run: togglePlace } : { title: "Read beside the code", icon: enlargeIcon, run: togglePlace }} />
+        <input
+          class="grow"
+          type="search"
+          aria-label="Search the manual"
+          placeholder="Search the manual"
+          spellcheck={false}
+          value={query.value}
+          onInput={(event) => type(event.currentTarget.value)}
+        />
+        <ToolButton
+          command={
+            isBeside.value
+              ? { title: "Put the manual under the game", icon: icons.close, run: togglePlace }
+              : { title: "Read beside the code", icon: enlargeIcon, run: togglePlace }
+          }
+        />
       </div>
       {parts instanceof Error && <Empty title="The page cannot be loaded">{parts.message}</Empty>}
       {ready.length > 0 && (searching ? <Hits parts={ready} /> : <Page key={page} parts={ready} spot={wanted.value} />)}
@@ -128,7 +149,9 @@ function Page({ parts, spot }: { parts: Part[]; spot: Spot }) {
     const section = sections().find(({ dataset }) => dataset.anchor === anchor);
     const lines = [...(section?.querySelectorAll<HTMLElement>("h2, h3, h4, p, li, tr, pre") ?? [])];
     const textOf = (line: HTMLElement) => line.textContent?.toLowerCase() ?? "";
-    const found = sought ? (lines.find((line) => textOf(line).startsWith(sought)) ?? lines.find((line) => textOf(line).includes(sought))) : undefined;
+    const found = sought
+      ? (lines.find((line) => textOf(line).startsWith(sought)) ?? lines.find((line) => textOf(line).includes(sought)))
+      : undefined;
     page.scrollTop = section ? section.offsetTop + passed * section.offsetHeight : 0;
     found?.scrollIntoView({ block: "start" });
     found?.animate({ background: ["#ffd64240", "transparent"] }, 2500);

@@ -37,7 +37,10 @@ export function parse(page: string, markdown: string): Part[] {
     const last = parts.at(-1);
     if (token.type === "heading") {
       const title: string = token.text.replace(/`|\]\(.*?\)|\[/g, "");
-      const anchor = title.toLowerCase().replace(/[^\p{L}\d _-]/gu, "").replaceAll(" ", "-");
+      const anchor = title
+        .toLowerCase()
+        .replace(/[^\p{L}\d _-]/gu, "")
+        .replaceAll(" ", "-");
       const twins = taken.get(anchor) ?? 0;
       taken.set(anchor, twins + 1);
       parts.push({ page, anchor: twins ? `${anchor}-${twins}` : anchor, title, depth: token.depth, tokens: [token], text: "" });
@@ -74,7 +77,11 @@ const MOST_HITS = 40;
 export function search(parts: readonly Part[], query: string): Hit[] {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   const hasAll = (text: string) => words.every((word) => text.toLowerCase().includes(word));
-  const defines = (line: string) => line.toLowerCase().replace(/^[|\-\s`*]+/, "").startsWith(words[0] ?? "");
+  const defines = (line: string) =>
+    line
+      .toLowerCase()
+      .replace(/^[|\-\s`*]+/, "")
+      .startsWith(words[0] ?? "");
   return parts
     .filter((part) => hasAll(`${part.title} ${part.text}`))
     .map((part) => {
@@ -82,7 +89,10 @@ export function search(parts: readonly Part[], query: string): Hit[] {
       const fitting = lines.filter(hasAll);
       const definition = fitting.find((line) => /^[|-]/.test(line) && defines(line));
       const line = definition ?? fitting[0] ?? lines[0] ?? "";
-      const excerpt = line.replace(/\[([^\]]*)\]\([^)]*\)/g, "$1").replace(/`|\*\*|^[|-] | \|$/g, "").replaceAll(" | ", " – ");
+      const excerpt = line
+        .replace(/\[([^\]]*)\]\([^)]*\)/g, "$1")
+        .replace(/`|\*\*|^[|-] | \|$/g, "")
+        .replaceAll(" | ", " – ");
       return { part, excerpt, rank: hasAll(part.title) ? 0 : definition ? 1 : fitting.length > 0 ? 2 : 3 };
     })
     .sort((a, b) => a.rank - b.rank)
