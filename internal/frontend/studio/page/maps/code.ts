@@ -1,0 +1,198 @@
+// The project's source, as the Maps pane reads and changes it.
+
+import { batch, computed } from "@preact/signals";
+import { addLoadingLines, freeName, type LoadingLines, surveySource } from "../project/loading";
+import { extensionOf, MAIN_FILE, relativePath, stemOf } from "../project/paths";
+import { project } from "../project/project";
+import { reveal } from "../shell/navigation";
+import { notify } from "../ui/overlays";
+import { memoized } from "./format/part";
+import { type Layer, pixelSize, type TileMap } from "./model/map";
+import { applied, codeOf, constantsIn, type Edit, enumForClass, quoted, type Source, type Use, usesIn, usesOfLayer } from "./model/source";
+import { consoleNumber, consoleTilesEach, endOf, type Tile, type Tileset } from "./model/tilesets";
+
+const CONSOLE_TILES = 512;
+/** The size of MAP_BACK and MAP_FRONT, in pixels. */
+const CONSOLE_MAP = { width: 512, height: 256 };
+/** A new enum of classes starts here, apart from the small numbers of other enums, which may be classes too. */
+const FIRST_CLASS = 100;
+
+/** A file that is not UTF-8 is taken as empty, so that it is never changed. */
+const decodeSource = memoized((bytes: Uint8Array) => {
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    return "";
+  }
+});
+
+const sources = computed((): Source[] =>
+  project.paths.value
+    .filter((path) => extensionOf(path) === ".kasm")
+    .map((path) => ({ path, text: decodeSource(project.read(path) as Uint8Array) })),
+);
+const code = computed(() => sources.value.map(codeOf).join("\n"));
+const constants = computed(() => sources.value.flatMap(constantsIn));
+
+export const uses = computed(() => sources.value.flatMap(usesIn));
+export const constantNames = computed(() => new Set(constants.value.flatMap(({ names }) => names.map((name) => name.normalize()))));
+
+export function usesOf(mapPath: string): Use[] {
+  return uses.value.filter((use) => use.mapPath === mapPath);
+}
+
+/** Changes the source, and tells the user with a sentence that the file's name ends. */
+export function editSource(edits: readonly Edit[], what: string): void {
+  if (edits.length === 0) {
+    return;
+  }
+  batch(() => applied(edits).forEach((text, path) => void project.write(path, text)));
+  const [{ source, start }] = edits;
+  const run = () => reveal({ path: source.path, line: source.text.slice(0, start).split("\n").length });
+  notify(`${what} ${source.path}.`, { action: { title: "Show", run } });
+}
+
+/** Returns the names that a class might have: those in use, then the rest of their enum, then all other constants. */
+export function classChoices(inUse: readonly string[]): { likely: string[]; all: string[] } {
+  const likely = new Set([...inUse, ...(enumForClass(constants.value, inUse)?.names ?? [])]);
+  return { likely: [...likely], all: [...new Set([...likely, ...constantNames.value])] };
+}
+
+export async function addClass(name: string, inUse: readonly string[]): Promise<void> {
+  if ((await surveySource()).names.includes(name)) {
+    notify(`The name ${name} is taken by the code, the library or the language. Choose another.`, { failure: true });
+    return;
+  }
+  const home = enumForClass(constants.value, inUse);
+  if (home) {
+    editSource([{ source: home.source, start: home.end, end: home.end, text: `, ${name}` }], `Added ${name} to an enum in`);
+  } else {
+    await addLoadingLines({ declarations: [`enum ${name} = ${FIRST_CLASS}  ; the classes of the maps' objects`] });
+  }
+}
+
+/** A map, with what its loading lines depend on. */
+export interface Loadable {
+  path: string;
+  map: TileMap;
+  tilesets: readonly Tileset[];
+  /** Another map's use whose tiles are the same, and so are loaded already. */
+  twin?: Use;
+}
+
+/** Returns the formula of the map word at which the code loads a map's tiles. */
+export function firstTileOf(mapPath: string): string | undefined {
+  return usesOf(mapPath).find(({ kind }) => kind === "tiles")?.first;
+}
+
+function objectLines(asset: string, file: string, layer: Layer): string[] {
+  return [
+    `; map_each_object(${asset}, len(${asset}), visit) calls your func`,
+    "; visit(object: MapObject) with the kind, x, y, width and height of each object.",
+    `asset ${asset} = objects(${file}, ${quoted(layer.name)})`,
+  ];
+}
+
+function mapLine(asset: string, file: string, layer: Layer, first: string): string {
+  return `asset ${asset} = map(${[file, quoted(layer.name), first].filter(Boolean).join(", ")})`;
+}
+
+/** Adds the lines that load the first of a map's tile layers, with its tiles, and maybe an object layer. */
+export async function loadMap({ path, tilesets, twin }: Loadable, tiles: Layer, objects?: Layer): Promise<void> {
+  const survey = await surveySource();
+  const name = freeName(survey, stemOf(path), ["_tile", "_tiles", "_colours", "_objects"]);
+  const file = quoted(relativePath(MAIN_FILE, path));
+  const last = tilesets.at(-1);
+  const needed = last ? consoleNumber(last, endOf(last)) : 0;
+  const lines = { includes: ["map.kasm"], declarations: [""], setup: [] as string[] };
+  const open = `map_open(MAP_BACK, ${name}, ${name}.width, ${name}.height)  ; map_scroll(x, y) moves the view`;
+  if (twin) {
+    lines.declarations.push(mapLine(name, file, tiles, twin.first));
+    lines.setup.push(open);
+  } else if (survey.palette === 0 || survey.tileNumber + needed > CONSOLE_TILES) {
+    lines.declarations.push(mapLine(name, file, tiles, ""));
+    const lack =
+      survey.palette === 0 ? "every palette is in use" : `it needs ${needed} tiles and ${CONSOLE_TILES - survey.tileNumber} are free`;
+    notify(`The game does not show ${path} yet, because ${lack}. Choose where its tiles go, and call map_open.`, { failure: true });
+  } else {
+    const first = `${name.toUpperCase()}_TILE`;
+    lines.includes.push(...(/^include\s+"game\.kasm"/im.test(code.value) ? [] : ["palette.kasm"]));
+    lines.declarations.push(
+      `const ${first} = ${survey.tile}`,
+      `asset ${name}_tiles = image(${file})`,
+      `asset ${name}_colours = palette(${file})`,
+      mapLine(name, file, tiles, `${first} + PAL${survey.palette}`),
+    );
+    lines.setup.push(`load_tiles ${first}, ${name}_tiles`, `palette_load(${survey.palette}, ${name}_colours)`, open);
+  }
+  lines.declarations.push(...(objects ? objectLines(`${name}_objects`, file, objects) : []));
+  await addLoadingLines(lines);
+}
+
+/** The console has two maps. A second layer goes on the front one, if the first is on the back one and the second fits. */
+function secondLayerLines({ path, map }: Loadable, layer: Layer, asset: string): LoadingLines {
+  const loaded = map.layers.filter((other) => other.kind === "tiles" && usesOfLayer(usesOf(path), map, other).length > 0);
+  const first = usesOf(path).find(({ kind }) => kind === "tiles") as Use;
+  const isOnBack = new RegExp(String.raw`map_open\(MAP_BACK,\s*${first.asset}\s*,`).test(code.value);
+  const { width, height } = pixelSize(map);
+  const fits = width <= CONSOLE_MAP.width && height <= CONSOLE_MAP.height;
+  const line = mapLine(asset, quoted(relativePath(MAIN_FILE, path)), layer, first.first);
+  if (loaded.length === 1 && isOnBack && fits && map.layers.indexOf(layer) > map.layers.indexOf(loaded[0])) {
+    return {
+      declarations: [line],
+      setup: [`map_draw(MAP_FRONT, ${asset}, ${asset}.width, ${asset}.height)  ; FRONT_X and FRONT_Y scroll it`],
+    };
+  }
+  notify("The layer is now an asset. To show it, call map_open, or map_draw if it fits in 512 × 256 pixels.");
+  return { declarations: [line] };
+}
+
+/** Adds the lines that load a layer that the code does not load yet. */
+export async function loadLayer(loadable: Loadable, layer: Layer): Promise<void> {
+  const { path } = loadable;
+  if (layer.kind === "tiles" && firstTileOf(path) === undefined) {
+    return loadMap(loadable, layer);
+  }
+  const asset = freeName(await surveySource(), `${stemOf(path)} ${layer.name}`);
+  const file = quoted(relativePath(MAIN_FILE, path));
+  await addLoadingLines(
+    layer.kind === "tiles"
+      ? secondLayerLines(loadable, layer, asset)
+      : { includes: ["map.kasm"], declarations: objectLines(asset, file, layer) },
+  );
+}
+
+/** What walls.kasm makes of a tile. */
+export type WallKind = "TILE_SOLID" | "TILE_LEDGE" | "0";
+
+/** Returns how a call of map_set_kinds starts, up to the number of a tile in the map. */
+function kindsCall(first: string): string {
+  return `map_set_kinds(${/^[\w\s+]*$/.test(first) ? first || "0" : `(${first})`} + `;
+}
+
+/** Adds the lines that give some tiles a kind, with one for each run of them. */
+export function setWalls(first: string, tiles: readonly Tile[], kind: WallKind): Promise<void> {
+  const runs: { start: number; count: number }[] = [];
+  for (const { set, id } of [...new Set(tiles)].sort((a, b) => consoleNumber(a.set, a.id) - consoleNumber(b.set, b.id))) {
+    const start = consoleNumber(set, id);
+    const last = runs.at(-1);
+    if (last && last.start + last.count === start) {
+      last.count += consoleTilesEach(set);
+    } else {
+      runs.push({ start, count: consoleTilesEach(set) });
+    }
+  }
+  const hint = code.value.includes("map_set_kinds") ? [] : ["; body_move_in_map(body) stops at walls, and map_kinds_at(x, y) finds them."];
+  const calls = runs.map(({ start, count }) => `${kindsCall(first)}${start}, ${count}, ${kind})`);
+  return addLoadingLines({ includes: ["walls.kasm"], setup: [...hint, ...calls] });
+}
+
+/** Returns a function that gives the kind which the lines of setWalls leave a tile with. */
+export function wallsOf(first: string): (tile: Tile) => string {
+  const calls = code.value.split(kindsCall(first)).slice(1);
+  const runs = calls.flatMap((rest) => /^(\d+), (\d+), (\w+)\)/.exec(rest)?.slice(1).join(" ") ?? []).map((run) => run.split(" "));
+  return ({ set, id }) => {
+    const number = consoleNumber(set, id);
+    return runs.findLast(([start, count]) => number >= Number(start) && number < Number(start) + Number(count))?.[2] ?? "0";
+  };
+}

@@ -1,0 +1,133 @@
+import { batch, useSignal } from "@preact/signals";
+import { extensionOf } from "../project/paths";
+import { project } from "../project/project";
+import { reveal } from "../shell/navigation";
+import { writeSheet } from "../sprites/files";
+import { defaultPalette } from "../sprites/palette";
+import { generate, type Sheet } from "../sprites/sheet";
+import type { Command } from "../ui/commands";
+import { Checkbox, Select, TextField } from "../ui/fields";
+import { icons } from "../ui/icons";
+import { DialogForm, notifyFailure, showDialog } from "../ui/overlays";
+import type { Size } from "../ui/raster";
+import { loadMap } from "./code";
+import { blankMap } from "./model/blank";
+import { mapCodec, refuseSize } from "./model/map";
+import { addTileset, tilesetFiles } from "./model/tilesets";
+import { SizeFields } from "./resize";
+import { read, SCREEN, sessionOf } from "./session";
+
+interface Wish {
+  name: string;
+  side: number;
+  size: Size;
+  /** It is "" for a new picture. */
+  tileset: string;
+  loads: boolean;
+}
+
+const SIDES = [8, 16, 24, 32];
+/** A new tileset takes at most 128 of the console's 512 tiles. */
+const NEW_SHEET_SIDES: Record<number, Size> = {
+  8: { width: 8, height: 6 },
+  16: { width: 6, height: 4 },
+  24: { width: 4, height: 3 },
+  32: { width: 4, height: 2 },
+};
+/** The light, middle and dark colours of the blocks that a new tileset starts with, in the default palette. */
+const BLOCKS = [
+  [8, 12, 11],
+  [10, 9, 5],
+  [4, 3, 2],
+  [4, 14, 13],
+];
+
+function startingTiles(side: number): Sheet {
+  const { width, height } = NEW_SHEET_SIDES[side];
+  return generate({ width: width * side, height: height * side }, defaultPalette, (x, y) => {
+    const shade = x % side === side - 1 || y === side - 1 ? 2 : x % side === 0 || y === 0 ? 0 : 1;
+    return y < side ? (BLOCKS[Math.floor(x / side)]?.[shade] ?? 0) : 0;
+  });
+}
+
+function pathsOf(wish: Wish): { path: string; tileset: string } {
+  const name = wish.name.trim();
+  const path = name === "" || [".tmx", ".tmj"].includes(extensionOf(name)) ? name : `${name}.tmx`;
+  return { path, tileset: wish.tileset || path.replace(/\.\w+$/, "-tiles.png") };
+}
+
+function screenful(side: number): Size {
+  return { width: Math.ceil(SCREEN.width / side), height: Math.ceil(SCREEN.height / side) };
+}
+
+function refuse(wish: Wish): string {
+  const { path, tileset } = pathsOf(wish);
+  const cell = { width: wish.side, height: wish.side };
+  const problem = project.refusePath(path) || refuseSize(wish.size, cell);
+  if (problem || !wish.tileset) {
+    return problem || project.refusePath(tileset);
+  }
+  try {
+    addTileset(blankMap(path, { width: 1, height: 1 }, cell), path, tileset, read);
+    return "";
+  } catch (error) {
+    return (error as Error).message;
+  }
+}
+
+function NewMapForm({ close }: { close(wish?: Wish): void }) {
+  const names = Array.from({ length: 99 }, (_, i) => `level${i > 0 ? i + 1 : ""}.tmx`);
+  const name = names.find((name) => !project.refusePath(name)) ?? "";
+  const wish = useSignal<Wish>({ name, side: 16, size: screenful(16), tileset: "", loads: true });
+  const { side, size, tileset, loads } = wish.value;
+  const change = (values: Partial<Wish>) => {
+    wish.value = { ...wish.value, ...values };
+  };
+  const changeSide = (next: number) => {
+    const isUsual = size.width === screenful(side).width && size.height === screenful(side).height;
+    change({ side: next, size: isUsual ? screenful(next) : size });
+  };
+  const tilesets = tilesetFiles(project.paths.value).map((path) => [path, path] as const);
+  return (
+    <DialogForm action="Create" problem={refuse(wish.value)} submit={() => close(wish.value)} cancel={close}>
+      <TextField label="Name" value={wish.value.name} onChange={(name) => change({ name })} />
+      <Select label="Tile size" value={side} choices={SIDES.map((side) => [side, `${side} × ${side} pixels`])} onChange={changeSide} />
+      <SizeFields size={size} cell={{ width: side, height: side }} onChange={(size) => change({ size })} />
+      <Select
+        label="Tileset"
+        value={tileset}
+        choices={[["", "A new picture, with four blocks"], ...tilesets]}
+        onChange={(tileset) => change({ tileset })}
+      />
+      <Checkbox label="Add the lines that load and show it" value={loads} onChange={(loads) => change({ loads })} />
+    </DialogForm>
+  );
+}
+
+async function newMap(): Promise<void> {
+  const wish = await showDialog<Wish>("New map", NewMapForm);
+  if (!wish) {
+    return;
+  }
+  const problem = refuse(wish); // the project may have changed meanwhile
+  if (problem) {
+    throw new Error(problem);
+  }
+  const { path, tileset } = pathsOf(wish);
+  batch(() => {
+    if (!wish.tileset) {
+      writeSheet(tileset, startingTiles(wish.side));
+    }
+    project.write(
+      path,
+      mapCodec.encode(addTileset(blankMap(path, wish.size, { width: wish.side, height: wish.side }), path, tileset, read)),
+    );
+    reveal({ path });
+  });
+  if (wish.loads) {
+    const { loadable, map } = sessionOf(path);
+    await loadMap(loadable, map.layers[0], map.layers[1]);
+  }
+}
+
+export const newMapCommand: Command = { title: "New map…", icon: icons.plus, run: () => newMap().catch(notifyFailure) };
