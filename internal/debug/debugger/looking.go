@@ -7,6 +7,7 @@ import (
 
 	"kocka/cart"
 	"kocka/inspect"
+	"kocka/internal/toolchain/syntax"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -34,6 +35,32 @@ func (s *Session) Look(moments []timeline.Position, look func(*vm.Machine)) {
 func (p *Program) InLibrary(addr isa.CodeAddr) bool {
 	line, found := p.Debug.LineAt(addr)
 	return found && p.Debug.Files[line.File].Library || inspect.InSupport(p.Cartridge, addr)
+}
+
+// IsLibraryVariable reports whether the library declares the variable of this full name at its top level.
+func (p *Program) IsLibraryVariable(name string) bool {
+	if p.libraryVariables == nil && p.Debug != nil {
+		p.libraryVariables = map[string]bool{}
+		for _, file := range p.Debug.Files {
+			if file.Library {
+				p.noteLibraryVariables(file.Text)
+			}
+		}
+	}
+	return p.libraryVariables[name]
+}
+
+func (p *Program) noteLibraryVariables(source string) {
+	for stmt := range syntax.Parse(source).TopLevel {
+		for i := 0; stmt.Kind == syntax.Var && i < len(stmt.Decls); i++ {
+			name := stmt.Decls[i].Name.Text
+			// The cartridge may have taken the plain name for a variable of its own.
+			if _, hidden := p.Debug.Symbol("library." + name); hidden {
+				name = "library." + name
+			}
+			p.libraryVariables[name] = true
+		}
+	}
 }
 
 // OwnLevel returns the innermost call that is in the cartridge's own code, or 0 if none is.

@@ -20,6 +20,8 @@ type Program struct {
 	CodeNames []string
 	// statements says by code address where a step stops.
 	statements []bool
+	// libraryVariables is nil until it is first needed.
+	libraryVariables map[string]bool
 }
 
 func newProgram(m *vm.Machine) *Program {

@@ -1,14 +1,11 @@
 package debugger
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"math"
 
-	"kocka/cart"
 	"kocka/inspect"
-	"kocka/internal/toolchain/syntax"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -59,27 +56,11 @@ func (w *firstWrites) notePools(v inspect.Value) {
 	}
 }
 
-// noteLibrary takes the library's variables as written, since it is made to start from zeros. It accepts nil.
-func (w *firstWrites) noteLibrary(debug *cart.Debug) {
-	if debug == nil {
-		return
-	}
-	variables := map[string]vm.Span{}
-	for _, symbol := range debug.Symbols {
-		if symbol.Kind == cart.SymbolVar {
-			variables[symbol.Name] = vm.Span{Addr: isa.Addr(symbol.Value), Len: debug.Type(symbol.Type).Size}
-		}
-	}
-	for _, file := range debug.Files {
-		if !file.Library {
-			continue
-		}
-		for stmt := range syntax.Parse(file.Text).TopLevel {
-			for i := 0; stmt.Kind == syntax.Var && i < len(stmt.Decls); i++ {
-				// The cartridge may have taken the plain name for a variable of its own.
-				name := stmt.Decls[i].Name.Text
-				w.note(cmp.Or(variables["library."+name], variables[name]), 0)
-			}
+// noteLibrary takes the library's variables as written, since it is made to start from zeros.
+func (w *firstWrites) noteLibrary(p *Program) {
+	for _, v := range p.Globals.Variables() {
+		if p.IsLibraryVariable(v.Name) {
+			w.note(v.Span(), 0)
 		}
 	}
 }
@@ -132,7 +113,7 @@ func (s *Session) learnWrites(ctx context.Context) bool {
 		for _, v := range s.Globals.Variables() {
 			s.written.notePools(v)
 		}
-		s.written.noteLibrary(s.Debug)
+		s.written.noteLibrary(s.Program)
 	}
 	if !s.written.known.Before(now) {
 		return true

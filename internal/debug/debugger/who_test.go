@@ -136,7 +136,7 @@ func TestUnwrittenReadsAgreeWithATrace(t *testing.T) {
 		s := tr.session(t)
 		var written [isa.MemorySize]bool
 		library := firstWrites{cycles: slices.Repeat([]uint64{never}, isa.MemorySize)}
-		library.noteLibrary(s.Debug)
+		library.noteLibrary(s.Program)
 		for addr, cycles := range library.cycles {
 			written[addr] = cycles != never
 		}

@@ -6,6 +6,7 @@ import (
 	"kocka/internal/frontend/studio/service"
 	"kocka/internal/frontend/studio/service/build"
 	"kocka/internal/frontend/studio/service/console"
+	"kocka/internal/frontend/studio/service/debugging"
 	"kocka/internal/frontend/studio/service/export"
 	"kocka/internal/frontend/studio/service/language"
 	"kocka/internal/frontend/studio/service/loading"
@@ -22,6 +23,6 @@ func register(e *service.Engine) {
 	tests.Register(e)
 	templates.Register(e)
 	build.Register(e)
-	console.Register(e)
+	debugging.Register(e, console.Register(e))
 	pictures.Register(e)
 }
