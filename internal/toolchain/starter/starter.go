@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -37,11 +36,7 @@ type File struct {
 
 // Files returns the files of a new game with a given name, the main file first.
 func Files(name string) []File {
-	named := strings.NewReplacer(
-		`title "Game"`, "title "+strconv.Quote(title(name)),
-		`id "game"`, "id "+strconv.Quote(id(name)),
-	).Replace(source)
-	return []File{{project.MainFile, []byte(named)}, {"art.png", slices.Clone(art)}, {"sounds.ksound", []byte(sounds)}}
+	return []File{{project.MainFile, Named(source, name)}, {"art.png", slices.Clone(art)}, {"sounds.ksound", []byte(sounds)}}
 }
 
 // Create writes a game into a folder, which it makes if need be. It overwrites

@@ -11,6 +11,7 @@ import (
 	"kocka/internal/frontend/studio/service/language"
 	"kocka/internal/frontend/studio/service/loading"
 	"kocka/internal/frontend/studio/service/pictures"
+	"kocka/internal/frontend/studio/service/sound"
 	"kocka/internal/frontend/studio/service/templates"
 	"kocka/internal/frontend/studio/service/tests"
 )
@@ -21,6 +22,7 @@ func register(e *service.Engine) {
 	language.Register(e)
 	loading.Register(e)
 	tests.Register(e)
+	sound.Register(e)
 	templates.Register(e)
 	build.Register(e)
 	debugging.Register(e, console.Register(e))
