@@ -33,6 +33,9 @@ export function Canvas({ editor }: { editor: Editor }) {
 
 function paint(editor: Editor, context: CanvasRenderingContext2D, view: View): void {
   const { image, cells, cell, sheet, selection, scope } = editor;
+  // The board's checks are too dark to show a dark outline.
+  context.fillStyle = "#9090b838";
+  context.fillRect(0, 0, sheet.width, sheet.height);
   if (onionSkin.value && cell > 0) {
     const [from, to] = [cells.area(cell - 1), cells.area(cell)];
     context.globalAlpha = onionOpacity;

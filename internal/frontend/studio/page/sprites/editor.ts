@@ -2,13 +2,13 @@ import { batch, computed, signal } from "@preact/signals";
 import { historyOf } from "../project/document";
 import { type Bytes, project } from "../project/project";
 import { Camera } from "../ui/camera";
-import { confirm } from "../ui/overlays";
 import { intersect, type Point, type Rect, type Size } from "../ui/raster";
 import { onScreen } from "./colour";
-import { allUses, sheetAt, tiledFiles, writeSheet } from "./files";
+import { Edit } from "./edit";
+import { allUses, sheetAt, tiledFiles } from "./files";
 import { inBitmapOrder, type Lookup, type Numbering, numberingOf, problemOf, rulesOf } from "./numbering";
 import { isClear, type Rules } from "./palette";
-import { Cells, isSame, type Sheet, tileSide, wholeOf } from "./sheet";
+import { Cells, type Sheet, tileSide, wholeOf } from "./sheet";
 import { findTiledUse, names, type Use } from "./uses";
 
 /** A piece that has been lifted or pasted. It is in the file already, but what it covers is not lost until it is dropped. */
@@ -33,7 +33,7 @@ export class Editor {
   readonly oneCell = signal(false);
   readonly chosenCellSize = signal<Size | undefined>(undefined);
   readonly pointer = signal<Point | undefined>(undefined);
-  /** A version that is shown but not written, because it would not build. */
+  /** A version that is shown but not written, until the user has answered a question about it. */
   readonly draft = signal<Sheet | undefined>(undefined);
   /** The first and the last cell of the animation, if they have been chosen. */
   readonly range = signal<readonly [number, number] | undefined>(undefined);
@@ -70,8 +70,13 @@ export class Editor {
 
   constructor(readonly path: string) {}
 
+  /** The picture as the file has it. */
+  get saved(): Sheet {
+    return this.#saved.value;
+  }
+
   get sheet(): Sheet {
-    return this.draft.value ?? this.#saved.value;
+    return this.draft.value ?? this.saved;
   }
 
   /** The picture in the console's colours. */
@@ -169,7 +174,7 @@ export class Editor {
   }
 
   /** Returns why each of the lines would not build with a version of the picture. */
-  problems(sheet = this.#saved.value): (string | undefined)[] {
+  problems(sheet = this.saved): (string | undefined)[] {
     const lookup: Lookup = (path) => (path.normalize() === this.path.normalize() ? sheet : sheetAt(path));
     return this.uses.map((use) => problemOf(use, lookup));
   }
@@ -185,62 +190,6 @@ export class Editor {
     const edit = this.begin();
     edit.apply(next);
     return edit.end();
-  }
-}
-
-/** Edit is one step of the history, such as a stroke. It writes each version at once, unless that would break the build. */
-export class Edit {
-  #editor: Editor;
-  #bytes: Bytes | undefined;
-  #problem: string | undefined;
-
-  constructor(editor: Editor) {
-    this.#editor = editor;
-    this.#bytes = project.peek(editor.path);
-  }
-
-  /** A change from elsewhere, such as the disk, ends an edit, which would otherwise write over it. */
-  get #isCurrent(): boolean {
-    return this.#bytes === project.peek(this.#editor.path);
-  }
-
-  apply(next: Sheet): void {
-    const editor = this.#editor;
-    if (!this.#isCurrent || isSame(next, editor.sheet)) {
-      return;
-    }
-    const before = editor.problems();
-    this.#problem = editor.problems({ ...next, trueColour: false }).find((problem, line) => problem && !before[line]);
-    batch(() => {
-      editor.draft.value = this.#problem ? next : undefined;
-      if (!this.#problem) {
-        this.#write(next);
-      }
-    });
-  }
-
-  /** Asks before it writes a version that would not build. */
-  async end(): Promise<boolean> {
-    const { draft } = this.#editor;
-    const held = draft.peek();
-    if (!held) {
-      return this.#isCurrent;
-    }
-    const text = `The game would not build after this change, because ${this.#problem}.`;
-    const wanted = await confirm({ title: "Break the build?", text, action: "Change it anyway", danger: true });
-    const written = wanted && this.#isCurrent;
-    batch(() => {
-      draft.value = undefined;
-      if (written) {
-        this.#write(held);
-      }
-    });
-    return written;
-  }
-
-  #write(sheet: Sheet): void {
-    writeSheet(this.#editor.path, sheet, this);
-    this.#bytes = project.peek(this.#editor.path);
   }
 }
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { type Colour, hexOf, parseHex, transparent } from "./colour";
-import { differs, fitsIndexed, inBitmapOrder, inOrderOfAppearance, numberingOf, problemOf } from "./numbering";
+import { differs, fitsIndexed, inBitmapOrder, inOrderOfAppearance, numberingOf, problemOf, renumbers } from "./numbering";
 import { adopt, defaultPalette, moveEntry, removeEntry } from "./palette";
 import { Cells, crop, flipAcross, flipDown, generate, overlay, rotate, type Sheet } from "./sheet";
 import { findUses, renumbering, withIndexed } from "./uses";
@@ -103,6 +103,14 @@ test("a palette can be put in the game's order", () => {
     );
   assert.deepEqual([renumbered(sheet), renumbered(sorted)], [true, false]);
   assert.deepEqual(inBitmapOrder(sheetOf("102", [transparent, red, blue])), sheetOf("021", [red, blue, transparent]));
+});
+
+test("painting renumbers colours only if it changes the order in which they appear", () => {
+  const before = sheetOf("0123");
+  assert.deepEqual(
+    ["1123", "0124", "3123", "0023"].map((after) => renumbers(before, sheetOf(after))),
+    [false, false, true, true],
+  );
 });
 
 test("what would fail the build is named", () => {

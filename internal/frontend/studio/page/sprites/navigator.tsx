@@ -11,7 +11,7 @@ import { Thumbnail } from "./thumbnail";
 
 /** The room that the sheet is fitted to, in CSS pixels. A larger one scrolls. */
 const room = { width: 600, height: 132 };
-const largestZoom = 4;
+const largestZoom = 3;
 
 const resizeIcon = "M2.5 7.5h6v6h-6zM2.5 5V2.5h11v11H11M9.5 6.5l2-2";
 
@@ -31,7 +31,7 @@ function stepCommands(editor: Editor): Command[] {
     { title: "Previous cell", keys: ",", run: () => go(arrows.Left) },
     { title: "Next cell", keys: ".", run: () => go(arrows.Right) },
     ...Object.entries(arrows).map(([name, by]) => ({
-      title: `Move the selection, or go to the cell, ${name.toLowerCase()}`,
+      title: `${name}: the selection, or a cell`,
       keys: `Arrow${name}`,
       run: () => (editor.selection ? nudge(editor, by) : go(by)),
     })),
@@ -58,9 +58,10 @@ export function Navigator({ editor }: { editor: Editor }) {
     }
   };
   const press = (event: PointerEvent) => (event.shiftKey ? extend(event) : editor.goTo(cellUnder(event), true));
+  const px = (pixels: number) => `${pixels * zoom}px`;
   const box = (first: number, last = first) => {
     const { x, y, width, height } = cells.area(first);
-    return { left: x * zoom, top: y * zoom, width: (last - first + 1) * width * zoom, height: height * zoom };
+    return { left: px(x), top: px(y), width: px((last - first + 1) * width), height: px(height) };
   };
   const [first, last] = editor.range.value ?? [0, -1];
   const rangeRows = Array.from({ length: cells.down }, (_, row) => [
@@ -84,7 +85,7 @@ export function Navigator({ editor }: { editor: Editor }) {
       <div class="scroll">
         <div class="sprites-cells" onPointerDown={press} onPointerMove={extend}>
           <Thumbnail label="Whole sheet" image={editor.image} part={wholeOf(sheet)} zoom={zoom} />
-          <div class="sprites-cell-lines" style={{ backgroundSize: `${cells.size.width * zoom}px ${cells.size.height * zoom}px` }} />
+          <div class="sprites-cell-lines" style={{ backgroundSize: `${px(cells.size.width)} ${px(cells.size.height)}` }} />
           {rangeRows.map(([from, to]) => from <= to && <div key={from} class="sprites-range" style={box(from, to)} />)}
           <div ref={marker} class="sprites-chosen-cell" style={box(cell)} />
         </div>

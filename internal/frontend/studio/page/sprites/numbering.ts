@@ -8,7 +8,7 @@ import type { Use } from "./uses";
 /** How many colours the console's palettes have together. */
 const consoleColours = 128;
 
-export const maxAssetBytes = 65_535;
+const maxAssetBytes = 65_535;
 
 const bitmapHeaderBytes = 8;
 
@@ -117,6 +117,12 @@ export function problemOf(use: Use, lookup: Lookup): string | undefined {
 /** Reports whether a pixel's number in the console is another than its index. Any transparent one counts as 0. */
 export function differs(sheet: Sheet, { numbers }: Numbering): boolean {
   return usedIndexes(sheet).some((index) => numbers[index] !== 0 && numbers[index] !== index);
+}
+
+/** Reports whether a colour that two versions both have gets another number in the second, as they appear. */
+export function renumbers(before: Sheet, after: Sheet): boolean {
+  const { words } = asTheyAppear(after);
+  return asTheyAppear(before).words.some((word, number) => number > 0 && ![-1, number].includes(words.indexOf(word, 1)));
 }
 
 /** Reports whether `indexed()` would show the picture as it is. */

@@ -111,7 +111,11 @@ function Commands({ editor }: { editor: Editor }) {
 function Workspace({ editor }: { editor: Editor }) {
   const tools = toolCommands();
   useCommands("Tools", tools);
-  useLayoutEffect(() => editor.frameFirstTime(), [editor]);
+  useLayoutEffect(() => {
+    editor.frameFirstTime();
+    // A stroke that is cut short by leaving the pane never ends.
+    return () => setter(editor.draft)(undefined);
+  }, [editor]);
   return (
     <>
       <div class="columns">
@@ -119,8 +123,8 @@ function Workspace({ editor }: { editor: Editor }) {
           <ToolButtons commands={tools} />
         </Toolbar>
         <div class="column grow">
-          <Canvas editor={editor} />
           <Navigator editor={editor} />
+          <Canvas editor={editor} />
         </div>
         <Palette editor={editor} />
       </div>

@@ -17,7 +17,7 @@ export function Thumbnail({ label, image, part, zoom }: { label: string; image: 
       aria-label={label}
       width={width}
       height={height}
-      style={{ width: width * zoom, height: height * zoom }}
+      style={{ width: `${width * zoom}px`, height: `${height * zoom}px` }}
     />
   );
 }

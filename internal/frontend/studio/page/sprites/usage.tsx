@@ -1,19 +1,18 @@
 // The panel that says how the source uses the picture, what is wrong with that, and how to draw it.
 
-import { batch } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { project } from "../project/project";
 import { reveal } from "../shell/navigation";
 import type { Command } from "../ui/commands";
-import { notify, notifyFailure } from "../ui/overlays";
+import { notifyFailure } from "../ui/overlays";
 import { CodeSample, Section } from "../ui/panels";
 import { framesEach, rangeOf } from "./animation";
 import type { Editor } from "./editor";
 import { sources, writeSheet } from "./files";
+import { keepNumbers, looseUses } from "./keep";
 import { loadSheet } from "./loading";
 import { asTheyAppear, differs, fitsIndexed, inOrderOfAppearance } from "./numbering";
 import { Cells, type Sheet } from "./sheet";
-import { loadedAt, names, renumbering, type Use, withIndexed } from "./uses";
+import { loadedAt, names, type Use } from "./uses";
 
 const largestSprite = 32;
 
@@ -68,8 +67,8 @@ function Advice({ editor }: { editor: Editor }) {
       </Note>
     );
   }
-  const loose = uses.find((use) => renumbering(use, path).length > 0);
-  if (loose?.name) {
+  const [loose] = looseUses(editor);
+  if (loose) {
     return <Renumbered editor={editor} use={loose} />;
   }
   const key = use.shared?.path;
@@ -107,25 +106,6 @@ function Renumbered({ editor, use }: { editor: Editor; use: Use }) {
       <Line use={use} /> numbers the colours as they appear, so the game's numbers are not the palette's.
     </Note>
   );
-}
-
-/** Puts indexed() in each line that needs it, and gives the picture the indexes that it will then keep. */
-function keepNumbers(editor: Editor, sheet: Sheet): void {
-  const { path, uses } = editor;
-  const loose = uses.filter((use) => renumbering(use, path).length > 0);
-  const files = [...new Set(loose.map((use) => use.source))];
-  batch(() => {
-    if (sheet.trueColour || sheet !== editor.sheet) {
-      writeSheet(path, sheet);
-    }
-    for (const file of files) {
-      const list = loose.filter((use) => use.source === file).flatMap((use) => renumbering(use, path));
-      const mark = project.peek(file)?.[0] === 0xef ? "\uFEFF" : "";
-      project.write(file, mark + withIndexed(project.text(file) ?? "", list));
-    }
-  });
-  const show = { title: "Show", run: () => reveal({ path: loose[0].source, line: loose[0].line }) };
-  notify(`Added indexed() to ${loose.length} ${loose.length === 1 ? "line" : "lines"} of ${files.join(" and ")}.`, { action: show });
 }
 
 /** Returns the call that draws the chosen cell or the animation, if the source shows where the tiles are. */
