@@ -4,10 +4,13 @@ import { contains, type Point } from "../ui/raster";
 import { hexOf } from "./colour";
 import type { Editor } from "./editor";
 import { cellGrid, onionSkin, pixelGrid, tool } from "./settings";
-import { Cells, indexAt, tileSide } from "./sheet";
+import { Cells, indexAt } from "./sheet";
 import { brushAt, pixelAt, startStroke } from "./tools";
 
 const onionOpacity = 0.3;
+
+/** Lines that are closer than this many CSS pixels would hide the picture. */
+export const leastGridStep = 16;
 
 export function Canvas({ editor }: { editor: Editor }) {
   const { selection, pointer } = editor;
@@ -46,7 +49,7 @@ function paint(editor: Editor, context: CanvasRenderingContext2D, view: View): v
   if (pixelGrid.value) {
     drawGrid(context, view, { width: 1, height: 1 }, "#8080a030");
   }
-  if (cellGrid.value) {
+  if (cellGrid.value && cells.size.width * view.zoom >= leastGridStep) {
     drawGrid(context, view, cells.size, "#a0a0ff90");
   }
   if (editor.oneCell.value) {
@@ -82,7 +85,7 @@ export function Status({ editor }: { editor: Editor }) {
   const cell = at ? cells.at(at) : editor.cell;
   const corner = cells.area(cell);
   const asLoaded = use?.kind === "image" && use.cell ? new Cells(sheet, use.cell) : cells;
-  const hasTiles = use?.kind !== "bitmap" && use?.kind !== "tileset" && use?.kind !== "tilemap" && cells.size.width % tileSide === 0;
+  const hasTiles = editor.isSheet;
   return (
     <StatusLine>
       {cells.count > 1 && <span>{hasTiles ? `Cell ${cell}, first tile ${asLoaded.tileAt(corner)}` : `Cell ${cell}`}</span>}

@@ -86,6 +86,9 @@ export class Edit {
       return undefined;
     }
     const text = `${loose.source}:${loose.line} numbers the colours as they appear, so this change would swap them in the game. With indexed() in that line, they keep their numbers.`;
-    return { question: { title: "Keep the colours' numbers?", text, action: "Add indexed()" }, proceed: () => keepNumbers(editor, next, this) };
+    return {
+      question: { title: "Keep the colours' numbers?", text, action: "Add indexed()" },
+      proceed: () => keepNumbers(editor, next, this),
+    };
   }
 }

@@ -94,6 +94,11 @@ export class Editor {
     return this.#use.value;
   }
 
+  /** A sheet is cut into cells in their order, unlike a backdrop or a bitmap. */
+  get isSheet(): boolean {
+    return !this.use || this.use.kind === "image" || this.use.kind === "palette";
+  }
+
   get rules(): Rules {
     return rulesOf(this.use);
   }
@@ -153,6 +158,7 @@ export class Editor {
   frame(oneCell: boolean): void {
     this.oneCell.value = oneCell;
     this.camera.fit(this.scope);
+    this.pointer.value = undefined; // another pixel is under it now
   }
 
   goTo(cell: number, oneCell = this.oneCell.value): void {

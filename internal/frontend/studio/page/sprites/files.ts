@@ -24,12 +24,18 @@ const recent: { bytes: Bytes; pixels: number }[] = [];
 const mostRecentPixels = 32 << 20;
 let recentPixels = 0;
 
-function decode(bytes: Bytes): Signal<Reading> {
+/** Reads a PNG of any kind, as the assembler does. */
+export async function decodeSheet(file: Bytes): Promise<Sheet> {
+  const { bytes: pixels, ...rest } = await pictures.call("pictures.decode", { bytes: file });
+  return { ...rest, pixels };
+}
+
+function startReading(bytes: Bytes): Signal<Reading> {
   const reading = signal<Reading>({});
   readings.set(bytes, reading);
-  pictures.call("pictures.decode", { bytes }).then(
-    ({ bytes: pixels, ...rest }) => {
-      reading.value = { sheet: { ...rest, pixels } };
+  decodeSheet(bytes).then(
+    (sheet) => {
+      reading.value = { sheet };
     },
     (error: Error) => {
       reading.value = { error: error.message };
@@ -41,7 +47,7 @@ function decode(bytes: Bytes): Signal<Reading> {
 /** A component or an effect that calls it runs again when the file has been read, and when it changes. */
 export function readingOf(path: string): Reading {
   const bytes = project.read(path) ?? project.read(path.normalize("NFD")) ?? project.read(path.normalize("NFC"));
-  return bytes ? (readings.get(bytes) ?? decode(bytes)).value : {};
+  return bytes ? (readings.get(bytes) ?? startReading(bytes)).value : {};
 }
 
 export const sheetAt = (path: string): Sheet | undefined => readingOf(path).sheet;

@@ -3,6 +3,7 @@ import { ToolButton } from "../ui/buttons";
 import { type Command, useCommands } from "../ui/commands";
 import { Select } from "../ui/fields";
 import { contains, type Point, type Size } from "../ui/raster";
+import { leastGridStep } from "./canvas";
 import type { Editor } from "./editor";
 import { resizeSheet } from "./resize";
 import { nudge } from "./selection";
@@ -85,7 +86,9 @@ export function Navigator({ editor }: { editor: Editor }) {
       <div class="scroll">
         <div class="sprites-cells" onPointerDown={press} onPointerMove={extend}>
           <Thumbnail label="Whole sheet" image={editor.image} part={wholeOf(sheet)} zoom={zoom} />
-          <div class="sprites-cell-lines" style={{ backgroundSize: `${px(cells.size.width)} ${px(cells.size.height)}` }} />
+          {cells.size.width * zoom >= leastGridStep && (
+            <div class="sprites-cell-lines" style={{ backgroundSize: `${px(cells.size.width)} ${px(cells.size.height)}` }} />
+          )}
           {rangeRows.map(([from, to]) => from <= to && <div key={from} class="sprites-range" style={box(from, to)} />)}
           <div ref={marker} class="sprites-chosen-cell" style={box(cell)} />
         </div>

@@ -95,7 +95,7 @@ export function adopt(target: Sheet, rules: Rules, piece: Sheet, pieceRules: Rul
       moved[index] = sheet.palette.length;
       sheet = withEntry(sheet, colour);
     } else {
-      const usable = solid.filter((other) => other < rules.room);
+      const usable = solid.filter((other) => other < rules.room || usedIndexes(target).includes(other));
       moved[index] = nearest(sheet.palette, usable, colour) ?? 0;
       approximated++;
     }

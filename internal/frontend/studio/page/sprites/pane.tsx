@@ -11,11 +11,12 @@ import { Empty } from "../ui/panels";
 import { FilePicker } from "../ui/picker";
 import { Animation } from "./animation";
 import { Canvas, Status } from "./canvas";
+import { useClipboard } from "./clipboard";
 import { type Editor, editorFor } from "./editor";
 import { readingOf, sheetAt } from "./files";
 import { Navigator } from "./navigator";
 import { newSheet } from "./new-sheet";
-import { clipboardCommands, selectionCommands, transformCommands } from "./selection";
+import { selectionCommands, transformCommands } from "./selection";
 import { brushSize, cellGrid, filled, largestBrush, pixelGrid, setter, toggle, tool } from "./settings";
 import { Palette } from "./swatches";
 import { hasBrush, mouseHelp, toolCommands } from "./tools";
@@ -24,6 +25,7 @@ import { Usage } from "./usage";
 export const spritesPane: Pane = { Main, Side };
 
 const oneCellIcon = "M2 2h12v12H2zM5.5 5.5h5v5h-5z";
+const filledIcon = "M2.5 3.5h11v9h-11zM3 4.8h10M3 6.1h10M3 7.4h10M3 8.7h10M3 10h10M3 11.3h10";
 const cellGridIcon = "M2 2h12v12H2zM8 2v12M2 8h12";
 
 const create: Command = {
@@ -74,35 +76,27 @@ function Undo({ path }: { path: string }) {
 }
 
 function Commands({ editor }: { editor: Editor }) {
-  const clipboard = clipboardCommands(editor);
+  const clipboard = useClipboard(editor);
   const transforms = transformCommands(editor);
   const oneCell = editor.oneCell.value;
   const [zoomOut, zoomIn, showAll] = editor.camera.commands(editor.sheet);
-  const grids = [
-    toggle(pixelGrid, { title: "Pixel grid", icon: icons.grid, keys: "'" }),
-    toggle(cellGrid, { title: "Cell grid", icon: cellGridIcon, keys: "#" }),
-  ];
   const zooms = [
     zoomOut,
     zoomIn,
     { title: "Work on one cell", icon: oneCellIcon, keys: "Z", pressed: oneCell, run: () => editor.frame(!oneCell) },
     { ...showAll, run: () => editor.frame(false) },
   ];
-  const fill = toggle(filled, { title: "Filled", keys: "F" });
   const sizes = [1, 2, 3, 4].map((size) => ({ title: `Brush of size ${size}`, keys: `${size}`, run: () => setter(brushSize)(size) }));
-  useCommands("Brush", [...sizes, { ...fill, title: "Fill rectangles and ellipses" }, ...mouseHelp]);
-  useCommands("Selection", [...clipboard, ...transforms, ...selectionCommands(editor)]);
-  useCommands("View", [...zooms, ...grids]);
+  useCommands("Brush", [...sizes, ...mouseHelp]);
+  useCommands("Selection", [...transforms, ...selectionCommands(editor)]);
+  useCommands("View", zooms);
   return (
     <>
       <Gap />
       <ToolButtons commands={[...clipboard, ...transforms]} />
       <Gap />
-      {(tool.value === "rectangle" || tool.value === "ellipse") && <ToolButton command={fill} />}
       {hasBrush(tool.value) && <NumberField label="Size" min={1} max={largestBrush} value={brushSize.value} onChange={setter(brushSize)} />}
       <span class="grow" />
-      <ToolButtons commands={grids} />
-      <Gap />
       <ToolButtons commands={zooms} />
     </>
   );
@@ -110,7 +104,13 @@ function Commands({ editor }: { editor: Editor }) {
 
 function Workspace({ editor }: { editor: Editor }) {
   const tools = toolCommands();
-  useCommands("Tools", tools);
+  const grids = [
+    toggle(pixelGrid, { title: "Pixel grid", icon: icons.grid, keys: "'" }),
+    toggle(cellGrid, { title: "Cell grid", icon: cellGridIcon, keys: "#" }),
+  ];
+  const fill = toggle(filled, { title: "Fill rectangles and ellipses", icon: filledIcon, keys: "F" });
+  useCommands("Tools", [...tools, fill]);
+  useCommands("View", grids);
   useLayoutEffect(() => {
     editor.frameFirstTime();
     // A stroke that is cut short by leaving the pane never ends.
@@ -121,6 +121,10 @@ function Workspace({ editor }: { editor: Editor }) {
       <div class="columns">
         <Toolbar label="Tools" vertical>
           <ToolButtons commands={tools} />
+          <Gap />
+          <ToolButton command={fill} />
+          <Gap />
+          <ToolButtons commands={grids} />
         </Toolbar>
         <div class="column grow">
           <Navigator editor={editor} />
@@ -142,7 +146,7 @@ function Side() {
   return (
     <>
       <Usage editor={editor} />
-      {editor.cells.count > 1 && <Animation editor={editor} />}
+      {editor.cells.count > 1 && editor.use?.kind !== "tileset" && <Animation editor={editor} />}
     </>
   );
 }

@@ -88,7 +88,8 @@ const usedByPixels = new WeakMap<Uint8Array, readonly number[]>();
 
 /** Returns the indexes that pixels have, in the order in which they first appear. */
 export function usedIndexes({ pixels }: Sheet): readonly number[] {
-  const used = usedByPixels.get(pixels) ?? [...new Set(pixels)];
+  // Most pixels are like the one before, and this runs at each step of a stroke.
+  const used = usedByPixels.get(pixels) ?? [...new Set(pixels.filter((index, i) => i === 0 || index !== pixels[i - 1]))];
   usedByPixels.set(pixels, used);
   return used;
 }

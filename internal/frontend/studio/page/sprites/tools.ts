@@ -18,7 +18,7 @@ import type { Editor } from "./editor";
 import { withBlank } from "./palette";
 import { endFloat, float, lift } from "./selection";
 import { brushSize, filled, setter, type Tool, tool } from "./settings";
-import { indexAt, paint, pointsIn, type Sheet } from "./sheet";
+import { indexAt, paint, pointsIn, type Sheet, wholeOf } from "./sheet";
 
 const tools: Record<Tool, Command> = {
   pencil: { title: "Pencil", keys: ["B", "P"] },
@@ -112,7 +112,11 @@ function draw(editor: Editor, start: Point, press: PointerEvent): Stroke {
   const edit = editor.begin();
   const erases = tool.value === "eraser" || press.button === 2;
   const { sheet: base, blank: index } = erases ? withBlank(editor.sheet, editor.rules) : { sheet: editor.sheet, blank: editor.colour };
-  const within = intersect(editor.target, { ...base, x: 0, y: 0 });
+  const within = intersect(editor.target, wholeOf(base));
+  if (tool.value === "fill") {
+    edit.apply(paint(base, fillPoints(base, start, within, press.shiftKey), index));
+    return { move() {}, end: () => edit.end() };
+  }
   let drawn = base;
   let from = (press.shiftKey && editor.lastPoint) || start;
   const step = (at: Point, shift: boolean) => {
@@ -120,8 +124,6 @@ function draw(editor: Editor, start: Point, press: PointerEvent): Stroke {
       drawn = paint(drawn, brushed(linePoints(from, at)), index, within);
       editor.lastPoint = at;
       from = at;
-    } else if (tool.value === "fill") {
-      drawn = paint(base, fillPoints(base, start, within, press.shiftKey), index);
     } else {
       drawn = paint(base, brushed(shapePoints(start, at, shift)), index, within);
     }

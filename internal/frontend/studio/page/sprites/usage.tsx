@@ -11,7 +11,7 @@ import { sources, writeSheet } from "./files";
 import { keepNumbers, looseUses } from "./keep";
 import { loadSheet } from "./loading";
 import { asTheyAppear, differs, fitsIndexed, inOrderOfAppearance } from "./numbering";
-import { Cells, type Sheet } from "./sheet";
+import { Cells } from "./sheet";
 import { loadedAt, names, type Use } from "./uses";
 
 const largestSprite = 32;
@@ -130,7 +130,8 @@ function sampleOf(editor: Editor): string | undefined {
     return `sprite_draw(x, y, ${word}, SIZE_${cells.size.width}X${cells.size.height})`;
   };
   const [first, last] = rangeOf(editor);
-  if (!editor.range.value || first === last || editor.chosenCellSize.value) {
+  const isAnimated = editor.range.value && first < last && first <= editor.cell && editor.cell <= last;
+  if (!isAnimated || editor.chosenCellSize.value) {
     return draw(tile(editor.cell));
   }
   return `local step = sprite_animate(${tile(first)}, ${last - first + 1}, ${cells.tilesEach}, ${framesEach.value})\n${draw("step")}`;
