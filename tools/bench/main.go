@@ -23,7 +23,7 @@ const frameTime = time.Second / isa.FramesPerSecond
 
 var sections = map[string]func() error{
 	"canvas": measureCanvas, "debugger": measureDebugger, "translation": measureTranslation, "browser": measureBrowser, "workloads": measureWorkloads,
-	"picture": measurePicture, "rollback": measureRollback, "tetris": measureTetris,
+	"picture": measurePicture, "rollback": measureRollback, "studio": measureStudio, "tetris": measureTetris,
 }
 
 func main() {
