@@ -109,6 +109,7 @@ var boardStatus = regexp.MustCompile(`(?s)Pixel (\d+), (\d+).*?(\d+)×\d+ pixels
 func measureStrokes(b *browser.Tab) {
 	const sand, side, ground = 4, 16, 168
 	b.Click("label=Panes >> text=Sprites")
+	b.Click("label=Show all")
 	centre := b.Target("label=Picture")
 	b.Mouse(centre, 0)
 	b.AwaitText("Pixel ")
