@@ -1,6 +1,8 @@
 // Making, renaming and deleting, with the questions that they ask.
 
-import { useSignal } from "@preact/signals";
+import { effect, useSignal } from "@preact/signals";
+import { building } from "../game/build";
+import { restart } from "../game/console";
 import { addLoadingLines, freeName, surveySource } from "../project/loading";
 import { MAIN_FILE, relativePath, stemOf } from "../project/paths";
 import { project } from "../project/project";
@@ -11,11 +13,12 @@ import { addBlock, countNotes, freeBlockName, refuseName, removeBlock, renameBlo
 import { DRUMS, emptyRows, withDrums } from "./cells";
 import { moveTo } from "./cursor";
 import { type BlockOf, type Kind, type SoundFile, VOICES } from "./model";
+import { stopSong } from "./player";
 import { PRESETS } from "./presets";
-import { soundEngine } from "./service";
+import { soundTools } from "./service";
 import { choose, editFile, file, soundDocument } from "./state";
 import { tryEffect } from "./steps";
-import { assetNames, findUses } from "./uses";
+import { assetNames, findUses, uncomment } from "./uses";
 
 /** The kinds that the pane lists. */
 export type Listed = Exclude<Kind, "patterns">;
@@ -31,6 +34,23 @@ export async function ensureAsset(path: string): Promise<void> {
     const name = freeName(await surveySource(), stemOf(path));
     await addLoadingLines({ declarations: [`asset ${name} = sound(${JSON.stringify(relativePath(MAIN_FILE, path))})`] });
   }
+}
+
+/** Adds a line to the start of main, and starts the game again so that the line runs. */
+export async function playAtStart(line: string): Promise<void> {
+  stopSong();
+  if (!uncomment(line)) {
+    await addLoadingLines({ setup: [line] });
+  }
+  await new Promise<void>((built) =>
+    effect(function (this: { dispose(): void }) {
+      if (!building.value) {
+        this.dispose();
+        built();
+      }
+    }),
+  );
+  await restart();
 }
 
 function withSong(file: SoundFile, name: string, drums: boolean): SoundFile {
@@ -51,8 +71,8 @@ export async function newFile(): Promise<void> {
   });
   if (answer) {
     const path = pathOf(answer);
-    const template = await soundEngine.call("sound.template", {});
-    const { bytes } = await soundEngine.call("sound.write", withSong(template.file, "theme", true));
+    const template = await soundTools.call("sound.template", {});
+    const { bytes } = await soundTools.call("sound.write", withSong(template.file, "theme", true));
     project.write(path, bytes);
     reveal({ path });
     await ensureAsset(path);
@@ -127,7 +147,7 @@ export function newEffect(sounds: SoundFile): Promise<void> {
 }
 
 export async function newInstrument(sounds: SoundFile): Promise<void> {
-  const template = await soundEngine.call("sound.template", {});
+  const template = await soundTools.call("sound.template", {});
   await newFromModel(sounds, "instruments", template.file.instruments);
 }
 

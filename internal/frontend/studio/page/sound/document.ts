@@ -4,7 +4,7 @@ import { type Bytes, project } from "../project/project";
 import { notifyFailure } from "../ui/overlays";
 import { findRename } from "./blocks";
 import type { SoundFile } from "./model";
-import { type Reading, soundEngine } from "./service";
+import { type Reading, soundTools } from "./service";
 import { renameUses } from "./uses";
 
 type Change = (file: SoundFile) => SoundFile;
@@ -19,6 +19,8 @@ export class SoundDocument {
   #history: History;
   /** The version of the file that the reading and its unwritten edits come from. */
   #base: Bytes | undefined;
+  /** What each version in the history means, so that an undo needs no worker. */
+  #versions = new WeakMap<Bytes, Reading>();
   #work = Promise.resolve();
   #unwritten = signal(0);
   /** Counts the waiting tasks that will replace the reading. */
@@ -79,23 +81,23 @@ export class SoundDocument {
     this.#latest = { file, gesture };
     return async () => {
       const overtaken = gesture !== undefined && gesture === this.#latest?.gesture && file !== this.#latest.file;
-      if (!overtaken && (await this.#write(file, gesture))) {
-        this.#followRename(before, file);
+      if (!overtaken) {
+        await this.#write(before, file, gesture);
       }
     };
   }
 
   /** Leaves alone a file that something else has changed in the meantime. */
-  async #write(file: SoundFile, gesture: unknown): Promise<boolean> {
+  async #write(before: SoundFile, file: SoundFile, gesture: unknown): Promise<void> {
     try {
-      const { bytes } = await soundEngine.call("sound.write", file);
-      if (this.#base !== project.peek(this.path)) {
-        return false;
+      const { bytes } = await soundTools.call("sound.write", file);
+      if (this.#base === project.peek(this.path)) {
+        this.#base = bytes;
+        this.#history.write(bytes, gesture);
+        this.#base = project.peek(this.path) as Bytes;
+        this.#versions.set(this.#base, { file, problems: [] });
+        this.#followRename(before, file);
       }
-      this.#base = bytes;
-      this.#history.write(bytes, gesture);
-      this.#base = project.peek(this.path);
-      return true;
     } catch (error) {
       this.#base = undefined;
       await this.#read();
@@ -106,21 +108,23 @@ export class SoundDocument {
   async #read(): Promise<void> {
     const bytes = project.peek(this.path);
     if (bytes && bytes !== this.#base) {
-      this.reading.value = await soundEngine.call("sound.read", { bytes });
+      const reading = this.#versions.get(bytes) ?? (await soundTools.call("sound.read", { bytes }));
+      this.#versions.set(bytes, reading);
       this.#base = bytes;
+      this.reading.value = reading;
     }
   }
 
   #travel(move: () => void): void {
-    this.#enqueue(this.#behind, async () => {
+    this.#enqueue(this.#behind, () => {
       const before = this.reading.peek()?.file;
       move();
-      await this.#read();
-      this.#followRename(before, this.reading.peek()?.file);
+      this.#followRename(before, this.#versions.get(project.peek(this.path) as Bytes)?.file);
+      return this.#read();
     });
   }
 
-  /** The code follows a new name, and also follows it back when that is undone. */
+  /** The code follows a new name, also back when that is undone. It changes along with the file, so that no build comes between. */
   #followRename(before: SoundFile | undefined, after: SoundFile | undefined): void {
     const rename = before && after && findRename(before, after);
     if (rename) {

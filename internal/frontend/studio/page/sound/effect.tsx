@@ -109,7 +109,7 @@ function OneStep({ steps }: Effect) {
   return (
     <Toolbar label="One step">
       <h3>Step {index + 1}</h3>
-      <div class="row grow">
+      <div class="row grow sound-step">
         <Select label="Wave" value={step.wave} choices={WAVE_CHOICES} onChange={(wave) => setChosenStep({ wave })} />
         <Select label="Note" value={step.note} choices={NOTE_CHOICES} onChange={(note) => setChosenStep({ note })} />
         <NumberField label="Frames" value={step.frames} min={1} max={255} onChange={(frames) => setChosenStep({ frames })} />
@@ -159,7 +159,7 @@ export function Presets() {
       </div>
       <div class="row sound-vary">
         <ToolButton command={vary} labelled />
-        <span class="faint">Makes a similar sound. Undo brings the last one back.</span>
+        <span class="faint">Makes a similar sound each time.</span>
       </div>
     </Section>
   );

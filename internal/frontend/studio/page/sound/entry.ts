@@ -16,6 +16,9 @@ export const entryStep = remembered("sound.step", 2);
 /** While it is not set, notes are only played. */
 export const writing = signal(true);
 
+/** It is set while the focus is in the instrument's editor, where keys only try the instrument. */
+export const trying = signal(false);
+
 const clipboard = signal<Clip | null>(null);
 
 /** The area is taken now, as the edit itself may have to wait. */

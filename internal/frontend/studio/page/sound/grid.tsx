@@ -10,8 +10,9 @@ import { isSolo, muted, playingPosition, toggleMute, toggleSolo } from "./playba
 import { playhead } from "./player";
 import { position } from "./state";
 
-/** Gives the keys back to the pattern. */
+/** Gives the keys back to the pattern, or to the pane as a whole while an effect is on show. */
 export function focusGrid(): void {
+  (document.activeElement as HTMLElement | null)?.blur();
   document.querySelector<HTMLElement>(".sound-grid")?.focus();
 }
 

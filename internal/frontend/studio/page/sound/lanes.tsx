@@ -6,7 +6,7 @@ import { useEffect } from "preact/hooks";
 import { notifyFailure } from "../ui/overlays";
 import { followDrag, tint } from "./controls";
 import { type Effect, HIGHEST_NOTE, LOWEST_NOTE, nearestNote, noteName, range, type Step, WAVES } from "./model";
-import { type Outline, soundEngine } from "./service";
+import { type Outline, soundTools } from "./service";
 import { chooseStep, chosenStep, drawSteps, tryEffect } from "./steps";
 
 const NOTE_COUNT = HIGHEST_NOTE - LOWEST_NOTE + 1;
@@ -108,7 +108,7 @@ export function WaveLane({ effect }: { effect: Effect }) {
   useEffect(() => {
     // In a stroke, the worker is asked only when the mouse rests.
     const timer = setTimeout(() => {
-      soundEngine.call("sound.outline", effect).then((answer) => {
+      soundTools.call("sound.outline", effect).then((answer) => {
         outline.value = answer;
       }, notifyFailure);
     }, 40);

@@ -41,7 +41,6 @@ function List({ file, kind }: { file: SoundFile; kind: Listed }) {
     }
     choose(kind, index);
     hear();
-    (document.activeElement as HTMLElement | null)?.blur();
     focusGrid();
   };
   return (

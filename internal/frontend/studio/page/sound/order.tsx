@@ -94,7 +94,7 @@ export function Order(props: Props) {
   const { adding, arranging } = orderCommands(props, at);
   useLayoutEffect(() => list.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" }), [at]);
   return (
-    <Section title="Order" class="sound-order" commands={adding}>
+    <Section title="Order" class="sound-order" commands={adding.slice(0, 1)}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the menu repeats the buttons around the list */}
       <div
         ref={list}
@@ -123,7 +123,7 @@ export function Order(props: Props) {
         <p class="sound-hint">{song.loop === NO_LOOP ? "Then it ends." : `Then again from ${song.loop}.`}</p>
       </div>
       <footer>
-        <ToolButtons commands={arranging} />
+        <ToolButtons commands={[...adding.slice(1), ...arranging]} />
       </footer>
     </Section>
   );

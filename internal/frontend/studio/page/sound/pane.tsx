@@ -1,6 +1,5 @@
 import "./sound.css";
 import { useLayoutEffect } from "preact/hooks";
-import { addLoadingLines } from "../project/loading";
 import { reveal } from "../shell/navigation";
 import type { Pane } from "../shell/pane";
 import { Gap, ToolButtons, Toolbar } from "../ui/buttons";
@@ -9,9 +8,11 @@ import { icons } from "../ui/icons";
 import { notifyFailure } from "../ui/overlays";
 import { CodeSample, Empty } from "../ui/panels";
 import { FilePicker } from "../ui/picker";
-import { ensureAsset, newFile } from "./actions";
+import { ensureAsset, newFile, playAtStart } from "./actions";
 import type { SoundDocument } from "./document";
 import { EffectEditor, EffectTools, Presets } from "./effect";
+import { trying } from "./entry";
+import { focusGrid } from "./grid";
 import { InstrumentEditor } from "./instrument";
 import { Lists, newCommand } from "./lists";
 import type { SoundFile } from "./model";
@@ -34,12 +35,23 @@ function Main() {
   );
 }
 
+/** Enter ends the typing of a number, so that the keys play notes again. */
+function leaveField({ key, target }: KeyboardEvent): void {
+  if (key === "Enter" && target instanceof HTMLInputElement && target.matches("[data-pane=sound] input[type=number]")) {
+    focusGrid();
+  }
+}
+
 function Editor({ document }: { document: SoundDocument }) {
   const history = historyCommands(document);
   useCommands("Sound", history);
   useLayoutEffect(() => {
     preparePlayer();
-    return stopTrial;
+    addEventListener("keydown", leaveField);
+    return () => {
+      removeEventListener("keydown", leaveField);
+      stopTrial();
+    };
   }, []);
   return (
     <>
@@ -93,7 +105,7 @@ function InCode({ path, name, player }: { path: string; name: string; player: "m
   } else if (use) {
     command = { title: "Show in the code", run: () => reveal(use) };
   } else if (player === "music_play") {
-    command = { title: "Play when the game starts", run: () => addLoadingLines({ setup: [line] }) };
+    command = { title: "Play when the game starts", run: () => playAtStart(line).catch(notifyFailure) };
   }
   return (
     <div class="row sound-code">
@@ -109,8 +121,11 @@ function InCode({ path, name, player }: { path: string; name: string; player: "m
 
 function Side() {
   const path = soundDocument.value?.path ?? "";
+  const noteFocus = (event: FocusEvent) => {
+    trying.value = event.type === "focusin";
+  };
   return (
-    <div class="column grow scroll">
+    <div class="column grow scroll sound-side" tabIndex={song.value ? -1 : undefined} onFocusIn={noteFocus} onFocusOut={noteFocus}>
       {song.value && instrument.value && <InstrumentEditor instrument={instrument.value} />}
       {song.value && <InCode path={path} name={song.value.name} player="music_play" />}
       {effect.value && <Presets />}

@@ -1,8 +1,9 @@
 import { signal } from "@preact/signals";
 import { FRAME_TIME, FrameClock } from "../../../web/page/clock";
+import { hasKeys } from "../game/focus";
 import { FRAME_SAMPLES, gameHushed, SoundQueue, speaker } from "../game/speaker";
 import { notifyFailure } from "../ui/overlays";
-import type { Effect, Instrument, Song, SongPlace, SoundFile } from "./model";
+import type { Effect, Instrument, Pattern, Song, SongPlace, SoundFile } from "./model";
 import { soundEngine } from "./service";
 
 /** How long a note that is tried lasts at least, in milliseconds. */
@@ -13,6 +14,9 @@ const HUSH_TIME = 2500;
 /** The row that is playing, or null. */
 export const playhead = signal<SongPlace | null>(null);
 
+/** The patterns that the worker has. Sending a long song whole at each edit would leave a gap in it. */
+const sentPatterns = new Map<string, Pattern>();
+
 let queue: SoundQueue | undefined;
 let pumping = false;
 /** Counts what has been started or stopped, so that an answer to an earlier call is not taken for the present state. */
@@ -21,6 +25,11 @@ let songOn = false;
 let noteEnd = 0;
 let noteTimer: ReturnType<typeof setTimeout> | undefined;
 let hushTimer: ReturnType<typeof setTimeout> | undefined;
+
+// Someone who goes to play the game should hear it at once.
+hasKeys.subscribe((playing) => {
+  gameHushed.value = gameHushed.peek() && (pumping || !playing);
+});
 
 function speak(bytes: Uint8Array): void {
   const { context } = speaker;
@@ -103,9 +112,16 @@ export function playSong(file: SoundFile, song: Song, muted: readonly boolean[],
   if (from) {
     songOn = true;
     playhead.value = from;
+    sentPatterns.clear();
   }
   if (songOn) {
-    listen(soundEngine.call("sound.song", { file, song, muted, from }));
+    const patterns = file.patterns.filter(
+      (pattern) => sentPatterns.get(pattern.name) !== pattern && song.order.some((play) => play.pattern === pattern.name),
+    );
+    for (const pattern of patterns) {
+      sentPatterns.set(pattern.name, pattern);
+    }
+    listen(soundEngine.call("sound.song", { instruments: file.instruments, patterns, song, muted, from }));
   }
 }
 

@@ -1,6 +1,6 @@
-import { Engine, type None } from "../engine/engine";
+import { Engine, type None, tools } from "../engine/engine";
 import type { Bytes } from "../project/project";
-import type { Effect, Instrument, Song, SongPlace, SoundFile } from "./model";
+import type { Effect, Instrument, Pattern, Song, SongPlace, SoundFile } from "./model";
 
 export interface Reading {
   file?: SoundFile;
@@ -12,14 +12,25 @@ export interface Outline {
   highs: number[];
 }
 
-/** The worker of the Sound pane. The Go package service/sound explains its methods. */
-export const soundEngine = new Engine<{
+// The Go package service/sound explains the methods.
+
+export const soundTools = tools.as<{
   "sound.read"(params: { bytes: Bytes }): Reading;
   "sound.template"(params: None): { file: SoundFile };
   "sound.write"(params: SoundFile): { bytes: Bytes };
   "sound.outline"(params: Effect): Outline;
+}>();
+
+/** This worker only plays, so that nothing holds up the sound. */
+export const soundEngine = new Engine<{
   "sound.prepare"(params: None): None;
-  "sound.song"(params: { file: SoundFile; song: Song; muted: readonly boolean[]; from?: SongPlace }): None;
+  "sound.song"(params: {
+    instruments: readonly Instrument[];
+    patterns: readonly Pattern[];
+    song: Song;
+    muted: readonly boolean[];
+    from?: SongPlace;
+  }): None;
   "sound.note"(params: { instrument: Instrument; note: number }): None;
   "sound.effect"(params: Effect): None;
   "sound.stop"(params: { song?: boolean; trial?: boolean }): None;

@@ -8,7 +8,18 @@ import { StatusLine } from "../ui/panels";
 import { resized } from "./cells";
 import { CountField } from "./controls";
 import { cursor, FIELDS } from "./cursor";
-import { clipboardCommands, enterDigit, enterNote, enterNoteOff, entryStep, keyCommands, noteCommands, steer, writing } from "./entry";
+import {
+  clipboardCommands,
+  enterDigit,
+  enterNote,
+  enterNoteOff,
+  entryStep,
+  keyCommands,
+  noteCommands,
+  steer,
+  trying,
+  writing,
+} from "./entry";
 import { focusGrid, Grid } from "./grid";
 import { MOST_LINES, type Pattern, type Song, type SoundFile, songSeconds } from "./model";
 import { Order, patternCommands } from "./order";
@@ -125,6 +136,9 @@ export function Tracker(props: { file: SoundFile; song: Song; pattern: Pattern }
 }
 
 function Hint() {
+  if (trying.value) {
+    return <span class="grow clip">The keys now only try the instrument. Click the pattern to write notes again.</span>;
+  }
   const advice = writing.value ? HINTS[FIELDS[cursor.value.field]] : "Notes are only played. Turn the pencil on to write them.";
   return <span class="grow clip">{instrument.value ? advice : "Add an instrument to play notes."}</span>;
 }

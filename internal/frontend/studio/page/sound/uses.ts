@@ -1,7 +1,7 @@
 // Finds where the code names a sound file's songs and effects. It goes by the text, so it also works while the code has errors.
 
 import { batch } from "@preact/signals";
-import { extensionOf, type Place, resolvePath } from "../project/paths";
+import { extensionOf, MAIN_FILE, type Place, resolvePath } from "../project/paths";
 import { type Bytes, project } from "../project/project";
 
 /** Keeps a byte-order mark, so that a file can be written back as it was. */
@@ -21,10 +21,10 @@ export function assetNames(soundPath: string): string[] {
   );
 }
 
-/** Matches a string, which is to be skipped, or else the name after an asset's dot, as its first group. */
+/** Matches a character or a string, which is to be skipped, or else the name after an asset's dot, as its first group. */
 function mentions(assets: string[], name: string): RegExp {
   const part = "[\\p{L}\\p{M}\\d_]";
-  return new RegExp(`"(?:[^"\\\\\\r\\n]|\\\\.)*"|(?<=(?<!${part}|\\.)(?:${assets.join("|")})\\.)(${name})(?!${part})`, "gu");
+  return new RegExp(`'.'|"(?:[^"\\\\\\r\\n]|\\\\.)*"|(?<=(?<!${part}|\\.)(?:${assets.join("|")})\\.)(${name})(?!${part})`, "gu");
 }
 
 /** Returns the lines of code that name a song or an effect, other than in a comment. */
@@ -51,4 +51,14 @@ export function renameUses(soundPath: string, from: string, to: string): void {
       }
     }
   });
+}
+
+/** Takes the semicolon off a line of the main file that is only commented out, as the starter's music is. It reports whether there is one. */
+export function uncomment(line: string): boolean {
+  const lines = decoder.decode(project.peek(MAIN_FILE)).split("\n");
+  const index = lines.findIndex((text) => text.trim() === `; ${line}`);
+  if (index >= 0) {
+    project.write(MAIN_FILE, lines.with(index, lines[index].replace("; ", "")).join("\n"));
+  }
+  return index >= 0;
 }

@@ -14,15 +14,20 @@ import (
 
 // mixer plays a song, and over it a note or an effect that is being tried.
 type mixer struct {
-	lock        sync.Mutex // guards the players, which are nil while they are silent
+	lock sync.Mutex // guards the rest
+	// The players are nil while they are silent.
 	song, trial *player
+	// patterns holds those that have come since the song started, by name.
+	patterns map[string]sound.Pattern
 }
 
-// SongParams is a song, with the file that has its patterns.
+// SongParams is a song, with what it plays.
 type SongParams struct {
-	File  sound.File         `json:"file"`
-	Song  sound.Song         `json:"song"`
-	Muted [sound.Voices]bool `json:"muted"`
+	Instruments []sound.Instrument `json:"instruments"`
+	// Patterns may leave out those that have come since the song started, and have not changed.
+	Patterns []sound.Pattern    `json:"patterns"`
+	Song     sound.Song         `json:"song"`
+	Muted    [sound.Voices]bool `json:"muted"`
 	// From starts the song. Without it, the song replaces the one that is playing, which keeps its place.
 	From *Place `json:"from"`
 }
@@ -84,25 +89,41 @@ func (m *mixer) register(e *service.Engine) {
 }
 
 func (m *mixer) playSong(p SongParams) error {
-	for _, pattern := range p.File.Patterns {
-		for i := range pattern.Rows {
-			for voice, muted := range p.Muted {
-				if muted {
-					pattern.Rows[i].Cells[voice] = sound.Cell{Note: sound.NoteOff}
-				}
-			}
-		}
+	if p.From != nil {
+		m.patterns = map[string]sound.Pattern{}
+	} else if m.song == nil {
+		return nil
 	}
-	data, err := p.File.SongData(&p.Song)
+	for _, pattern := range p.Patterns {
+		m.patterns[pattern.Name] = pattern
+	}
+	file := sound.File{Instruments: p.Instruments}
+	for _, pattern := range m.patterns {
+		file.Patterns = append(file.Patterns, withMutes(pattern, p.Muted))
+	}
+	data, err := file.SongData(&p.Song)
 	switch {
 	case err != nil:
 		m.song = nil
 	case p.From != nil:
 		m.song, err = playSong(data, *p.From)
-	case m.song != nil:
+	default:
 		m.song.load(data)
 	}
 	return err
+}
+
+// withMutes ends the notes of muted voices in every row.
+func withMutes(pattern sound.Pattern, muted [sound.Voices]bool) sound.Pattern {
+	pattern.Rows = slices.Clone(pattern.Rows)
+	for i := range pattern.Rows {
+		for voice := range sound.Voices {
+			if muted[voice] {
+				pattern.Rows[i].Cells[voice] = sound.Cell{Note: sound.NoteOff}
+			}
+		}
+	}
+	return pattern
 }
 
 // playNote plays a song of one row, which lasts for three seconds unless it is stopped.

@@ -78,11 +78,11 @@ func isSilent(heard []byte) bool { return slices.Max(heard) == 0 }
 func TestThePaneSoundsAsTheBuiltCartridge(t *testing.T) {
 	p := openPane(t)
 	const pastTheLoop = 1100
-	p.do("sound.song", SongParams{File: p.File, Song: p.Songs[0], From: &Place{}})
+	p.do("sound.song", SongParams{Instruments: p.Instruments, Patterns: p.Patterns, Song: p.Songs[0], From: &Place{}})
 	if r := p.render(pastTheLoop); !bytes.Equal(r.Bytes, p.cartridgeSound("music_play(sounds.theme)", pastTheLoop)) || *r.Place != (Place{0, 8}) {
 		t.Errorf("the song differs, and is at %v", r.Place)
 	}
-	p.do("sound.song", SongParams{File: p.File, Song: p.Songs[0], From: &Place{2, 30}})
+	p.do("sound.song", SongParams{Instruments: p.Instruments, Patterns: p.Patterns, Song: p.Songs[0], From: &Place{2, 30}})
 	if !bytes.Equal(p.render(60).Bytes, p.cartridgeSound("music_play(sounds.theme)\nsong_jump(2, 30)", 60)) {
 		t.Error("the song differs from the cursor on")
 	}
@@ -97,17 +97,21 @@ func TestThePaneSoundsAsTheBuiltCartridge(t *testing.T) {
 
 func TestEditsAndMutesAreHeardAsTheSongPlays(t *testing.T) {
 	p := openPane(t)
-	p.do("sound.song", SongParams{File: p.File, Song: p.Songs[0], From: &Place{}})
+	p.do("sound.song", SongParams{Instruments: p.Instruments, Patterns: p.Patterns, Song: p.Songs[0], From: &Place{}})
 	heard := p.render(10).Bytes
 	p.Patterns[0].Rows[3].Cells[0] = sound.Cell{Note: 90, Instrument: "flute"}
-	p.do("sound.song", SongParams{File: p.File, Song: p.Songs[0]})
+	p.do("sound.song", SongParams{Instruments: p.Instruments, Patterns: p.Patterns[:1], Song: p.Songs[0]})
 	if heard = append(heard, p.render(40).Bytes...); !bytes.Equal(heard, p.cartridgeSound("music_play(sounds.theme)", 50)) {
 		t.Error("the edited song differs")
 	}
-	p.do("sound.song", SongParams{File: p.File, Song: p.Songs[0], Muted: [...]bool{true, true, true, true}})
+	p.do("sound.song", SongParams{Instruments: p.Instruments, Song: p.Songs[0], Muted: [...]bool{true, true, true, true}})
 	p.render(9)
 	if r := p.render(40); !isSilent(r.Bytes) || r.Place == nil {
 		t.Error("a muted song should go on in silence")
+	}
+	p.do("sound.song", SongParams{Instruments: p.Instruments, Song: p.Songs[0]})
+	if isSilent(p.render(20).Bytes) {
+		t.Error("the voices do not come back")
 	}
 }
 
