@@ -41,15 +41,16 @@ func (s *studio) debuggerAwaitLine(text string) {
 	s.Await(`find(".debug-current-line").textContent.includes(%q)`, text)
 }
 
-// debuggerMargin returns where a breakpoint is set for the line that has this text.
-func (s *studio) debuggerMargin(text string) browser.Point {
+// debuggerPointAt returns where the source shows the first character of a text.
+func (s *studio) debuggerPointAt(text string) browser.Point {
 	s.Helper()
-	line := browser.Evaluate[float64](s.Tab, `(() => {
-		const line = [...document.querySelectorAll(".cm-line")].find((line) => line.textContent.includes(%q));
-		line.scrollIntoView({block: "nearest"});
-		return line.getBoundingClientRect().top + 8;
-	})()`, text)
-	return browser.Point{X: s.BoxOf(".debug-gutter").Centre().X, Y: line}
+	return browser.Evaluate[browser.Point](s.Tab, `((text) => {
+		const line = findAll(".cm-line").find((line) => line.textContent.includes(text));
+		const range = document.createRange();
+		range.selectNodeContents(line);
+		const {left, top, width, height} = range.getBoundingClientRect();
+		return {X: left + width * (line.textContent.indexOf(text) + 0.5) / line.textContent.length, Y: top + height / 2};
+	})(%q)`, text)
 }
 
 func debuggerRow(expression string) string { return `[data-expression="` + expression + `"]` }
@@ -114,8 +115,9 @@ func TestDebuggerLeadsFromAPixelToItsLine(t *testing.T) {
 func TestDebuggerStopsStepsAndChanges(t *testing.T) {
 	inStudio(t, files{"main.kasm": debuggedSource}, func(s *studio) {
 		// A breakpoint that is set in the Code pane follows an edit.
-		s.AwaitShown(".debug-gutter")
-		s.ClickAt(s.debuggerMargin("jumps += 1"))
+		margin := s.BoxOf(".debug-gutter").Centre()
+		margin.Y = s.debuggerPointAt("jumps += 1").Y
+		s.ClickAt(margin)
 		s.AwaitShown(".debug-breakpoint")
 		s.Click(".cm-line")
 		s.Press("Ctrl+Home", "Enter")
@@ -136,7 +138,7 @@ func TestDebuggerStopsStepsAndChanges(t *testing.T) {
 		s.AwaitShown(debuggerRow("by") + " >> text=1")
 		s.Click("label=Calls >> text=main")
 		s.debuggerAwaitLine("advance(1)")
-		s.Hover(".cm-content >> text=jumps")
+		s.Mouse(s.debuggerPointAt("mps += 1"), 0)
 		s.AwaitShown(".debug-value >> text=jumps = 0")
 
 		s.Click("label=Breakpoints")

@@ -3,6 +3,7 @@ import { leaveTest, restart, status } from "../game/console";
 import { focusGame, hasKeys } from "../game/focus";
 import { baseName } from "../project/paths";
 import { Icon, icons } from "../ui/icons";
+import { isGoingBack } from "./moves";
 import { grouped } from "./numbers";
 import { currentLine, inspection, showSource } from "./state";
 
@@ -19,6 +20,9 @@ function message(): Message {
     return { tone: "", headline: "There is no game yet.", details: "It starts as soon as the project builds." };
   }
   if (state === "running") {
+    if (isGoingBack.value) {
+      return { tone: "", headline: "Going back through the history…", details: "Pause stops here." };
+    }
     if (test) {
       return { tone: "", headline: "The test is running." };
     }
@@ -68,7 +72,7 @@ export function Banner() {
   return (
     <>
       {test && (
-        <div class="debug-banner test">
+        <div class="debug-banner" data-tone="test">
           <span class="grow clip">
             You are debugging the test <b>{test}</b>. The game waits.
           </span>
@@ -77,7 +81,7 @@ export function Banner() {
           </button>
         </div>
       )}
-      <div class={`debug-banner ${tone}`}>
+      <div class="debug-banner" data-tone={tone}>
         {tone === "alarm" && <Icon path={icons.warning} />}
         <div class="grow scroll" role="status">
           <b>{headline}</b> {details}
@@ -87,7 +91,7 @@ export function Banner() {
             {baseName(line.path)}:{line.line}
           </button>
         )}
-        {!test && state === "running" && !hasKeys.value && (
+        {!test && state === "running" && !hasKeys.value && !isGoingBack.value && (
           <button type="button" title="Give the game the keys (F6)" onClick={focusGame}>
             Play it
           </button>

@@ -30,7 +30,7 @@ let stillsBelongTo = "";
 /** Returns how many frames a picture stands for, and the first frame of each. */
 function slotsOf({ start, span, width }: Strip): { step: number; frames: number[] } {
   const { first, last } = progress.peek();
-  const step = Math.max(1, Math.round((span * (STILL.width + 1)) / width + 0.49));
+  const step = Math.ceil((span * (STILL.width + 1)) / width);
   const frames = [];
   for (let frame = first + Math.floor((start - first) / step) * step; frame < start + span && frame <= last; frame += step) {
     frames.push(frame);
@@ -126,12 +126,9 @@ function paintStills({ context, strip, xOf }: Painter): void {
     // While new pictures are on their way, as in a zoom, the nearest stands in.
     const nearest = [...stills.keys()].reduce((a, b) => (Math.abs(b - frame) < Math.abs(a - frame) ? b : a), Infinity);
     const picture = stills.get(nearest)?.picture;
-    const room = xOf(frame + step) - xOf(frame) - 1;
-    const part = Math.min(1, (end - xOf(frame)) / room);
-    // A slot that is wider than a picture shows it larger, without its top and bottom.
-    const rows = Math.min(STILL.height, (STILL.height * STILL.width) / room);
-    if (picture && part > 0) {
-      context.drawImage(picture, 0, (STILL.height - rows) / 2, STILL.width * part, rows, xOf(frame), RULER, room * part, STILL.height);
+    const width = Math.min(STILL.width, end - xOf(frame));
+    if (picture && width > 0) {
+      context.drawImage(picture, 0, 0, width, STILL.height, xOf(frame), RULER, width, STILL.height);
     }
   }
 }

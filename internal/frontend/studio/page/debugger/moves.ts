@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import { focusGame, pause, run, status } from "../game/console";
 import type { Command } from "../ui/commands";
 import { icons } from "../ui/icons";
@@ -8,13 +8,24 @@ import { stopProfiling } from "./profiling";
 import { debug, oneAtATime, type Pace } from "./service";
 import { inspection, isRunning, isStopped, level, mainTab } from "./state";
 
+/** It is set from the order for a move backward until the next stop. */
+export const isGoingBack = signal(false);
+
+effect(() => {
+  if (status.value.state !== "running") {
+    isGoingBack.value = false;
+  }
+});
+
 function step(pace: Pace, backward: boolean): void {
+  isGoingBack.value = backward;
   stopProfiling();
   mainTab.value = "source";
   debug.call("debug.step", { pace, backward, level: level.peek() }).catch(notifyFailure);
 }
 
 function playOn(): void {
+  isGoingBack.value = false;
   stopProfiling();
   run();
   focusGame();

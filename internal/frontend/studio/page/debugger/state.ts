@@ -1,4 +1,4 @@
-import { batch, computed, effect, signal } from "@preact/signals";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { status } from "../game/console";
 import { project } from "../project/project";
 import { activePane, shown } from "../shell/navigation";
@@ -35,14 +35,17 @@ export const level = computed(() => (chosen.value.serial === serial.value ? chos
 
 /** Returns a signal for a setting that belongs to the open project. */
 export function ofProject<T>(name: string, initial: T) {
-  const all = remembered<Record<string, T>>(`debugger/${name}`, {});
-  const own = computed(() => all.value[`/${project.name.value}`] ?? initial);
+  // The project has no name yet when this module is loaded.
+  const own = computed(() => {
+    const key = `debugger/${name}/${project.name.value}`;
+    return untracked(() => remembered(key, initial));
+  });
   return {
     get value(): T {
-      return own.value;
+      return own.value.value;
     },
     set value(next: T) {
-      all.value = { ...all.peek(), [`/${project.name.peek()}`]: next };
+      own.peek().value = next;
     },
   };
 }

@@ -7,7 +7,7 @@ import { Icon, icons } from "../ui/icons";
 import { showContextMenu } from "../ui/menu";
 import { notifyFailure } from "../ui/overlays";
 import { Section } from "../ui/panels";
-import { askWhoWrote } from "./finding";
+import { askWhoWrote, finding } from "./finding";
 import { debuggerIcons } from "./icons";
 import { debug, type Group, type Named, type Row } from "./service";
 import { changedRows, chooseCall, inspectAgain, inspection, isStopped, keyOf, level, openRows, showsLibrary, watches } from "./state";
@@ -166,6 +166,7 @@ function ValueField({ row, named, close }: { row: Row; named: Named; close(): vo
       try {
         await debug.call("debug.assign", { ...named, value: input.value });
         close();
+        finding.value = null; // its moments may have been dropped with the history ahead
         inspectAgain();
       } catch (error) {
         input.setCustomValidity((error as Error).message);

@@ -142,8 +142,7 @@ func (d *state) evaluate(_ context.Context, s *debugger.Session, p hoverParams) 
 			break
 		}
 	}
-	r := tree{open: map[string]int{":" + p.Expression: hoverParts}}.evaluate(scope, p.Expression)
-	return r, nil
+	return tree{open: map[string]int{":" + p.Expression: hoverParts}}.evaluate(scope, p.Expression), nil
 }
 
 // holds reports whether a place lies between the first and the last line of a call's routine.
@@ -151,13 +150,15 @@ func (d *state) holds(s *debugger.Session, c inspect.Scope, place service.Place)
 	if c.Proc == nil {
 		return false
 	}
-	above, below := false, false
-	for addr := c.Proc.First; addr <= c.Proc.Last && addr != 0; addr++ {
-		if line := d.console.PlaceOf(s, addr); line != nil && line.Path == place.Path {
-			above, below = above || line.Line <= place.Line+1, below || line.Line >= place.Line
+	lines, lowest := s.Debug.Lines, c.Proc.First
+	for addr := c.Proc.First; addr < c.Proc.Last; addr++ {
+		if lines[addr].File == lines[lowest-1].File && lines[addr].Line > lines[lowest-1].Line {
+			lowest = addr + 1
 		}
 	}
-	return above && below
+	// A routine that sets nothing up has no code on the line that names it.
+	top, bottom := d.console.PlaceOf(s, c.Proc.First), d.console.PlaceOf(s, lowest)
+	return top.Path == place.Path && top.Line-1 <= place.Line && place.Line <= bottom.Line
 }
 
 type assignParams struct {
