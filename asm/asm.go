@@ -1,6 +1,6 @@
 // Package asm turns Kocka assembly into cartridges, and cartridges back into
 // assembly. It reads sources through an [fs.FS], always from the caller's goroutine, and
-// keeps no state between calls.
+// keeps no state between calls, except in a [Cache] that it is given.
 package asm
 
 import (
@@ -35,7 +35,13 @@ type Options struct {
 	Defines map[string]int64
 	// Tests keeps the test blocks, and lets the source go without a main.
 	Tests bool
+	// Cache, unless it is nil, spares the build from parsing the files that an earlier one has parsed.
+	Cache *Cache
 }
+
+// Cache makes it quicker to build a project again and again, and changes no result.
+// Its zero value is ready to use, and goroutines may share it.
+type Cache source.Cache
 
 // Program is all that a build finds out.
 type Program struct {
@@ -70,7 +76,7 @@ func Build(fsys fs.FS, main string, options Options) *Program {
 func build(fsys fs.FS, main string, options Options, report *diag.Reporter) (*Program, *check.Checker, *link.Image) {
 	checkSource := func(survey bool) *check.Checker {
 		*report = diag.Reporter{}
-		files := source.Open(fsys, options.Library, main, report)
+		files := source.Open(fsys, options.Library, main, (*source.Cache)(options.Cache), report)
 		return check.Source(files, check.Options{Defines: options.Defines, Tests: options.Tests, Survey: survey}, report)
 	}
 	checked := checkSource(true)

@@ -27,9 +27,12 @@ type Picture [isa.ScreenHeight][isa.ScreenWidth]Color
 // PutRGBA writes the picture to pix, four bytes a pixel.
 func (p *Picture) PutRGBA(pix []byte) {
 	for y := range p {
-		for _, color := range &p[y] {
-			pix[0], pix[1], pix[2] = color.RGB()
-			pix[3], pix = 255, pix[4:]
+		row := (*[4 * isa.ScreenWidth]byte)(pix[y*4*isa.ScreenWidth:])
+		for x, color := range &p[y] {
+			// This is RGB for the three parts at once.
+			c := uint32(color)
+			parts := c>>10&31 | c&(31<<5)<<3 | c&31<<16
+			binary.LittleEndian.PutUint32(row[4*x:], parts<<3|parts>>2&0x070707|0xFF000000)
 		}
 	}
 }

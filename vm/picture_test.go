@@ -111,3 +111,17 @@ func TestColorsReachBlackAndWhite(t *testing.T) {
 		t.Errorf("got %d, %d, %d", r, g, b)
 	}
 }
+
+func TestPutRGBAAgreesWithRGB(t *testing.T) {
+	var p Picture
+	for color := range 1 << 15 {
+		p[color/len(p[0])][color%len(p[0])] = Color(color)
+	}
+	pix := p.Image().Pix
+	for color := range 1 << 15 {
+		r, g, b := Color(color).RGB()
+		if got := [4]byte(pix[4*color:]); got != [4]byte{r, g, b, 255} {
+			t.Fatalf("%#x gives %v", color, got)
+		}
+	}
+}

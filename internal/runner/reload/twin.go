@@ -45,12 +45,12 @@ func twinFromDisk(built *project.Result, options project.Options) *cart.Cartridg
 		return nil
 	}
 	defer folder.Close()
-	return AssembleTwin(built.Cartridge, folder, options.Defines)
+	return AssembleTwin(built.Cartridge, folder, asm.Options{Library: roms.Library, Defines: options.Defines})
 }
 
-// AssembleTwin builds the twin of a cartridge from the files and the constants that it was
+// AssembleTwin builds the twin of a cartridge from the files and the options that it was
 // built from. It returns nil if there is no room for the preamble.
-func AssembleTwin(c *cart.Cartridge, files fs.StatFS, defines map[string]int64) *cart.Cartridge {
+func AssembleTwin(c *cart.Cartridge, files fs.StatFS, options asm.Options) *cart.Cartridge {
 	sources := fstest.MapFS{}
 	for _, file := range c.Debug.Files {
 		if !file.Library {
@@ -59,7 +59,7 @@ func AssembleTwin(c *cart.Cartridge, files fs.StatFS, defines map[string]int64) 
 	}
 	main := c.Debug.Files[0]
 	sources[main.Name].Data = []byte(twinPreamble + main.Text)
-	twin, _ := asm.Assemble(project.Overlay{Under: files, Over: sources}, main.Name, asm.Options{Library: roms.Library, Defines: defines})
+	twin, _ := asm.Assemble(project.Overlay{Under: files, Over: sources}, main.Name, options)
 	if twin == nil || len(twin.Code) != len(c.Code)+codeShift || len(twin.Const) != len(c.Const)+dataShift ||
 		!slices.EqualFunc(twin.Assets[assetShift:], c.Assets, func(a, b []byte) bool { return len(a) == len(b) }) {
 		return nil

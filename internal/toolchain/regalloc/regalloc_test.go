@@ -34,7 +34,7 @@ func TestLocalsBecomeRegistersAndAddressesStaySymbolic(t *testing.T) {
     release n
 `
 	report := new(diag.Reporter)
-	files := source.Open(fstest.MapFS{"m": {Data: []byte(text)}}, nil, "m", report)
+	files := source.Open(fstest.MapFS{"m": {Data: []byte(text)}}, nil, "m", nil, report)
 	program := lower.Program(check.Source(files, check.Options{}, report), report)
 	if got := program.Routines[0].String(); got != before {
 		t.Errorf("before:\n%s", got)

@@ -12,7 +12,6 @@ import (
 	"io/fs"
 	"path"
 	"strings"
-	"sync"
 
 	"kocka/internal/text/spelling"
 	"kocka/internal/toolchain/diag"
@@ -51,6 +50,7 @@ type Set struct {
 	Library fs.FS
 
 	project fs.FS
+	cache   *Cache
 	report  *diag.Reporter
 	byPath  map[diag.Path]*diag.File
 	texts   map[diag.Path]text
@@ -65,9 +65,9 @@ type text struct {
 	err    error
 }
 
-// Open returns a set that holds the main file, or no file if that cannot be read.
-func Open(project, library fs.FS, main string, report *diag.Reporter) *Set {
-	s := &Set{project: project, Library: library, report: report, byPath: map[diag.Path]*diag.File{}, texts: map[diag.Path]text{}}
+// Open returns a set that holds the main file, or no file if that cannot be read. The cache may be nil.
+func Open(project, library fs.FS, main string, cache *Cache, report *diag.Reporter) *Set {
+	s := &Set{project: project, Library: library, cache: cache, report: report, byPath: map[diag.Path]*diag.File{}, texts: map[diag.Path]text{}}
 	name := diag.Path{Name: path.Clean(main)}
 	if err := s.load(name); err != nil {
 		report.FileErrorf(main, "cannot read it: %v", err)
@@ -174,7 +174,7 @@ func (s *Set) load(name diag.Path) error {
 	} else if IsAppleDouble(data) {
 		err = ErrAppleDouble
 	}
-	s.texts[name] = text{sync.OnceValue(func() *syntax.File { return syntax.Parse(string(data)) }), err}
+	s.texts[name] = text{s.cache.parser(name, data), err}
 	return err
 }
 

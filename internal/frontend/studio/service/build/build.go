@@ -33,7 +33,10 @@ type Result struct {
 type builder struct {
 	cartridge *cart.Cartridge
 	files     fstest.MapFS
+	cache     asm.Cache
 }
+
+func (b *builder) options() asm.Options { return asm.Options{Library: roms.Library, Cache: &b.cache} }
 
 // Register adds build.run, and build.twin, which makes the twin of the last good build: a reload needs
 // that only when the next build comes. The page makes one call at a time.
@@ -44,7 +47,7 @@ func Register(e *service.Engine) {
 }
 
 func (b *builder) run(files fstest.MapFS) (result Result, err error) {
-	program := asm.Build(files, project.MainFile, asm.Options{Library: roms.Library})
+	program := asm.Build(files, project.MainFile, b.options())
 	result.Inputs = slices.Compact(slices.Sorted(slices.Values(program.Inputs)))
 	for _, d := range program.Diagnostics {
 		result.Diagnostics = append(result.Diagnostics, Diagnostic{service.PlaceOf(d.Location), d.Severity.String(), d.Message})
@@ -61,7 +64,7 @@ func (b *builder) twin() (twin service.Payload, err error) {
 	if b.cartridge == nil {
 		return twin, nil
 	}
-	if c := reload.AssembleTwin(b.cartridge, b.files, nil); c != nil {
+	if c := reload.AssembleTwin(b.cartridge, b.files, b.options()); c != nil {
 		twin.Bytes, err = cart.Encode(c)
 	}
 	return twin, err
