@@ -7,6 +7,7 @@ import (
 
 	"kocka/cart"
 	"kocka/inspect"
+	"kocka/internal/runner/savefile"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -36,20 +37,23 @@ type carrier struct {
 	moved vm.State
 	lost  map[isa.Addr]error
 	texts []movedText
+	yield func()
 }
 
-// carry returns the reason if the game cannot go on in the new build.
-func carry(from source, to *cart.Cartridge) (*carried, error) {
+// carry returns the reason if the game cannot go on in the new build. It calls yield now and then.
+func carry(from source, to *cart.Cartridge, yield func()) (*carried, error) {
 	if from.Cartridge().Debug == nil || to.Debug == nil {
 		return nil, errors.New("a stripped cartridge has no names to go by")
 	}
-	boot := from.Boot()
-	boot.Save = carrySave(from.Machine, to)
+	boot, old := from.Boot(), underNewNames(from.Cartridge(), to)
+	boot.Save = savefile.Carry(from.SaveData(), old, to)
+	yield()
 	fresh, err := runToFirstWait(to, boot)
 	if err != nil {
 		return nil, err
 	}
-	c := &carrier{from: from, places: newPlaces(from.Machine, fresh), fresh: fresh, lost: map[isa.Addr]error{}}
+	yield()
+	c := &carrier{from: from, places: newPlaces(old, from.Machine, fresh), fresh: fresh, yield: yield, lost: map[isa.Addr]error{}}
 	if from.twin == nil && c.anyMoved() {
 		return nil, errors.New("data or procs have moved, and it is not known which variables point to them")
 	}
@@ -62,6 +66,7 @@ func carry(from source, to *cart.Cartridge) (*carried, error) {
 	if err := c.carryStack(); err != nil {
 		return nil, err
 	}
+	yield()
 	return &c.carried, c.carryArt()
 }
 
@@ -96,6 +101,7 @@ func (c *carrier) moveAddresses() {
 				number, err := c.asset(int(uint8(word)))
 				c.moved.Mem[addr], c.lost[addr] = uint8(number), err
 			case shift == dataShift || shift == codeShift || shift == assetShift:
+				c.yield()
 				word, c.lost[addr] = c.moveWord(word, twinWord)
 				c.moved.SetWord(addr, word)
 				addr++
@@ -139,13 +145,32 @@ func (c *carrier) carryVariables() (err error) {
 	clear(c.Mem[isa.DataStart:variablesEnd(c.old)])
 	copy(c.Mem[isa.DataStart:], c.fresh.Mem[isa.DataStart:variablesEnd(c.new)])
 	c.eachShared(cart.SymbolVar, func(name string, from, to inspect.Value) {
-		if from.IsPool() {
+		c.yield()
+		var lost error
+		switch {
+		case from.IsPool():
 			c.carryPool(from, to)
-		} else if lost := c.carryNumber(from, to); lost != nil && err == nil {
+		case from.IsNumber():
+			lost = c.carryNumber(from, to)
+		default:
+			lost = c.carryNumbers(from, to)
+		}
+		if lost != nil && err == nil {
 			err = fmt.Errorf("%s points to %w", name, lost)
 		}
 	})
 	return err
+}
+
+// carryNumbers copies as much of an array as there is room for.
+func (c *carrier) carryNumbers(from, to inspect.Value) error {
+	size := copy(c.Mem[to.Addr:][:to.Type.Size], c.moved.Mem[from.Addr:][:from.Type.Size])
+	for offset := range isa.Addr(size) {
+		if lost := c.lost[from.Addr+offset]; lost != nil {
+			return lost
+		}
+	}
+	return nil
 }
 
 // carryNumber widens a number as its old type says, and cuts it as a store would.

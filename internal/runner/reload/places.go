@@ -21,8 +21,9 @@ type places struct {
 	ends map[isa.Addr]isa.Addr
 }
 
-func newPlaces(from, to *vm.Machine) places {
-	p := places{underNewNames(from.Cartridge(), to.Cartridge()), to.Cartridge(), inspect.Globals(from), inspect.Globals(to), map[string]cart.Symbol{}, map[isa.Addr]isa.Addr{}}
+// newPlaces takes the old build as underNewNames gives it.
+func newPlaces(old *cart.Cartridge, from, to *vm.Machine) places {
+	p := places{old, to.Cartridge(), inspect.Globals(from), inspect.Globals(to), map[string]cart.Symbol{}, map[isa.Addr]isa.Addr{}}
 	for _, symbol := range p.new.Debug.Symbols {
 		p.symbols[symbol.Name] = symbol
 	}
@@ -68,6 +69,7 @@ func eachPart(from, to inspect.Value, visit func(from, to inspect.Value)) {
 }
 
 // eachShared visits each number and pool that both builds have in their variables of one kind.
+// It visits an array of plain numbers as a whole, if they keep their type.
 func (p *places) eachShared(kind cart.SymbolKind, visit func(variable string, from, to inspect.Value)) {
 	for _, symbol := range p.old.Debug.Symbols {
 		same, ok := p.symbols[symbol.Name]
@@ -76,13 +78,25 @@ func (p *places) eachShared(kind cart.SymbolKind, visit func(variable string, fr
 		}
 		var descend func(from, to inspect.Value)
 		descend = func(from, to inspect.Value) {
-			if from.IsNumber() && to.IsNumber() || from.IsPool() && to.IsPool() {
+			if p.sameNumbers(from.Type, to.Type) {
+				visit(symbol.Name, from, to)
+				return
+			} else if from.IsNumber() && to.IsNumber() || from.IsPool() && to.IsPool() {
 				visit(symbol.Name, from, to)
 			}
 			eachPart(from, to, descend)
 		}
 		descend(p.from.Variable(symbol), p.to.Variable(same))
 	}
+}
+
+// sameNumbers reports whether two types are arrays of the same kind of whole number.
+func (p *places) sameNumbers(from, to cart.Type) bool {
+	if from.Kind != cart.KindArray || to.Kind != cart.KindArray {
+		return false
+	}
+	was, now := p.old.Debug.Type(from.Elem), p.new.Debug.Type(to.Elem)
+	return (was.Kind == cart.KindSigned || was.Kind == cart.KindUnsigned) && was.Kind == now.Kind && was.Size == now.Size
 }
 
 // anyMoved reports whether an address that the old build may have stored would now be wrong.

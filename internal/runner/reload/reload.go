@@ -39,7 +39,7 @@ type Session struct {
 	// twin is nil where the console has none, as in a state from an earlier run.
 	twin *twin
 	// startTwin, unless it is nil, starts the twin where the console took up the latest build.
-	startTwin func(*cart.Cartridge) *twin
+	startTwin func(c *cart.Cartridge, yield func()) *twin
 	// kept holds the twins of saved states, by their slot.
 	kept [runner.NumSlots + 1]*keptTwin
 }
@@ -47,7 +47,7 @@ type Session struct {
 // Restarted takes a console that has just been powered on with the latest build.
 func (s *Session) Restarted(t *timeline.Timeline) {
 	boot := t.Machine.Boot()
-	s.twin, s.startTwin = nil, func(c *cart.Cartridge) *twin {
+	s.twin, s.startTwin = nil, func(c *cart.Cartridge, _ func()) *twin {
 		started, _ := startTwin(c, boot, nil, nil) // without one, more reloads are restarts
 		return started
 	}
@@ -56,10 +56,31 @@ func (s *Session) Restarted(t *timeline.Timeline) {
 
 // SetTwin takes the latest build's twin from [AssembleTwin]. It may come after the console
 // has taken up the build, so that the game need not wait for it, and then catches up.
-func (s *Session) SetTwin(c *cart.Cartridge) {
-	s.Build.twin = c
-	if c != nil && s.startTwin != nil {
-		s.twin, s.startTwin = s.startTwin(c), nil
+func (s *Session) SetTwin(c *cart.Cartridge) { s.TakeTwin(s.PlanTwin(c)(func() {})) }
+
+// StartedTwin is a twin that is ready to follow its console.
+type StartedTwin struct {
+	cartridge *cart.Cartridge
+	twin      *twin
+}
+
+// PlanTwin returns the slow half of SetTwin, which may run on another goroutine, and calls yield now
+// and then. TakeTwin is the other half, unless the session has restarted or reloaded meanwhile.
+func (s *Session) PlanTwin(c *cart.Cartridge) func(yield func()) StartedTwin {
+	start := s.startTwin
+	return func(yield func()) StartedTwin {
+		if c == nil || start == nil {
+			return StartedTwin{c, nil}
+		}
+		return StartedTwin{c, start(c, yield)}
+	}
+}
+
+// TakeTwin takes what PlanTwin has started.
+func (s *Session) TakeTwin(started StartedTwin) {
+	s.Build.twin = started.cartridge
+	if started.cartridge != nil && s.startTwin != nil {
+		s.twin, s.startTwin = started.twin, nil
 	}
 }
 
@@ -108,14 +129,15 @@ func (s *Session) Resume(t *timeline.Timeline) (*timeline.Timeline, error) {
 			from.twin = s.twin.Machine
 		}
 	}
-	moved, err := carry(from, s.Build.Cartridge)
+	moved, err := carry(from, s.Build.Cartridge, func() {})
 	if err != nil {
 		return nil, err
 	}
 	s.twin, s.startTwin = nil, nil
 	if from.twin != nil {
-		s.startTwin = func(c *cart.Cartridge) (started *twin) {
-			if twinned, err := carry(from, c); err == nil {
+		s.startTwin = func(c *cart.Cartridge, yield func()) (started *twin) {
+			if twinned, err := carry(from, c, yield); err == nil {
+				yield()
 				started, _ = startTwin(c, from.Boot(), &twinned.State, moved.transfers) // as in Restarted
 			}
 			return started

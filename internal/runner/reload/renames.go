@@ -95,11 +95,14 @@ func families(d, other *cart.Debug) map[string][]string {
 	own, others, groups := namesInMemory(d), namesInMemory(other), map[string][]string{}
 	for _, symbol := range d.Symbols {
 		name := symbol.Name
+		if !symbol.InMemory() || !strings.Contains(name, ".") {
+			continue
+		}
 		if first := repetition.ReplaceAllString(name, ""); own[first] {
 			name = first
 		}
 		repeated := own[name+"_2"] || others[name+"_2"]
-		if symbol.InMemory() && strings.Contains(name, ".") && (repeated || !others[name]) {
+		if repeated || !others[name] {
 			family := strings.ReplaceAll(incidental.ReplaceAllString(name, "."), "..", ".")
 			groups[family] = append(groups[family], symbol.Name)
 		}

@@ -44,6 +44,9 @@ let inputs = new Set<string>();
 /** When each path that has changed since the last build began first did so. */
 const changed = new Map<string, number>();
 
+/** The console starts a twin while the next build is made, and must have it before it gets that. */
+let twinLoaded = Promise.resolve();
+
 /** Builds now, and at once after each change that matters. Those that come during a build make one more. */
 export function followProject(taker: Taker): void {
   const catchUp = async () => {
@@ -84,13 +87,14 @@ async function buildOnce(taker: Taker): Promise<void> {
       return;
     }
     Object.assign(timings, { build: timings.build + 1, edited, built: performance.now() });
+    await twinLoaded;
     const loading = taker.load({ build: timings.build, bytes });
     build.value = { diagnostics, failed: false, cartridge: bytes };
     await loading;
     timings.loaded = performance.now();
     const twin = await builder.call("build.twin", {});
     if (twin.bytes) {
-      taker.loadTwin({ build: timings.build, bytes: twin.bytes });
+      twinLoaded = taker.loadTwin({ build: timings.build, bytes: twin.bytes });
     }
   } catch (error) {
     const message = `the assembler has stopped, and starts again at the next edit: ${(error as Error).message}`;

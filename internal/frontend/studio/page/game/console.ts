@@ -72,8 +72,8 @@ gameEngine.on("crash", () => {
 });
 
 /** Lets a call fail in silence. One that only tells the worker something fails only in a crash, which is reported by itself. */
-export function tell(call: Promise<unknown>): void {
-  call.catch(() => {});
+export async function tell(call: Promise<unknown>): Promise<void> {
+  await call.catch(() => {});
 }
 
 /** Calls prepare now, and for each worker that replaces a crashed one, before that gets the game. */
@@ -112,7 +112,7 @@ export async function load(cartridge: Cartridge): Promise<void> {
 export async function loadTwin(twin: Cartridge): Promise<void> {
   if (latest && !crashed.peek()) {
     latest.twin = twin;
-    tell(gameEngine.call("console.loadTwin", twin));
+    await tell(gameEngine.call("console.loadTwin", twin));
   }
 }
 

@@ -83,7 +83,8 @@ func (all *breakpoints) plant(s *debugger.Session, b Breakpoint) (int, error) {
 	line := b.Line
 	if text, known := all.texts[b.Path]; known {
 		var same bool
-		if line, same = lineIn(s.Debug.Files[file].Text, text, line); !same {
+		line, same = lineIn(s.Debug.Files[file].Text, text, line)
+		if !same {
 			return 0, errors.New("this line is not part of the running build")
 		}
 	}

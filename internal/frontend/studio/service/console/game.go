@@ -1,7 +1,9 @@
 package console
 
 import (
+	"context"
 	"math/rand/v2"
+	"time"
 
 	"kocka/cart"
 	"kocka/internal/debug/debugger"
@@ -13,6 +15,9 @@ import (
 
 // probation is how many waits a build must come to before it counts as more than half-typed code.
 const probation = isa.FramesPerSecond
+
+// twinSlice is how long the start of a twin may keep the game from the worker's one thread.
+const twinSlice = 5 * time.Millisecond
 
 // build is a good build, with the number that the page gave it.
 type build struct {
@@ -49,14 +54,33 @@ func (c *Console) load(next build) (Loaded, error) {
 	return c.reload(c.playing || c.motion != nil)
 }
 
-func (c *Console) loadTwin(number int, twin *cart.Cartridge) {
-	if number != c.latest.number {
-		return
+// loadTwin starts the twin of a build. It runs beside the console's goroutine, as a large game's takes many frames.
+func (c *Console) loadTwin(ctx context.Context, number int, twin *cart.Cartridge) error {
+	var g *game
+	var start func(yield func()) reload.StartedTwin
+	err := c.hand(ctx, c.jobs, func() error {
+		if number == c.latest.number {
+			c.latest.twin = twin
+		}
+		if c.latest.twin == twin && c.game != nil && c.game.Cartridge == c.latest.cartridge {
+			g, start = c.game, c.game.reloader.PlanTwin(twin)
+		}
+		return nil
+	})
+	if err != nil || start == nil {
+		return err
 	}
-	c.latest.twin = twin
-	if c.game != nil && c.game.Cartridge == c.latest.cartridge {
-		c.game.reloader.SetTwin(twin)
-	}
+	since := time.Now()
+	started := start(func() {
+		if time.Since(since) > twinSlice {
+			time.Sleep(time.Millisecond)
+			since = time.Now()
+		}
+	})
+	return c.hand(ctx, c.jobs, func() error {
+		g.reloader.TakeTwin(started)
+		return nil
+	})
 }
 
 // restart switches the console off and on, with the latest build.

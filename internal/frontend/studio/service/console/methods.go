@@ -85,10 +85,7 @@ func (c *Console) registerBuilds() {
 		if err != nil {
 			return service.None{}, err
 		}
-		return service.None{}, c.hand(ctx, c.jobs, func() error {
-			c.loadTwin(p.Build, twin)
-			return nil
-		})
+		return service.None{}, c.loadTwin(ctx, p.Build, twin)
 	})
 	// The save comes before the first build.
 	service.Handle(c.engine, "console.loadSave", func(ctx context.Context, p service.Payload) (service.None, error) {

@@ -31,7 +31,7 @@ type debuggedTest struct {
 
 // debugTest builds the project with its tests, and runs one to its end or to a breakpoint.
 func (c *Console) debugTest(name TestName) error {
-	program := asm.Build(c.engine.Files, cmp.Or(name.File, project.MainFile), asm.Options{Library: roms.Library, Tests: true})
+	program := asm.Build(c.engine.Files, cmp.Or(name.File, project.MainFile), asm.Options{Library: roms.Library, Tests: true, Cache: &c.cache})
 	if program.Cartridge == nil {
 		first := program.Diagnostics[slices.IndexFunc(program.Diagnostics, func(d asm.Diagnostic) bool { return d.Severity == asm.Error })]
 		return fmt.Errorf("the tests do not build: %s: %s", first.Location, first.Message)
