@@ -93,10 +93,10 @@ func (c *Console) restartForEdit(run bool) error {
 
 // resume carries a game into the latest build: the one that an edit has just ended if it can, or else the present one.
 func (c *Console) resume(frameBefore bool) (from, next *game, t *timeline.Timeline, why error) {
-	if from = c.earlier; from != nil {
-		if next, t, why = from.resume(c.latest.cartridge); why == nil {
+	if earlier := c.earlier; earlier != nil {
+		if next, t, err := earlier.resume(c.latest.cartridge); err == nil {
 			c.earlier = nil
-			return from, next, t, nil
+			return earlier, next, t, nil
 		}
 	}
 	c.game.backToGoodWait(frameBefore)
