@@ -25,6 +25,7 @@ func NewEmbedded(files fs.FS) *Embedded {
 	e := new(Embedded)
 	e.s.workspace = newWorkspace(mounted{files, maphash.MakeSeed()})
 	e.s.folders, e.s.library = []string{filepath.FromSlash(projectFolder)}, e.s.storage.library()
+	e.s.onlyMain = filepath.Join(e.s.folders[0], project.MainFile)
 	return e
 }
 
@@ -41,18 +42,16 @@ func decoding[Params, Result any](method func(*server, context.Context, *Params)
 }
 
 var requests = map[string]handler{
-	protocol.MethodInitialize:                    decoding((*server).Initialize),
-	protocol.MethodTextDocumentCompletion:        decoding((*server).Completion),
-	protocol.MethodTextDocumentDefinition:        decoding((*server).Definition),
-	protocol.MethodTextDocumentDocumentHighlight: decoding((*server).DocumentHighlight),
-	protocol.MethodTextDocumentDocumentSymbol:    decoding((*server).DocumentSymbol),
-	protocol.MethodTextDocumentFormatting:        decoding((*server).Formatting),
-	protocol.MethodTextDocumentHover:             decoding((*server).Hover),
-	protocol.MethodTextDocumentPrepareRename:     decoding((*server).PrepareRename),
-	protocol.MethodTextDocumentReferences:        decoding((*server).References),
-	protocol.MethodTextDocumentRename:            decoding((*server).Rename),
-	protocol.MethodTextDocumentSignatureHelp:     decoding((*server).SignatureHelp),
-	protocol.MethodWorkspaceSymbol:               decoding((*server).Symbols),
+	protocol.MethodInitialize:                decoding((*server).Initialize),
+	protocol.MethodTextDocumentCompletion:    decoding((*server).Completion),
+	protocol.MethodTextDocumentDefinition:    decoding((*server).Definition),
+	protocol.MethodTextDocumentFormatting:    decoding((*server).Formatting),
+	protocol.MethodTextDocumentHover:         decoding((*server).Hover),
+	protocol.MethodTextDocumentPrepareRename: decoding((*server).PrepareRename),
+	protocol.MethodTextDocumentReferences:    decoding((*server).References),
+	protocol.MethodTextDocumentRename:        decoding((*server).Rename),
+	protocol.MethodTextDocumentSignatureHelp: decoding((*server).SignatureHelp),
+	protocol.MethodWorkspaceSymbol:           decoding((*server).Symbols),
 }
 
 // Answer returns the result of one of the protocol's requests. Both are JSON.
@@ -89,7 +88,7 @@ type Findings struct {
 // Check analyzes the project. Of the named sources, it also checks those that main.kasm does not include.
 func (e *Embedded) Check(sources ...string) (Findings, error) {
 	defer e.begin()()
-	paths := []string{filepath.Join(e.s.folders[0], project.MainFile)}
+	paths := []string{e.s.onlyMain}
 	for _, name := range sources {
 		paths = append(paths, filepath.Join(e.s.folders[0], name))
 	}
@@ -98,5 +97,5 @@ func (e *Embedded) Check(sources ...string) (Findings, error) {
 		list = append(list, protocol.PublishDiagnosticsParams{URI: e.s.uriOf(path), Diagnostics: byPath[path]})
 	}
 	diagnostics, err := protocol.Marshal(list)
-	return Findings{e.s.analyze(paths[0]).Program, diagnostics}, err
+	return Findings{e.s.analyze(e.s.onlyMain).Program, diagnostics}, err
 }

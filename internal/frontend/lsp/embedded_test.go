@@ -6,6 +6,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"go.lsp.dev/protocol"
+
 	"kocka/internal/frontend/lsp"
 )
 
@@ -42,7 +44,13 @@ func TestEmbeddedServerFollowsItsFiles(t *testing.T) {
 		t.Errorf("a good project has the diagnostics %s", got)
 	}
 	wantParts(t, ask("definition", "project/main.kasm", 14, 10, ""), `"file:///project/parts/ball.kasm"`, `"line":6`)
-	wantParts(t, ask("definition", "project/main.kasm", 15, 10, ""), `"file:///library/text.kasm"`)
+	var inLibrary []protocol.Location
+	if err := protocol.Unmarshal(ask("definition", "project/main.kasm", 15, 10, ""), &inLibrary); err != nil || len(inLibrary) != 1 {
+		t.Fatalf("the definitions are %v (%v)", inLibrary, err)
+	}
+	at := inLibrary[0].Range.Start
+	wantParts(t, ask("references", "library/text.kasm", int(at.Line), int(at.Character), `, "context": {"includeDeclaration": true}`),
+		`"file:///project/main.kasm"`, `"file:///library/text.kasm"`)
 	wantParts(t, ask("completion", "project/main.kasm", 0, 9, ""), `"parts/"`, `"game.kasm"`)
 	wantParts(t, ask("rename", "project/"+ballFile, 8, 14, `, "newName": "GROUND"`), `"file:///project/main.kasm"`, `"GROUND"`)
 

@@ -82,13 +82,15 @@ type cursor struct {
 
 func (w *workspace) cursorAt(at protocol.TextDocumentPositionParams) cursor {
 	path := pathOf(at.TextDocument.URI)
-	p, text := w.projectOf(path), w.text(path)
+	text := w.text(path)
 	start, end := lineAt(text, at.Position.Line)
 	if start == 0 && strings.HasPrefix(text, byteOrderMark) {
 		start = len(byteOrderMark)
 	}
 	column := max(offsetOf(text, at.Position)-start, 0)
-	return cursor{p, asm.Location{File: p.nameOf(path), Line: int(at.Position.Line) + 1, Text: text[start:end], Start: column, End: column}, path, text[:start]}
+	p, l := w.fileIn(path)
+	l.Line, l.Text, l.Start, l.End = int(at.Position.Line)+1, text[start:end], column, column
+	return cursor{p, l, path, text[:start]}
 }
 
 // rangeOf returns the range of a location in a file.

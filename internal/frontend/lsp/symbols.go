@@ -98,14 +98,12 @@ func (o outliner) span(s syntax.Span) protocol.Range {
 	return protocol.Range{Start: position(s.Start), End: position(s.End)}
 }
 
-// Symbols searches the projects of the open files, or with none open those of the editor's folders.
+// Symbols searches the projects of the open files.
 func (s *server) Symbols(_ context.Context, params *protocol.WorkspaceSymbolParams) (protocol.WorkspaceSymbolResult, error) {
 	found, seen := protocol.SymbolInformationSlice{}, map[spot]bool{}
 	paths := slices.Sorted(maps.Keys(s.documents))
-	if len(paths) == 0 {
-		for _, folder := range s.folders {
-			paths = append(paths, s.programsIn(folder, false)...)
-		}
+	if s.onlyMain != "" {
+		paths = append(paths, s.onlyMain)
 	}
 	for _, path := range paths {
 		p := s.projectOf(path)

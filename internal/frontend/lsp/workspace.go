@@ -32,6 +32,8 @@ type workspace struct {
 	settings  settings
 	library   string // its copy on disk, once that has been needed
 	documents map[string]*document
+	// onlyMain is set if the editor has just one program. The library's files then count as its parts.
+	onlyMain string
 	// projects are by main file, and owners by any file. Both last until something changes.
 	projects, owners map[string]*program
 	// stamps holds what was on disk when those were made.
@@ -88,6 +90,18 @@ func (w *workspace) projectOf(path string) *program {
 		w.owners[path] = w.findProject(path)
 	}
 	return w.owners[path]
+}
+
+// fileIn returns the program in which a file's names have their meaning, and the file's name there.
+func (w *workspace) fileIn(path string) (*program, asm.Location) {
+	if w.onlyMain != "" && isInside(w.library, path) {
+		p, file := w.analyze(w.onlyMain), asm.Location{File: filepath.Base(path), Library: true}
+		if slices.ContainsFunc(p.Names, func(name *asm.Name) bool { return name.Definition.Library && name.Definition.File == file.File }) {
+			return p, file
+		}
+	}
+	p := w.projectOf(path)
+	return p, asm.Location{File: p.nameOf(path)}
 }
 
 func (w *workspace) findProject(path string) *program {

@@ -9,7 +9,7 @@ import { ToolButton } from "../ui/buttons";
 import { Empty } from "../ui/panels";
 import { activeBuffer, textFile } from "./buffers";
 import { go } from "./navigate";
-import { placeOf } from "./server";
+import { isLibrary, placeOf } from "./server";
 import { sideTab } from "./side";
 import { counted } from "./wording";
 
@@ -75,7 +75,7 @@ export function showUses(name: string, locations: Location[]): void {
   });
   batch(() => {
     showTab();
-    uses.value = { name, matches };
+    uses.value = { name, matches: matches.toSorted((a, b) => Number(isLibrary(a.path)) - Number(isLibrary(b.path))) };
     query.value = name;
   });
 }
