@@ -123,7 +123,7 @@ func codeRenames(s *studio) {
 
 func codeTests(s *studio) {
 	s.codeAt(6)
-	s.Press("Backspace")
+	s.Press("Shift+ArrowLeft")
 	s.Type("3")
 	s.awaitNumber("score", 63)
 	s.awaitExactFile(codeRulesFile, strings.Replace(codeRules, "* 2", "* 3", 1))

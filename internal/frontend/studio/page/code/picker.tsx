@@ -94,7 +94,7 @@ async function pick(title: string, coming: Promise<Choice[]>): Promise<void> {
     );
   });
   if (place) {
-    // The dialog gives the focus back as it closes.
+    // The dialog gives the focus back as it closes, which must come first.
     setTimeout(() => go(place));
   }
 }

@@ -73,7 +73,7 @@ export function TestsTab() {
       <div class="scroll tests">
         {runError.value && <p class="alarm">The tests cannot run: {runError.value}</p>}
         {failedFirst.map((test) => (
-          <TestRow key={test.name} test={test} outcome={outcomes.value.get(test.name)} open={chosen.value === test.name} />
+          <TestRow key={test.name} test={test} outcome={outcomes.value.get(test.name)} />
         ))}
         <Coverage />
       </div>
@@ -81,8 +81,9 @@ export function TestsTab() {
   );
 }
 
-function TestRow({ test: { name, place }, outcome, open }: { test: Test; outcome: Outcome | undefined; open: boolean }) {
+function TestRow({ test: { name, place }, outcome }: { test: Test; outcome: Outcome | undefined }) {
   const failure = outcome?.failure;
+  const open = chosen.value === name;
   const choose = () => {
     chosen.value = name;
     if (failure) {

@@ -9,6 +9,7 @@ import {
   closeCompletion,
   completionKeymap,
   selectedCompletion,
+  selectedCompletionIndex,
 } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
 import { bracketMatching, codeFolding, foldGutter, foldKeymap, indentOnInput, syntaxHighlighting } from "@codemirror/language";
@@ -51,11 +52,13 @@ const completions: CompletionSource = async (context) => {
   return result && { ...result, validFor: /^[\p{L}\p{M}\d_]*$/u };
 };
 
-/** Enter takes a completion, unless the word is already complete. */
-const acceptIfNew: Command = (view) => {
-  const { head } = view.state.selection.main;
-  const typed = wordEnd.exec(view.state.sliceDoc(view.state.doc.lineAt(head).from, head))?.[0];
-  if (typed && selectedCompletion(view.state)?.label !== typed) {
+/** Enter takes a completion that was chosen, or that goes on from the word. After a whole word it starts a line. */
+const acceptIfMeant: Command = (view) => {
+  const { state } = view;
+  const { head } = state.selection.main;
+  const typed = wordEnd.exec(state.sliceDoc(state.doc.lineAt(head).from, head))?.[0].toLowerCase() ?? "";
+  const offered = selectedCompletion(state)?.label.toLowerCase() ?? "";
+  if (selectedCompletionIndex(state) || (offered !== typed && offered.includes(typed))) {
     return acceptCompletion(view);
   }
   closeCompletion(view);
@@ -128,7 +131,7 @@ function forSource(path: string): Extension {
     testMargin(),
     Prec.high(
       keymap.of([
-        { key: "Enter", run: acceptIfNew },
+        { key: "Enter", run: acceptIfMeant },
         { key: "Enter", run: closeBlock },
         { key: "Tab", run: acceptCompletion },
         ...completionKeymap.filter(({ key }) => key !== "Enter"),

@@ -8,7 +8,7 @@ import { confirm } from "../ui/overlays";
 import { StatusLine } from "../ui/panels";
 import { activeBuffer, type Buffer, textFile } from "./buffers";
 import { lineEnd, type TextFile } from "./encoding";
-import { errorCount, inputs, problems, unusedSources, upToDate } from "./findings";
+import { errorCount, inputs, problems, unusedSources } from "./findings";
 import { behind, goBack } from "./navigate";
 import { errorIcon } from "./problems";
 import { isLibrary } from "./server";
@@ -68,12 +68,7 @@ export function Status() {
   };
   return (
     <StatusLine>
-      <button
-        type="button"
-        class={`status-button ${errorCount.value ? "error" : warnings ? "warning" : ""}`}
-        data-checked={upToDate.value}
-        onClick={showProblems}
-      >
+      <button type="button" class={`status-button ${errorCount.value ? "error" : warnings ? "warning" : ""}`} onClick={showProblems}>
         <Icon path={errorCount.value ? errorIcon : warnings ? icons.warning : inputs.value ? icons.check : icons.more} />
         {counts || (inputs.value ? "No problems" : "Checking")}
       </button>
@@ -82,7 +77,7 @@ export function Status() {
       </span>
       {covered.length > 0 && <span class={coverage.value?.run.stale.value ? "stale" : ""}>{percentage(covered)}% tested</span>}
       {line && (
-        <span class="cursor-place">
+        <span>
           Line {line.number}, column {head - line.from + 1}
         </span>
       )}
