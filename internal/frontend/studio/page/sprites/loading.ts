@@ -1,9 +1,10 @@
 import { addLoadingLines, freeName, type Survey, surveySource } from "../project/loading";
-import { stemOf } from "../project/paths";
+import { MAIN_FILE, stemOf } from "../project/paths";
 import { notify } from "../ui/overlays";
 import type { Size } from "../ui/raster";
-import { fitsIndexed } from "./numbering";
+import { fitsIndexed, problemOf } from "./numbering";
 import { type Sheet, tileSide } from "./sheet";
+import { findUses } from "./uses";
 
 const consoleTiles = 512;
 
@@ -25,10 +26,15 @@ export async function loadSheet(path: string, sheet: Sheet, cell: Size): Promise
   const [art, colours, tiles] = [`${stem}_art`, `${stem}_colours`, `${stem.toUpperCase()}_TILES`];
   const file = !sheet.trueColour && fitsIndexed(sheet) ? `indexed("${path}")` : `"${path}"`;
   const size = cell.width === tileSide && cell.height === tileSide ? "" : `, ${cell.width}, ${cell.height}`;
+  const image = `asset ${art} = image(${file}${size})`;
+  const problem = problemOf(findUses([[MAIN_FILE, image]])[0], () => sheet);
+  if (problem) {
+    throw new Error(`It cannot be loaded as tiles, because ${problem}.`);
+  }
   const needs = { "sprite.kasm": "sprite_draw", "palette.kasm": "palette_load" };
   await addLoadingLines({
     includes: Object.entries(needs).flatMap(([library, name]) => (survey.names.includes(name) ? [] : [library])),
-    declarations: [`asset ${art} = image(${file}${size})`, `asset ${colours} = palette(${file})`, `const ${tiles} = ${survey.tile}`],
+    declarations: [image, `asset ${colours} = palette(${file})`, `const ${tiles} = ${survey.tile}`],
     setup: [`load_tiles ${tiles}, ${art}`, ...(survey.palette > 0 ? [`palette_load(${survey.palette}, ${colours})`] : [])],
   });
   if (survey.palette === 0) {

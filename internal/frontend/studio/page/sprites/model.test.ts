@@ -4,7 +4,7 @@ import { type Colour, hexOf, parseHex, transparent } from "./colour";
 import { differs, fitsIndexed, inBitmapOrder, inOrderOfAppearance, numberingOf, problemOf, renumbers } from "./numbering";
 import { adopt, defaultPalette, moveEntry, removeEntry } from "./palette";
 import { Cells, crop, flipAcross, flipDown, generate, overlay, rotate, type Sheet } from "./sheet";
-import { findUses, renumbering, withIndexed } from "./uses";
+import { findTiledUse, findUses, loadedAt, renumbering, withIndexed } from "./uses";
 
 const red: Colour = [255, 0, 0, 255];
 const green: Colour = [0, 255, 0, 255];
@@ -76,6 +76,24 @@ test("asset lines are found as people write them", () => {
   const list = uses.flatMap((use) => [...renumbering(use, "hero.png"), ...renumbering(use, "art/a;b.png")]);
   const expected = source.replace('"a;b.png"', 'indexed("a;b.png")').replace('("../hero.png")', '(indexed("../hero.png"))');
   assert.equal(withIndexed(source, list), expected);
+});
+
+test("a Tiled file's picture is found, with the size of its tiles", () => {
+  const files = [
+    ["maps/a.tsx", '<tileset tilewidth="16" tileheight="24"><image source="../a.png"/></tileset>'],
+    ["b.tsj", '{"image": "b.png", "tileheight": 8, "tilewidth": 8}'],
+  ] as const;
+  assert.deepEqual(
+    ["a.png", "b.png", "maps/a.png"].map((path) => findTiledUse(files, path)?.cell?.height),
+    [24, 8, undefined],
+  );
+});
+
+test("the place at which an asset is loaded is found", () => {
+  const sources = [
+    ["main.kasm", "; load_tiles 1, art\nload_tiles 2, art2\nload_tiles A + len(b), art\ncall palette_load(HERO, c)"],
+  ] as const;
+  assert.deepEqual([loadedAt(sources, "load_tiles", "art"), loadedAt(sources, "palette_load", "c")], ["A + len(b)", "HERO"]);
 });
 
 test("each way of loading a picture numbers its colours as the assembler does", () => {

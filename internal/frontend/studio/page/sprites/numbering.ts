@@ -29,7 +29,7 @@ export function rulesOf(use: Use | undefined): Rules {
     return { room: maxEntries, zeroIsClear: false };
   }
   if (use.kind === "bitmap") {
-    return { room: consoleColours - (use.firstColour ?? 0), zeroIsClear: false };
+    return { room: consoleColours - (use.firstColour ?? 0), zeroIsClear: use.firstColour === 0 };
   }
   return { room: use.picture.indexed ? paletteLength : maxEntries, zeroIsClear: use.picture.indexed };
 }
@@ -136,6 +136,7 @@ export function inOrderOfAppearance(original: Sheet): Sheet {
   const { numbers, words } = asTheyAppear(sheet);
   const firsts = words.map((_, number) => numbers.indexOf(number));
   const order = [...firsts, ...[...sheet.palette.keys()].filter((index) => !firsts.includes(index))];
-  const palette = order.slice(0, maxEntries).map((index) => sheet.palette[index]);
+  // Entry 0 is black, as it is without indexed(). In palette 0 it is the backdrop.
+  const palette = [transparent, ...order.slice(1, maxEntries).map((index) => sheet.palette[index])];
   return { ...sheet, palette, pixels: sheet.pixels.map((index) => numbers[index] ?? 0) };
 }

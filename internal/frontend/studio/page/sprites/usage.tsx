@@ -108,6 +108,14 @@ function Renumbered({ editor, use }: { editor: Editor; use: Use }) {
   );
 }
 
+/** Returns what is added to a tile for the palette that an expression numbers. */
+function paletteTerm(number: string | undefined): string {
+  if (!number || number === "0") {
+    return "";
+  }
+  return /^[1-7]$/.test(number) ? ` + PAL${number}` : ` + ${/^\w+$/.test(number) ? number : `(${number})`} * PAL1`;
+}
+
 /** Returns the call that draws the chosen cell or the animation, if the source shows where the tiles are. */
 function sampleOf(editor: Editor): string | undefined {
   const { use, sheet, path } = editor;
@@ -125,10 +133,7 @@ function sampleOf(editor: Editor): string | undefined {
     const first = cells.at(editor.cells.area(cell)) * cells.tilesEach;
     return first === 0 ? start : `${start} + ${first}`;
   };
-  const draw = (first: string) => {
-    const word = palette && /^[1-7]$/.test(palette) ? `${first} + PAL${palette}` : first;
-    return `sprite_draw(x, y, ${word}, SIZE_${cells.size.width}X${cells.size.height})`;
-  };
+  const draw = (first: string) => `sprite_draw(x, y, ${first}${paletteTerm(palette)}, SIZE_${cells.size.width}X${cells.size.height})`;
   const [first, last] = rangeOf(editor);
   const isAnimated = editor.range.value && first < last && first <= editor.cell && editor.cell <= last;
   if (!isAnimated || editor.chosenCellSize.value) {
