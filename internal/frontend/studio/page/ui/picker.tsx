@@ -10,7 +10,7 @@ export function FilePicker({ editor, commands }: { editor: Editor; commands: rea
   const asText = { title: "Open as text", icon: icons.code, run: () => reveal({ path }, "code") };
   return (
     <Menu label="File" items={[...files, "-", ...commands, ...(editor === "sprites" ? [] : [asText])]}>
-      <b class="clip" style={{ maxWidth: 200 }}>
+      <b class="clip" style={{ maxWidth: "200px" }}>
         {path}
       </b>
     </Menu>
