@@ -3,10 +3,12 @@ import type { ComponentChildren } from "preact";
 import { LIBRARY_FOLDER, MAIN_FILE, type Place } from "../project/paths";
 import { project } from "../project/project";
 import { activePane, reveal } from "../shell/navigation";
+import { keyLabels } from "../ui/commands";
 import { Icon, icons } from "../ui/icons";
 import { build } from "./build";
 import { clickPicks, leaveTest, news, pickingOnce, progress, status } from "./console";
 import { hasKeys } from "./focus";
+import { RESTART_KEYS } from "./transport";
 
 /** For how many milliseconds the news of a restart stays. */
 const NEWS_TIME = 12_000;
@@ -81,7 +83,11 @@ function Message() {
     );
   }
   if (reason === "halted") {
-    return <Hint>{explanation}</Hint>;
+    return (
+      <Hint>
+        {explanation} <kbd>{keyLabels({ title: "Restart", keys: RESTART_KEYS })[0]}</kbd> runs it again.
+      </Hint>
+    );
   }
   return state === "empty" ? <Hint /> : <KeysHint running={state === "running"} />;
 }
@@ -129,8 +135,9 @@ function Hint({ kind, title, children }: { kind?: "news" | "keys"; title?: strin
 
 function Link(props: { kind: "error" | "fault" | "stop"; text: string; hint: string; count?: number; open(): void }) {
   const { kind, text, hint, count = 1, open } = props;
+  const follow = () => (document.fullscreenElement ? document.exitFullscreen().then(open) : open());
   return (
-    <button type="button" class="game-link" data-kind={kind} title={`${text}\n${hint}`.trim()} onClick={open}>
+    <button type="button" class="game-link" data-kind={kind} title={`${text}\n${hint}`.trim()} onClick={follow}>
       <Icon path={kind === "error" ? icons.warning : icons.bug} />
       <span class="clip">{text}</span>
       {count > 1 && <span class="badge">{count}</span>}

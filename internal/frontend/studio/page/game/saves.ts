@@ -1,11 +1,12 @@
 import { fromBase64, storage } from "../../../web/page/storage";
-import { type Bytes, project } from "../project/project";
+import type { Bytes } from "../project/project";
+import { session } from "../store/session";
 import { notify } from "../ui/overlays";
 import { gameEngine, prepareWorker } from "./console";
 
 /** Keeps the game's SAVE in the browser, as a save file in base64. It is for trying the game, and no part of the project. */
 export function keepSaves(): void {
-  const name = `kocka/studio/1/save/${project.name.peek()}`;
+  const name = `kocka/studio/1/save/${session.id}`;
   let file = read(name);
   let warned = false;
   prepareWorker(() => {

@@ -20,6 +20,8 @@ const drawn = {
   pick: "M12.5 8a4.5 4.5 0 1 1-9 0 4.5 4.5 0 0 1 9 0M8 1v4.5M8 10.5V15M1 8h4.5M10.5 8H15",
 };
 
+export const RESTART_KEYS = "Mod+Enter";
+
 /** The meter changes this often, in frames, so that it can be read. */
 const METER_FRAMES = 10;
 
@@ -44,7 +46,7 @@ export function Transport() {
     {
       title: test ? "Restart the test" : "Restart",
       icon: drawn.restart,
-      keys: "Mod+Enter",
+      keys: RESTART_KEYS,
       run: restart,
       disabled: empty && !crashed.value,
     },

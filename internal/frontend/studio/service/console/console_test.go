@@ -32,6 +32,7 @@ test func "it counts"
     frames 3
     expect count == 3
 end
+id "counter"
 `
 
 func changed(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(counter) }

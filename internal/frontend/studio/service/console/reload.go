@@ -63,8 +63,13 @@ func sameProgram(a, b *cart.Cartridge) bool {
 func (c *Console) relabel(run bool) {
 	g, stop := c.game, c.game.Stop()
 	kept := g.Cartridge
-	kept.Debug, kept.Buttons, c.latest.cartridge = c.latest.cartridge.Debug, c.latest.cartridge.Buttons, kept
-	c.save.Save = savefile.Of(c.save.Data[:]).For(kept)
+	kept.Debug, kept.Buttons, kept.ID = c.latest.cartridge.Debug, c.latest.cartridge.Buttons, c.latest.cartridge.ID
+	c.latest.cartridge = kept
+	if kept.SaveSize > 0 {
+		// The values stay where they are, whatever they are called now.
+		c.save.Save = savefile.Of(c.save.Data[:]).For(kept)
+		c.sendSave()
+	}
 	c.adopt(g, g.Timeline)
 	if run && !g.Machine.Ended() {
 		c.runOn()

@@ -43,5 +43,9 @@ func (c *Console) keepSave() {
 	}
 }
 
-// sendSave sends the event console.save, with a save file.
-func (c *Console) sendSave() { c.engine.Emit("console.save", service.Payload{Bytes: c.save.Encode()}) }
+// sendSave sends the event console.save, with a save file. As everywhere, a cartridge without an id keeps none.
+func (c *Console) sendSave() {
+	if c.latest.cartridge.ID != "" {
+		c.engine.Emit("console.save", service.Payload{Bytes: c.save.Encode()})
+	}
+}
