@@ -8,7 +8,19 @@ import { reveal } from "../shell/navigation";
 import { notify } from "../ui/overlays";
 import { memoized } from "./format/part";
 import { type Layer, pixelSize, type TileMap } from "./model/map";
-import { applied, codeOf, constantsIn, type Edit, enumForClass, quoted, type Source, type Use, usesIn, usesOfLayer } from "./model/source";
+import {
+  addToEnum,
+  applied,
+  codeOf,
+  constantsIn,
+  type Edit,
+  enumForClass,
+  quoted,
+  type Source,
+  type Use,
+  usesIn,
+  usesOfLayer,
+} from "./model/source";
 import { consoleNumber, consoleTilesEach, endOf, type Tile, type Tileset } from "./model/tilesets";
 
 const CONSOLE_TILES = 512;
@@ -16,6 +28,8 @@ const CONSOLE_TILES = 512;
 const CONSOLE_MAP = { width: 512, height: 256 };
 /** A new enum of classes starts here, apart from the small numbers of other enums, which may be classes too. */
 const FIRST_CLASS = 100;
+/** Where `kocka fmt` puts a comment that follows a short statement. */
+const COMMENT_COLUMN = 36;
 
 /** A file that is not UTF-8 is taken as empty, so that it is never changed. */
 const decodeSource = memoized((bytes: Uint8Array) => {
@@ -38,7 +52,7 @@ export const uses = computed(() => sources.value.flatMap(usesIn));
 export const constantNames = computed(() => new Set(constants.value.flatMap(({ names }) => names.map((name) => name.normalize()))));
 
 export function usesOf(mapPath: string): Use[] {
-  return uses.value.filter((use) => use.mapPath === mapPath);
+  return uses.value.filter((use) => use.mapPath.normalize() === mapPath.normalize());
 }
 
 /** Changes the source, and tells the user with a sentence that the file's name ends. */
@@ -65,9 +79,11 @@ export async function addClass(name: string, inUse: readonly string[]): Promise<
   }
   const home = enumForClass(constants.value, inUse);
   if (home) {
-    editSource([{ source: home.source, start: home.end, end: home.end, text: `, ${name}` }], `Added ${name} to an enum in`);
+    editSource([addToEnum(home, name)], `Added ${name} to an enum in`);
   } else {
-    await addLoadingLines({ declarations: [`enum ${name} = ${FIRST_CLASS}  ; the classes of the maps' objects`] });
+    await addLoadingLines({
+      declarations: [`${`enum ${name} = ${FIRST_CLASS}`.padEnd(COMMENT_COLUMN - 2)}  ; the classes of the maps' objects`],
+    });
   }
 }
 
@@ -105,10 +121,13 @@ export async function loadMap({ path, tilesets, twin }: Loadable, tiles: Layer, 
   const last = tilesets.at(-1);
   const needed = last ? consoleNumber(last, endOf(last)) : 0;
   const lines = { includes: ["map.kasm"], declarations: [""], setup: [] as string[] };
-  const open = `map_open(MAP_BACK, ${name}, ${name}.width, ${name}.height)  ; map_scroll(x, y) moves the view`;
+  const open = [
+    "; To scroll the map, call map_scroll(x, y) or map_look_at(x, y).",
+    `map_open(MAP_BACK, ${name}, ${name}.width, ${name}.height)`,
+  ];
   if (twin) {
     lines.declarations.push(mapLine(name, file, tiles, twin.first));
-    lines.setup.push(open);
+    lines.setup.push(...open);
   } else if (survey.palette === 0 || survey.tileNumber + needed > CONSOLE_TILES) {
     lines.declarations.push(mapLine(name, file, tiles, ""));
     const lack =
@@ -123,7 +142,7 @@ export async function loadMap({ path, tilesets, twin }: Loadable, tiles: Layer, 
       `asset ${name}_colours = palette(${file})`,
       mapLine(name, file, tiles, `${first} + PAL${survey.palette}`),
     );
-    lines.setup.push(`load_tiles ${first}, ${name}_tiles`, `palette_load(${survey.palette}, ${name}_colours)`, open);
+    lines.setup.push(`load_tiles ${first}, ${name}_tiles`, `palette_load(${survey.palette}, ${name}_colours)`, ...open);
   }
   lines.declarations.push(...(objects ? objectLines(`${name}_objects`, file, objects) : []));
   await addLoadingLines(lines);
@@ -140,7 +159,7 @@ function secondLayerLines({ path, map }: Loadable, layer: Layer, asset: string):
   if (loaded.length === 1 && isOnBack && fits && map.layers.indexOf(layer) > map.layers.indexOf(loaded[0])) {
     return {
       declarations: [line],
-      setup: [`map_draw(MAP_FRONT, ${asset}, ${asset}.width, ${asset}.height)  ; FRONT_X and FRONT_Y scroll it`],
+      setup: ["; FRONT_X and FRONT_Y scroll this layer.", `map_draw(MAP_FRONT, ${asset}, ${asset}.width, ${asset}.height)`],
     };
   }
   notify("The layer is now an asset. To show it, call map_open, or map_draw if it fits in 512 × 256 pixels.");
@@ -190,7 +209,7 @@ export function setWalls(first: string, tiles: readonly Tile[], kind: WallKind):
 /** Returns a function that gives the kind which the lines of setWalls leave a tile with. */
 export function wallsOf(first: string): (tile: Tile) => string {
   const calls = code.value.split(kindsCall(first)).slice(1);
-  const runs = calls.flatMap((rest) => /^(\d+), (\d+), (\w+)\)/.exec(rest)?.slice(1).join(" ") ?? []).map((run) => run.split(" "));
+  const runs = calls.map((rest) => /^(\d+), (\d+), (\w+)\)/.exec(rest)?.slice(1) ?? []);
   return ({ set, id }) => {
     const number = consoleNumber(set, id);
     return runs.findLast(([start, count]) => number >= Number(start) && number < Number(start) + Number(count))?.[2] ?? "0";

@@ -86,10 +86,14 @@ export function handlePlace(box: Rect, handle: Point, zoom: number): Point {
   return { x: box.x - out / 2 + handle.x * (box.width + out), y: box.y - out / 2 + handle.y * (box.height + out) };
 }
 
+/** Returns an object's box, or one around the circle that stands for a point. */
+export function aroundObject(box: Rect, zoom: number): Rect {
+  const margin = box.width === 0 && box.height === 0 ? (POINT_RADIUS + 2) / zoom : 0;
+  return { x: box.x - margin, y: box.y - margin, width: box.width + 2 * margin, height: box.height + 2 * margin };
+}
+
 export function drawSelected(context: CanvasRenderingContext2D, view: View, box: Rect, withHandles: boolean): void {
-  const margin = box.width === 0 && box.height === 0 ? (POINT_RADIUS + 2) / view.zoom : 0;
-  const around = { x: box.x - margin, y: box.y - margin, width: box.width + 2 * margin, height: box.height + 2 * margin };
-  drawOutline(context, view, around, { dashed: true });
+  drawOutline(context, view, aroundObject(box, view.zoom), { dashed: true });
   const side = HANDLE_SIDE / view.zoom;
   Object.assign(context, { fillStyle: "#fff", strokeStyle: "#0b0b1a", lineWidth: 1 / view.zoom });
   for (const handle of withHandles ? handles : []) {

@@ -1,6 +1,6 @@
 import { drawGrid, drawOutline, type View } from "../ui/board";
 import type { Rect } from "../ui/raster";
-import { drawLabel, drawLabels, drawObject, drawSelected } from "./draw-objects";
+import { aroundObject, drawLabel, drawLabels, drawObject, drawSelected } from "./draw-objects";
 import { drawCells, LayerDrawing } from "./draw-tiles";
 import { boundsOf } from "./model/grid";
 import { type Layer, pixelSize } from "./model/map";
@@ -68,16 +68,15 @@ function drawGuides(context: CanvasRenderingContext2D, view: View, session: Sess
 }
 
 function drawTileTool(context: CanvasRenderingContext2D, view: View, session: Session, layer: Layer): void {
-  const ghost = ghostOf(session);
-  for (const corner of ghost?.corners ?? []) {
-    const { stamp } = ghost as NonNullable<typeof ghost>;
+  const { stamp, corners } = ghostOf(session);
+  for (const corner of corners) {
     const box = pixelsOf(session, layer, { ...stamp, ...corner });
     context.save();
     context.globalAlpha = GHOST_ALPHA;
     context.translate(box.x, box.y);
     drawCells(context, stamp, boundsOf(stamp), session.map.cell, session.tilesets);
     context.restore();
-    if (corner === ghost?.corners.at(-1)) {
+    if (corner === corners.at(-1)) {
       drawOutline(context, view, box, { colour: ACCENT });
     }
   }
@@ -100,7 +99,7 @@ function drawObjectTool(context: CanvasRenderingContext2D, view: View, session: 
     if (ghost.tile) {
       drawTile(context, ghost.tile, ghost.gid ?? 0, ghost.box);
     }
-    drawSelected(context, view, ghost.box, false);
+    drawOutline(context, view, aroundObject(ghost.box, view.zoom), { colour: ACCENT });
     context.globalAlpha = 1;
   }
 }

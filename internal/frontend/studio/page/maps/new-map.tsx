@@ -11,11 +11,12 @@ import { icons } from "../ui/icons";
 import { DialogForm, notifyFailure, showDialog } from "../ui/overlays";
 import type { Size } from "../ui/raster";
 import { loadMap } from "./code";
+import { read } from "./files";
 import { blankMap } from "./model/blank";
 import { mapCodec, refuseSize } from "./model/map";
 import { addTileset, tilesetFiles } from "./model/tilesets";
 import { SizeFields } from "./resize";
-import { read, SCREEN, sessionOf } from "./session";
+import { SCREEN, sessionOf } from "./session";
 
 interface Wish {
   name: string;

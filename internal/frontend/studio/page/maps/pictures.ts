@@ -1,6 +1,6 @@
 import { type Signal, signal } from "@preact/signals";
-import { project } from "../project/project";
 import type { Rect } from "../ui/raster";
+import { read } from "./files";
 import { FLIP_X, FLIP_Y, TURNED } from "./model/grid";
 import { type ImageFile, pictureSize, type Tile } from "./model/tilesets";
 
@@ -34,7 +34,7 @@ async function decode(bytes: Uint8Array<ArrayBuffer> | undefined, { path, transp
 export function pictureOf(image: ImageFile): ImageBitmap | undefined {
   const key = `${image.transparent}/${image.path}`;
   const entry = decoded.get(key) ?? { picture: signal<ImageBitmap | undefined>(undefined) };
-  const bytes = project.read(image.path);
+  const bytes = read(image.path);
   decoded.set(key, entry);
   if (bytes !== entry.bytes) {
     entry.bytes = bytes;

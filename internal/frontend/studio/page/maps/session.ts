@@ -7,6 +7,7 @@ import { notify } from "../ui/overlays";
 import { intersect, type Point, type Rect } from "../ui/raster";
 import { remembered } from "../ui/remembered";
 import { editSource, type Loadable, uses, usesOf } from "./code";
+import { read, storedPath } from "./files";
 import type { Grid } from "./format/cells";
 import { encodeFile } from "./format/file";
 import { memoized, numberOf } from "./format/part";
@@ -28,8 +29,6 @@ export const showsGrid = remembered("maps.grid", true);
 export const showsScreen = remembered("maps.screen", true);
 export const snaps = remembered("maps.snap", true);
 export const dimsOthers = signal(false);
-
-export const read = (path: string) => project.read(path);
 
 /** Session is what the pane knows of one map. Its members may be used only while the document has a value. */
 export class Session {
@@ -174,7 +173,7 @@ export class Session {
       if (part && embedded) {
         root = root.mapList("tilesets", (old) => (old === embedded ? part : old));
       } else if (part && set.path !== this.path) {
-        project.write(set.path, encodeFile({ ...readLinked(set.path, read), root: part }));
+        project.write(storedPath(set.path), encodeFile({ ...readLinked(set.path, read), root: part }));
       }
     }
     return root === map.file.root ? map : withRoot(map, root);

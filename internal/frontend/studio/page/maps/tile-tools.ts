@@ -35,12 +35,12 @@ function cornerFor(stamp: Grid, at: Point): Point {
 }
 
 /** Returns what a click would paint, to be shown under the pointer. */
-export function ghostOf(session: Session): { stamp: Grid; corners: Point[] } | undefined {
+export function ghostOf(session: Session): { stamp: Grid; corners: Point[] } {
   const { layer } = session;
   const pointer = session.pointer.value;
   const tool = tileTool.value;
   if (!pointer || !layer?.grid || layer.problem || session.band.value || tool === "select") {
-    return undefined;
+    return { stamp: ERASER, corners: [] };
   }
   const at = cellUnder(session, layer, pointer);
   if (tool === "fill" || tool === "rectangle") {

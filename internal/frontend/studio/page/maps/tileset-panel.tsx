@@ -10,11 +10,12 @@ import { notifyFailure } from "../ui/overlays";
 import { Empty } from "../ui/panels";
 import { contains, intersect, type Point, type Rect, rectBetween } from "../ui/raster";
 import { firstTileOf, setWalls, type WallKind, wallsOf } from "./code";
+import { read, storedPath } from "./files";
 import { memoized } from "./format/part";
 import { boundsOf, GID_MASK, gridOf } from "./model/grid";
 import { addTileset, consoleNumber, type Tile, type Tileset, tileOf, tilesetFiles } from "./model/tilesets";
 import { drawTile } from "./pictures";
-import { read, type Session } from "./session";
+import type { Session } from "./session";
 import { takeStamp } from "./tile-tools";
 
 /** The largest and the smallest that a tile is shown, in CSS pixels. */
@@ -61,7 +62,7 @@ export function TilesetPanel({ session }: { session: Session }) {
             title: "Edit the tiles in Sprites",
             icon: icons.pencil,
             disabled: !picture,
-            run: () => reveal({ path: picture as string }),
+            run: () => reveal({ path: storedPath(picture as string) }),
           }}
         />
       </header>
@@ -193,7 +194,7 @@ function Tiles({ session, set, hover }: { session: Session; set: Tileset; hover(
         onPointerUp={release}
         onPointerCancel={release}
         onPointerLeave={() => hover(undefined)}
-        onDblClick={() => set.image && reveal({ path: set.image.path })}
+        onDblClick={() => set.image && reveal({ path: storedPath(set.image.path) })}
       />
     </div>
   );

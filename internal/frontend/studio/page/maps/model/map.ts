@@ -62,7 +62,7 @@ export function rememberCells(layer: Part, grid: Grid): void {
   knownCells.set(layer, { grid });
 }
 
-const boundsOf = memoized((layer: Part) => {
+const chunkBounds = memoized((layer: Part) => {
   const chunks = chunksOf(layer);
   const span = (start: string, length: string) => {
     const low = chunks.reduce((low, chunk) => Math.min(low, numberOf(chunk, start)), chunks.length > 0 ? Infinity : 0);
@@ -74,7 +74,7 @@ const boundsOf = memoized((layer: Part) => {
 });
 
 function joinChunks(layer: Part): Cells {
-  const bounds = boundsOf(layer);
+  const bounds = chunkBounds(layer);
   const grid = blankGrid(bounds);
   for (const chunk of chunksOf(layer)) {
     copyInto(grid, readCells(layer, chunk), { x: numberOf(chunk, "x") - bounds.x, y: numberOf(chunk, "y") - bounds.y });
@@ -147,7 +147,7 @@ class LayerReader {
   #withCells(layer: Layer): Layer {
     const { part, offset } = layer;
     const { cell, infinite } = this.map;
-    const size = infinite ? boundsOf(part) : sizeOf(part, "width", "height", `the layer "${layer.name.slice(0, 40)}"`);
+    const size = infinite ? chunkBounds(part) : sizeOf(part, "width", "height", `the layer "${layer.name.slice(0, 40)}"`);
     checkSize(size, cell);
     this.#cellCount += size.width * size.height;
     if (this.#cellCount > MOST_CELLS) {

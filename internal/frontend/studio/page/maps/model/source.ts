@@ -123,6 +123,13 @@ export function enumForClass(constants: readonly Constants[], inUse: readonly st
   return constants.filter((statement) => statement.isEnum && score(statement) > 0).toSorted((a, b) => score(b) - score(a))[0];
 }
 
+/** Its comment stays in its column while there is room. */
+export function addToEnum({ source, end, comment }: Constants, name: string): Edit {
+  const text = `, ${name}`;
+  const spare = Math.max(0, comment.indexOf(";") - 2);
+  return { source, start: end, end: end + Math.min(spare, text.length), text };
+}
+
 /** Returns the new text of each source that some edits change, by its path. */
 export function applied(edits: readonly Edit[]): Map<string, string> {
   const texts = new Map<string, string>();
