@@ -126,7 +126,7 @@ func TestMapsKeepsWhatTiledWrote(t *testing.T) {
 			out := filepath.Join(s.TempDir(), "out.csv")
 			runTiled(s.TB, s.dir, "tiled", "--export-map", "csv", name, out)
 			var layers string
-			for _, layer := range []string{"out_Ground.csv", "out_Pôda.csv"} {
+			for _, layer := range []string{"out_Near_Ground.csv", "out_Near_Pôda.csv"} {
 				data, err := os.ReadFile(filepath.Join(filepath.Dir(out), layer))
 				s.Check(err)
 				layers += string(data)

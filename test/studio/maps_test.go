@@ -152,8 +152,7 @@ func TestMapsMakesALevel(t *testing.T) {
 		s.awaitFileText("level.tmx", `<object id="1" name="first" type="COIN" x="97" y="96" width="48" height="32"/>`)
 		s.awaitFileText("level.tmx", mapRows(22, "..1.1", "", "..1111"))
 		s.build()
-		s.awaitPixel(2*mapSide+12, 12, mapTileColours[0])
-		s.Photograph("maps")
+		s.awaitPixel(4*mapSide+12, 4, mapTileColours[0])
 
 		// The rows between the game's text and its sprites.
 		const top, bottom, step = 2 * mapSide, 6 * mapSide, mapSide / 2

@@ -118,9 +118,10 @@ export function drawMap(context: CanvasRenderingContext2D, view: View, session: 
     drawLayer(context, view, session, layer);
   }
   drawGuides(context, view, session);
-  if (session.layer?.kind === "tiles") {
-    drawTileTool(context, view, session, session.layer);
-  } else if (session.layer?.kind === "objects") {
+  const { layer } = session;
+  if (layer?.shown && layer.kind === "tiles") {
+    drawTileTool(context, view, session, layer);
+  } else if (layer?.shown && layer.kind === "objects") {
     drawObjectTool(context, view, session);
   }
   if (session.band.value) {

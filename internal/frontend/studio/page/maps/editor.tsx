@@ -98,7 +98,12 @@ function MapBoard({ session }: { session: Session }) {
     const ended = new AbortController();
     addEventListener("keyup", endLine, ended);
     addEventListener("blur", endLine, ended);
-    return () => ended.abort();
+    return () => {
+      ended.abort();
+      for (const leftover of [session.lineStart, session.pointer, session.band]) {
+        leftover.value = null;
+      }
+    };
   }, [session]);
   const showMenu = (at: Point, event: PointerEvent) => {
     const hit = objectAt(session, at);

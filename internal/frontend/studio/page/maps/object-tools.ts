@@ -6,7 +6,7 @@ import { notify } from "../ui/overlays";
 import type { Point, Rect } from "../ui/raster";
 import { HANDLE_SIDE, handlePlace, handles, POINT_RADIUS } from "./draw-objects";
 import type { Part } from "./format/part";
-import { shifted } from "./model/layers";
+import { shifted, tidy } from "./model/layers";
 import type { Layer } from "./model/map";
 import { addObject, addObjects, canResize, changeObjects, inBox, type MapObject, type NewObject } from "./model/objects";
 import { tileOf } from "./model/tilesets";
@@ -15,7 +15,9 @@ import { objectTool, type Session, snaps } from "./session";
 /** How far the pointer goes before a click becomes a drag, in CSS pixels. */
 const SLACK = 3;
 
-export const objectClipboard = signal<{ session: Session; objects: readonly MapObject[] } | null>(null);
+type Copied = { session: Session; objects: readonly MapObject[] };
+
+export const objectClipboard = signal<Copied | null>(null);
 
 /** Returns the size that places are multiples of. As in Tiled, Ctrl turns snapping the other way. */
 function stepOf({ map }: Session, inverted: boolean): Point {
@@ -23,7 +25,7 @@ function stepOf({ map }: Session, inverted: boolean): Point {
 }
 
 function snapped(at: Point, step: Point, round = Math.round): Point {
-  return { x: round(at.x / step.x) * step.x + 0, y: round(at.y / step.y) * step.y + 0 };
+  return { x: round(at.x / step.x) * step.x, y: round(at.y / step.y) * step.y };
 }
 
 function inverts(event: PointerEvent): boolean {
@@ -232,7 +234,7 @@ export function addCopies(session: Session, objects: readonly MapObject[], at: P
   const copy =
     ({ part, origin }: MapObject) =>
     () =>
-      part.with({ x: origin.x + to.x - box.x - layer.offset.x, y: origin.y + to.y - box.y - layer.offset.y });
+      part.with({ x: tidy(origin.x + to.x - box.x - layer.offset.x), y: tidy(origin.y + to.y - box.y - layer.offset.y) });
   const [map, keys] = addObjects(session.map, layer, objects.map(copy));
   batch(() => {
     session.change(map);
@@ -241,9 +243,10 @@ export function addCopies(session: Session, objects: readonly MapObject[], at: P
 }
 
 export function pasteObjects(session: Session): void {
-  const { session: from, objects } = objectClipboard.value as NonNullable<typeof objectClipboard.value>;
-  const isPortable = ({ part, gid }: MapObject) => !gid && !part.get("template") && part.constructor === session.map.file.root.constructor;
-  if (from === session ? objects[0].part.constructor === session.map.file.root.constructor : objects.every(isPortable)) {
+  const { session: from, objects } = objectClipboard.value as Copied;
+  const isSameFormat = objects[0].part.constructor === session.map.file.root.constructor;
+  const isPortable = ({ part, gid }: MapObject) => !gid && !part.get("template");
+  if (isSameFormat && (from === session || objects.every(isPortable))) {
     addCopies(session, objects, session.pointer.value);
   } else {
     notify("Objects can go to another map only if it has the same format, and they have no tile and no template.");
