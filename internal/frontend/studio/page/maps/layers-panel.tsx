@@ -141,7 +141,7 @@ function LayerRow({ session, layer }: { session: Session; layer: Layer }) {
       <button
         type="button"
         class="grow"
-        style={{ paddingLeft: 12 * layer.address.length - 2 }}
+        style={{ paddingLeft: `${12 * layer.address.length - 2}px` }}
         aria-label={layer.name}
         onClick={() => session.chooseLayer(layer.key)}
         onDblClick={() => rename(session, layer)}
