@@ -120,7 +120,8 @@ func soundWriteATune(s *studio) {
 	s.Drag(browser.Left, s.Target(soundSpot(0, 0, 0)), s.Target(soundSpot(2, 0, 1)))
 	s.Press("Ctrl+C", "Escape", "Tab", "Ctrl+V", "Shift+ArrowDown", "Shift+ArrowDown", "Alt+Shift+ArrowDown")
 	s.soundAwaitVoice(1, "2 A3 lead 5, 4 C4 lead")
-	s.Press("Ctrl+X")
+	s.Click("label=Edit")
+	s.Click("label=Cut")
 	s.soundAwaitVoice(1, "")
 
 	s.Fill("label=Rows", "12")
@@ -160,7 +161,8 @@ func soundPlayItInTheGame(s *studio) {
 	console := harness.Start(s.TB, built, vm.Boot{})
 	for row, want := range []int{69, 72, 74, 79} {
 		for range 8 { // two rows, at this tempo
-			if console.Run(1, 0); int(console.Word(isa.VoicePitch)) != want<<8 {
+			console.Run(1, 0)
+			if int(console.Word(isa.VoicePitch)) != want<<8 {
 				s.Errorf("row %d of the built game has pitch %d, want note %d", 2*row, console.Word(isa.VoicePitch), want)
 			}
 		}
@@ -203,6 +205,7 @@ func soundDrawAnEffect(s *studio) {
 	s.Drag(browser.Left, volume.At(0.6, 0.5), volume.At(0.6, -0.03))
 	const drawn = "[C5:140 F#5:132 C6:255 F#6:70]"
 	s.soundAwait(drawn, steps)
+	s.Await(`find("label=Waveform").querySelector("polyline").getBBox().height > 8000`)
 	s.Photograph("effect")
 	s.Click("text=Vary")
 	s.awaitFile(soundFile, func(data []byte) bool { return !strings.Contains(string(data), "C5    8 140") })

@@ -16,21 +16,24 @@ export class SoundQueue {
   static LATENCY = 0.045;
 
   #context: BaseAudioContext & { baseLatency?: number };
+  #latency: number;
   // The sample at which the queued sound ends, and its last value in each channel.
   #end = 0;
   #last = [0, 0];
   // How many samples more than the aim are queued, averaged over the frames.
   #excess = 0;
 
-  constructor(context: BaseAudioContext) {
+  // The latency is in seconds.
+  constructor(context: BaseAudioContext, latency = SoundQueue.LATENCY) {
     this.#context = context;
+    this.#latency = latency;
   }
 
   // add takes a frame's samples, left and right by turns, and the context's time.
   add(samples: Int16Array, time: number): void {
     const now = Math.ceil(time * SAMPLE_RATE);
     const block = Math.round((this.#context.baseLatency ?? 0) * SAMPLE_RATE);
-    const aim = SoundQueue.LATENCY * SAMPLE_RATE + block;
+    const aim = this.#latency * SAMPLE_RATE + block;
     if (this.#end <= now + block) {
       this.#end = now + aim;
       this.#last = [samples[0], samples[1]];

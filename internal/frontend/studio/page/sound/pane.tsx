@@ -42,14 +42,26 @@ function leaveField({ key, target }: KeyboardEvent): void {
   }
 }
 
+/** A button that is clicked does not take the focus, or Space would press it again and not play. */
+function keepFocus(event: MouseEvent): void {
+  if ((event.target as Element).closest("[data-pane=sound] button")) {
+    event.preventDefault();
+    if (!document.activeElement?.matches(".sound-grid, .sound-side")) {
+      focusGrid();
+    }
+  }
+}
+
 function Editor({ document }: { document: SoundDocument }) {
   const history = historyCommands(document);
   useCommands("Sound", history);
   useLayoutEffect(() => {
     preparePlayer();
-    addEventListener("keydown", leaveField);
+    const listening = new AbortController();
+    addEventListener("keydown", leaveField, listening);
+    addEventListener("mousedown", keepFocus, listening);
     return () => {
-      removeEventListener("keydown", leaveField);
+      listening.abort();
       stopTrial();
     };
   }, []);

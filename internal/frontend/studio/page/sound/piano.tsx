@@ -122,7 +122,6 @@ export function Piano(props: Props) {
               title={noteName(note)}
               aria-pressed={held.value?.note === note}
               disabled={note > HIGHEST_NOTE}
-              onMouseDown={(event) => event.preventDefault()}
               onPointerDown={(event) => event.button === 0 && press(note, "mouse", true)}
             >
               <b>{keyLabel(note - first)}</b>

@@ -49,7 +49,7 @@ export const PRESETS: Record<string, Step[]> = {
     () => 81,
     (t) => 140 - 70 * t ** 2,
   ),
-  Step: curve("noise", 4, 1, (t) => 70 - 14 * t, dying(90)),
+  Footstep: curve("noise", 4, 1, (t) => 70 - 14 * t, dying(90)),
   Splash: gliding(
     curve(
       "noise",

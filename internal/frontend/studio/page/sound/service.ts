@@ -12,6 +12,8 @@ export interface Outline {
   highs: number[];
 }
 
+export type ChannelName = "song" | "trial";
+
 // The Go package service/sound explains the methods.
 
 export const soundTools = tools.as<{
@@ -33,6 +35,5 @@ export const soundEngine = new Engine<{
   }): None;
   "sound.note"(params: { instrument: Instrument; note: number }): None;
   "sound.effect"(params: Effect): None;
-  "sound.stop"(params: { song?: boolean; trial?: boolean }): None;
-  "sound.render"(params: { frames: number }): { bytes: Bytes; place?: SongPlace; busy: boolean };
+  "sound.render"(params: { channel: ChannelName; frames: number }): { bytes: Bytes; place?: SongPlace };
 }>("sound");

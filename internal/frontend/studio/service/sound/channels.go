@@ -3,7 +3,6 @@ package sound
 import (
 	"context"
 	"encoding/binary"
-	"math"
 	"slices"
 	"sync"
 
@@ -12,10 +11,11 @@ import (
 	"kocka/vm"
 )
 
-// mixer plays a song, and over it a note or an effect that is being tried.
-type mixer struct {
+// channels has a console for the song, and one for the note or the effect that is being tried.
+// They run only as the page asks for frames, so that is how it stops them.
+type channels struct {
 	lock sync.Mutex // guards the rest
-	// The players are nil while they are silent.
+	// The players are nil until they are first needed.
 	song, trial *player
 	// patterns holds those that have come since the song started, by name.
 	patterns map[string]sound.Pattern
@@ -38,77 +38,63 @@ type NoteParams struct {
 	Note       sound.Note       `json:"note"`
 }
 
-// StopParams says what to stop.
-type StopParams struct {
-	Song  bool `json:"song"`
-	Trial bool `json:"trial"`
-}
-
 // RenderParams says how many frames are due.
 type RenderParams struct {
-	Frames int `json:"frames"`
+	// Channel is "song" or "trial".
+	Channel string `json:"channel"`
+	Frames  int    `json:"frames"`
 }
 
 // Rendering has the samples of some frames as little-endian words, left and right by turns.
 type Rendering struct {
 	service.Payload
-	// Place is set while a song is playing, and Busy while anything is.
+	// Place is left out once the sound has ended.
 	Place *Place `json:"place,omitzero"`
-	Busy  bool   `json:"busy"`
 }
 
-func handleLocked[P any](e *service.Engine, m *mixer, name string, method func(P) error) {
+func handleLocked[P any](e *service.Engine, c *channels, name string, method func(P) error) {
 	service.Handle(e, name, func(_ context.Context, p P) (service.None, error) {
-		m.lock.Lock()
-		defer m.lock.Unlock()
+		c.lock.Lock()
+		defer c.lock.Unlock()
 		return service.None{}, method(p)
 	})
 }
 
-func (m *mixer) register(e *service.Engine) {
-	handleLocked(e, m, "sound.prepare", func(service.None) error {
+func (c *channels) register(e *service.Engine) {
+	handleLocked(e, c, "sound.prepare", func(service.None) error {
 		_, err := playerCartridge()
 		return err
 	})
-	handleLocked(e, m, "sound.song", m.playSong)
-	handleLocked(e, m, "sound.note", m.playNote)
-	handleLocked(e, m, "sound.effect", func(effect sound.Effect) (err error) {
-		m.trial, err = playEffect(effect.Data())
+	handleLocked(e, c, "sound.song", c.playSong)
+	handleLocked(e, c, "sound.note", c.playNote)
+	handleLocked(e, c, "sound.effect", func(effect sound.Effect) (err error) {
+		c.trial, err = playEffect(effect.Data())
 		return err
 	})
-	handleLocked(e, m, "sound.stop", func(p StopParams) error {
-		if p.Song {
-			m.song = nil
-		}
-		if p.Trial {
-			m.trial = nil
-		}
-		return nil
-	})
-	service.Handle(e, "sound.render", m.render)
+	service.Handle(e, "sound.render", c.render)
 }
 
-func (m *mixer) playSong(p SongParams) error {
+func (c *channels) playSong(p SongParams) error {
 	if p.From != nil {
-		m.patterns = map[string]sound.Pattern{}
-	} else if m.song == nil {
+		c.patterns = map[string]sound.Pattern{}
+	} else if c.song == nil {
 		return nil
 	}
 	for _, pattern := range p.Patterns {
-		m.patterns[pattern.Name] = pattern
+		c.patterns[pattern.Name] = pattern
 	}
 	file := sound.File{Instruments: p.Instruments}
-	for _, pattern := range m.patterns {
+	for _, pattern := range c.patterns {
 		file.Patterns = append(file.Patterns, withMutes(pattern, p.Muted))
 	}
 	data, err := file.SongData(&p.Song)
 	switch {
 	case err != nil:
-		m.song = nil
+		c.song = nil
 	case p.From != nil:
-		m.song, err = playSong(data, *p.From)
+		c.song, err = playSong(data, *p.From)
 	default:
-		m.song.load(data)
+		c.song.load(data)
 	}
 	return err
 }
@@ -127,40 +113,36 @@ func withMutes(pattern sound.Pattern, muted [sound.Voices]bool) sound.Pattern {
 }
 
 // playNote plays a song of one row, which lasts for three seconds unless it is stopped.
-func (m *mixer) playNote(p NoteParams) error {
+func (c *channels) playNote(p NoteParams) error {
 	row := sound.Row{Cells: [sound.Voices]sound.Cell{{Note: p.Note, Instrument: p.Instrument.Name}}}
 	file := sound.File{Instruments: []sound.Instrument{p.Instrument}, Patterns: []sound.Pattern{{Rows: []sound.Row{row}}}}
 	data, err := file.SongData(&sound.Song{Tempo: 20, Beat: 1, Order: []sound.Play{{}}, Loop: sound.NoLoop})
 	if err == nil {
-		m.trial, err = playSong(data, Place{})
+		c.trial, err = playSong(data, Place{})
 	}
 	return err
 }
 
-func (m *mixer) render(_ context.Context, p RenderParams) (r Rendering, err error) {
-	m.lock.Lock()
-	defer m.lock.Unlock()
-	for range p.Frames {
-		var song, trial vm.Samples
-		m.song, m.trial = nextFrame(m.song, &song), nextFrame(m.trial, &trial)
-		r.Bytes = slices.Grow(r.Bytes, 2*len(song))
-		for i := range song {
-			sum := min(max(int(song[i])+int(trial[i]), math.MinInt16), math.MaxInt16)
-			r.Bytes = binary.LittleEndian.AppendUint16(r.Bytes, uint16(sum))
+func (c *channels) render(_ context.Context, params RenderParams) (r Rendering, err error) {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	p := c.song
+	if params.Channel == "trial" {
+		p = c.trial
+	}
+	var samples vm.Samples
+	playing := p != nil
+	for range params.Frames {
+		playing = playing && p.advance()
+		if playing {
+			p.Sound(&samples)
+		} else {
+			clear(samples[:])
 		}
+		r.Bytes, _ = binary.Append(r.Bytes, binary.LittleEndian, samples[:]) // words always encode
 	}
-	if m.song != nil {
-		r.Place = new(m.song.place())
+	if playing {
+		r.Place = new(p.place())
 	}
-	r.Busy = m.song != nil || m.trial != nil
 	return r, nil
-}
-
-// nextFrame returns the player, or nil once it has ended.
-func nextFrame(p *player, samples *vm.Samples) *player {
-	if p == nil || !p.advance() {
-		return nil
-	}
-	p.Sound(samples)
-	return p
 }

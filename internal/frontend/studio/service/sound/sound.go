@@ -21,7 +21,7 @@ func Register(e *service.Engine) {
 	service.Handle(e, "sound.template", func(context.Context, service.None) (Reading, error) { return read(newFile), nil })
 	service.Handle(e, "sound.write", write)
 	service.Handle(e, "sound.outline", outline)
-	new(mixer).register(e)
+	new(channels).register(e)
 }
 
 // Reading is a file, or else its mistakes.

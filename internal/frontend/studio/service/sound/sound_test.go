@@ -53,7 +53,11 @@ func call[R any](p *pane, method string, params any) R {
 func (p *pane) do(method string, params any) { call[service.None](p, method, params) }
 
 func (p *pane) render(frames int) Rendering {
-	return call[Rendering](p, "sound.render", RenderParams{frames})
+	return call[Rendering](p, "sound.render", RenderParams{"song", frames})
+}
+
+func (p *pane) renderTrial(frames int) Rendering {
+	return call[Rendering](p, "sound.render", RenderParams{"trial", frames})
 }
 
 // cartridgeSound returns what a game gives that has the pane's file, and starts with some lines.
@@ -86,10 +90,9 @@ func TestThePaneSoundsAsTheBuiltCartridge(t *testing.T) {
 	if !bytes.Equal(p.render(60).Bytes, p.cartridgeSound("music_play(sounds.theme)\nsong_jump(2, 30)", 60)) {
 		t.Error("the song differs from the cursor on")
 	}
-	p.do("sound.stop", StopParams{Song: true})
 	for _, effect := range p.Effects {
 		p.do("sound.effect", effect)
-		if r := p.render(30); !bytes.Equal(r.Bytes, p.cartridgeSound("sfx_play(sounds."+effect.Name+")", 30)) || r.Busy {
+		if r := p.renderTrial(30); !bytes.Equal(r.Bytes, p.cartridgeSound("sfx_play(sounds."+effect.Name+")", 30)) || r.Place != nil {
 			t.Errorf("%s differs, or has not ended", effect.Name)
 		}
 	}
@@ -101,7 +104,8 @@ func TestEditsAndMutesAreHeardAsTheSongPlays(t *testing.T) {
 	heard := p.render(10).Bytes
 	p.Patterns[0].Rows[3].Cells[0] = sound.Cell{Note: 90, Instrument: "flute"}
 	p.do("sound.song", SongParams{Instruments: p.Instruments, Patterns: p.Patterns[:1], Song: p.Songs[0]})
-	if heard = append(heard, p.render(40).Bytes...); !bytes.Equal(heard, p.cartridgeSound("music_play(sounds.theme)", 50)) {
+	heard = append(heard, p.render(40).Bytes...)
+	if !bytes.Equal(heard, p.cartridgeSound("music_play(sounds.theme)", 50)) {
 		t.Error("the edited song differs")
 	}
 	p.do("sound.song", SongParams{Instruments: p.Instruments, Song: p.Songs[0], Muted: [...]bool{true, true, true, true}})
@@ -119,12 +123,11 @@ func TestAKeySoundsInItsFirstFrameAsItsNoteWill(t *testing.T) {
 	p := openPane(t)
 	p.Patterns[0].Rows = []sound.Row{{Cells: [...]sound.Cell{{Note: 69, Instrument: "lead"}, {}, {}, {}}}, {}, {}, {}}
 	p.do("sound.note", NoteParams{p.Instruments[0], 69})
-	if !bytes.Equal(p.render(20).Bytes, p.cartridgeSound("music_play(sounds.theme)", 20)) {
+	if !bytes.Equal(p.renderTrial(20).Bytes, p.cartridgeSound("music_play(sounds.theme)", 20)) {
 		t.Error("the note differs")
 	}
-	p.do("sound.stop", StopParams{Trial: true})
-	if r := p.render(1); r.Busy || !isSilent(r.Bytes) {
-		t.Error("the note goes on")
+	if p.renderTrial(180).Place != nil {
+		t.Error("a note whose key is never let go should end")
 	}
 }
 
