@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -75,6 +76,7 @@ func TestCode(t *testing.T) {
 		codeManagesFiles(s)
 		codeReadsTheManual(s)
 		s.build()
+		codeStopsAndDebugsTests(s)
 	})
 }
 
@@ -232,6 +234,22 @@ func codeManagesFiles(s *studio) {
 	s.codeAwaitCursor("notes.txt", "Line 1,")
 	s.Type("b")
 	s.awaitExactFile("notes.txt", "\xff\xfeb\x00a\x00")
+}
+
+func codeStopsAndDebugsTests(s *studio) {
+	source := "test func \"fails\"\n    expect score == -1\nend\n"
+	for i := range 200 {
+		source += fmt.Sprintf("test \"spins %d\"\n    loop\n    end\nend\n", i)
+	}
+	s.writeFile("levels.kasm", source)
+	s.Click("label=Beside the code >> label=Tests")
+	s.AwaitShown(".tests >> text=spins 0")
+	s.Click("label=Run all tests")
+	s.AwaitShown(".test.failed >> text=fails")
+	s.Click("label=Stop the tests")
+	s.AwaitText("not run")
+	s.Click(`label=Debug "fails"`)
+	s.AwaitShown("main[data-pane=debugger] >> text*=expect score == -1")
 }
 
 func codeReadsTheManual(s *studio) {

@@ -38,11 +38,12 @@ type workspace struct {
 	projects, owners map[string]*program
 	// stamps holds what was on disk when those were made.
 	stamps map[string]stamp
+	parsed *asm.Cache
 	ruler  ruler
 }
 
 func newWorkspace(files storage) workspace {
-	w := workspace{storage: files, documents: map[string]*document{}}
+	w := workspace{storage: files, documents: map[string]*document{}, parsed: new(asm.Cache)}
 	w.forget()
 	return w
 }
@@ -223,7 +224,7 @@ func (w *workspace) build(root, main string, edited map[string]string) *program 
 		defer stored.Close()
 		sources.Under = notingFS{stored, w, root}
 	}
-	p.Index = asm.Analyze(sources, p.nameOf(main), asm.Options{Library: roms.Library, Defines: w.settings.Defines})
+	p.Index = asm.Analyze(sources, p.nameOf(main), asm.Options{Library: roms.Library, Defines: w.settings.Defines, Cache: w.parsed})
 	return p
 }
 

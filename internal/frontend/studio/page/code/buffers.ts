@@ -1,6 +1,7 @@
 // Each text file's editing state, which lasts while other files and panes are on show.
 
-import { Annotation, EditorState, type Extension, StateEffect, type Text, Transaction, type TransactionSpec } from "@codemirror/state";
+import { closeCompletion } from "@codemirror/autocomplete";
+import { Annotation, EditorState, StateEffect, type Text, Transaction, type TransactionSpec } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { signal, untracked } from "@preact/signals";
 import type { Position } from "vscode-languageserver-protocol";
@@ -59,8 +60,15 @@ export class Buffer {
 
   /** Shows the file in an element until the function that it returns is called. */
   show(parent: Element): () => void {
-    const view = new EditorView({ parent, state: this.state, scrollTo: this.#scroll, dispatchTransactions: (all) => this.#apply(all) });
+    const view = new EditorView({
+      parent,
+      state: this.state,
+      scrollTo: this.#scroll,
+      // An answer of the server can still reach a view that has been closed. Its state is out of date.
+      dispatchTransactions: (all, source) => (source === this.view ? this.#apply(all) : source.update(all)),
+    });
     this.view = view;
+    closeCompletion(view);
     return () => {
       this.#scroll = view.scrollSnapshot();
       this.view = undefined;
@@ -89,8 +97,9 @@ export class Buffer {
     project.write(this.path, bytes);
   }
 
-  configure(extension: Extension): void {
-    this.dispatch({ effects: StateEffect.reconfigure.of(extension) });
+  moveTo(path: string): void {
+    this.path = path;
+    this.dispatch({ effects: StateEffect.reconfigure.of(editorSetup(path)) });
   }
 
   #apply(transactions: readonly Transaction[]): void {
@@ -145,7 +154,6 @@ project.onRename((from, to) => {
   if (buffer) {
     buffers.delete(from);
     buffers.set(to, buffer);
-    buffer.path = to;
-    buffer.configure(editorSetup(to));
+    buffer.moveTo(to);
   }
 });

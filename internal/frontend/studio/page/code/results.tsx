@@ -44,6 +44,8 @@ function goToLine(run: Run, path: string, line: number): void {
   go({ path, line: buffer ? run.lineFinder(path, buffer.state.doc)(line) : line });
 }
 
+const scrollToCoverage = () => document.querySelector(".tests .coverage")?.scrollIntoView();
+
 export function TestsTab() {
   if (tests.value.length === 0 && !running.value && !runError.value) {
     return inputs.value ? (
@@ -65,7 +67,10 @@ export function TestsTab() {
     <>
       <div class="side-bar">
         <ToolButton labelled command={running.value ? { title: "Stop the tests", icon: icons.stop, run: stopTests } : runAll} />
-        <span class="grow clip faint test-summary">{summary()}</span>
+        <span class="grow clip faint">{summary()}</span>
+        {coverage.value?.files.length ? (
+          <ToolButton command={{ title: `${percentage(coverage.value.files)}% tested`, run: scrollToCoverage }} />
+        ) : null}
         <ToolButton
           command={{ title: "Show coverage in the margin", icon: coverageIcon, pressed: showsCoverage.value, run: toggleCoverage }}
         />

@@ -11,6 +11,9 @@ import { notify, notifyFailure } from "../ui/overlays";
 /** Follows a link. The page is "" for the one on show. */
 type Follow = (page: string, anchor: string) => void;
 
+/** Where there is little room, a table with a term longer than this puts each meaning under its term. */
+const LONG_TERM = 28;
+
 export function draw(tokens: readonly Token[], follow: Follow): ComponentChild[] {
   return tokens.map((token) => drawToken(token as MarkedToken, follow));
 }
@@ -66,8 +69,9 @@ function drawLink(href: string, text: ComponentChild, follow: Follow): Component
 function drawTable({ header, rows }: Tokens.Table, follow: Follow): ComponentChild {
   const row = (cells: Tokens.TableCell[]) =>
     h("tr", null, ...cells.map((cell) => h(cell.header ? "th" : "td", { style: { textAlign: cell.align } }, draw(cell.tokens, follow))));
+  const isWide = header.length === 2 && rows.some(([term]) => (term?.text.length ?? 0) > LONG_TERM);
   return (
-    <div class="manual-table">
+    <div class={isWide ? "manual-table definitions" : "manual-table"}>
       <table>
         <thead>{row(header)}</thead>
         <tbody>{rows.map(row)}</tbody>

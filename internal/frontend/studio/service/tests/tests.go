@@ -52,11 +52,12 @@ type coverage struct {
 
 // Register adds tests.run, which returns the coverage. It emits tests.started and tests.result for each test.
 func Register(e *service.Engine) {
-	service.Handle(e, "tests.run", func(_ context.Context, p runParams) ([]coverage, error) { return run(e, p.Names) })
+	parsed := new(asm.Cache)
+	service.Handle(e, "tests.run", func(_ context.Context, p runParams) ([]coverage, error) { return run(e, parsed, p.Names) })
 }
 
-func run(e *service.Engine, names []string) (files []coverage, err error) {
-	program := asm.Build(e.Files.Snapshot(), project.MainFile, asm.Options{Library: roms.Library, Tests: true})
+func run(e *service.Engine, parsed *asm.Cache, names []string) (files []coverage, err error) {
+	program := asm.Build(e.Files.Snapshot(), project.MainFile, asm.Options{Library: roms.Library, Tests: true, Cache: parsed})
 	if program.Cartridge == nil {
 		first := program.Diagnostics[slices.IndexFunc(program.Diagnostics, func(d asm.Diagnostic) bool { return d.Severity == asm.Error })]
 		return nil, fmt.Errorf("%v: %s", first.Location, first.Message)
