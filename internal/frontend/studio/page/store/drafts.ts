@@ -15,6 +15,8 @@ interface Header {
 
 /** Browsers give localStorage about 5 MB, so a larger draft is not worth encoding. */
 const LARGEST_DRAFT = 4 << 20;
+/** For so many milliseconds after a draft found no room, larger ones are not tried. */
+const REFUSAL_TIME = 1000;
 /** How long a page that was reloaded may take to let go of its lock, in milliseconds. */
 const LOCK_TIMEOUT = 1500;
 
@@ -38,6 +40,7 @@ function decode(path: string, text: string): Draft {
 export class Drafts implements DraftStore {
   private readonly tab = crypto.randomUUID();
   private readonly prefix: string;
+  private refused = { size: 0, until: 0 };
 
   constructor(private readonly project: string) {
     this.prefix = `${prefixOf(project)}${this.tab}/`;
@@ -45,13 +48,15 @@ export class Drafts implements DraftStore {
   }
 
   put(draft: Draft): boolean {
-    if (draft.bytes && draft.bytes.length > LARGEST_DRAFT) {
+    const size = draft.bytes?.length ?? 0;
+    if (size >= LARGEST_DRAFT || (size >= this.refused.size && performance.now() < this.refused.until)) {
       return false;
     }
     try {
       localStorage.setItem(this.prefix + draft.path, encode(draft));
       return true;
     } catch {
+      this.refused = { size, until: performance.now() + REFUSAL_TIME };
       return false;
     }
   }

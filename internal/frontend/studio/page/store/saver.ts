@@ -132,10 +132,7 @@ export class Saver {
   /** Puts the latest edits into the draft store, at once. */
   keepDrafts(): void {
     for (const path of this.unkept) {
-      const sent = [...(this.edits.get(path)?.sent ?? [])];
-      if (this.drafts.put({ path, bytes: this.files.get(path), base: this.bases.get(path), sent })) {
-        this.unkept.delete(path);
-      }
+      this.keepDraft(path);
     }
     this.page.stateChanged();
   }
@@ -179,6 +176,15 @@ export class Saver {
     });
     this.running = this.waiting;
     return this.waiting;
+  }
+
+  private keepDraft(path: string): void {
+    const sent = [...(this.edits.get(path)?.sent ?? [])];
+    if (this.drafts.put({ path, bytes: this.files.get(path), base: this.bases.get(path), sent })) {
+      this.unkept.delete(path);
+    } else {
+      this.unkept.add(path);
+    }
   }
 
   private async round(): Promise<void> {
@@ -229,11 +235,13 @@ export class Saver {
     }
     const next = edit.bytes && (await stored(edit.bytes));
     const base = this.bases.get(path);
+    if (!this.edits.has(path)) {
+      return; // it was discarded meanwhile
+    }
     if (next?.version !== base) {
       const sentBefore = edit.sent.has(next?.version);
       edit.sent.add(next?.version);
-      this.unkept.add(path);
-      this.keepDrafts();
+      this.keepDraft(path);
       if (await this.home.swap(path, base, next)) {
         return this.saved(path, edit, next?.version);
       }
@@ -255,10 +263,9 @@ export class Saver {
     edit.sent.clear();
     if (this.edits.get(path) === edit) {
       this.forget(path);
-    } else {
-      this.unkept.add(path);
+    } else if (this.edits.has(path)) {
+      this.keepDraft(path);
     }
-    this.keepDrafts();
   }
 
   private async pull({ name, versions, skipped }: Listing, attempt: Attempt): Promise<void> {
@@ -302,7 +309,7 @@ export class Saver {
       } else if (edit.sent.has(file?.version)) {
         setOrDelete(this.bases, path, file?.version);
         edit.sent.clear();
-        this.unkept.add(path);
+        this.keepDraft(path);
       } else {
         this.theirs.set(path, file);
       }
