@@ -118,6 +118,7 @@ func TestStoreLosesNothingInAFolder(t *testing.T) {
 		s.Type("b")
 		s.Reload()
 		s.awaitFileText("main.kasm", "; ab")
+		s.awaitNumber("lives", 5)
 		s.storeAwaitState("saved")
 
 		s.Log("a stopped server, and a change on disk meanwhile")
@@ -191,7 +192,12 @@ func TestStoreLosesNothingInTheBrowser(t *testing.T) {
 	browser.Each(t, func(b *browser.Tab) {
 		s := openStaticStudio(b)
 		s.AwaitShown("label=New game >> img")
-		s.Photograph("chooser")
+		s.Click("label=New game")
+		s.Fill("dialog input", "Snake")
+		s.Press("Enter")
+		s.storeAwaitEditor(`title "Snake"`)
+		s.Do("history.back()")
+		s.AwaitShown("label=Open Snake")
 
 		s.Log("zips are imported")
 		s.Upload(func() { s.Click("label=Import a zip") }, s.storeZip("art.zip", "art.png", ""))

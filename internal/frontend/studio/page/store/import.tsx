@@ -110,7 +110,7 @@ export function Reasons({ files }: { files: readonly Skipped[] }) {
     <ul class="store-files">
       {files.map(({ path, why }) => (
         <li key={path}>
-          <code>{path}</code> <span class="faint">{why}</span>
+          <code>{path}</code> <span class="faint">{why.replace(`${path}: `, "")}</span>
         </li>
       ))}
     </ul>
