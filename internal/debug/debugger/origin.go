@@ -3,6 +3,7 @@ package debugger
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"kocka/cart"
 	"kocka/inspect"
@@ -18,7 +19,7 @@ const (
 	// replayFrames is how long a run from power-on goes on once it has seen the value.
 	replayFrames = 180 * isa.FramesPerSecond
 	// maxCopies bounds a trail, as a value may be copied to and fro in every frame.
-	maxCopies = 8
+	maxCopies = 256
 )
 
 // Origin is a write, told by the line of the cartridge's own code that led to it.
@@ -98,15 +99,22 @@ func (s *Session) trail(ctx context.Context, t target, copies int) ([]Origin, er
 	} else if write == nil {
 		return s.trailBeforeHistory(ctx, t, value, copies)
 	}
-	trail := []Origin{s.originOf(write)}
+	origin := s.originOf(write)
 	if t.number != nil {
-		trail[0].Change = write.Change()
+		origin.Change = write.Change()
 	}
-	if source, copied := s.copiedFrom(t.span); copied && write.Site != 0 && copies > 0 {
-		earlier, err := s.trail(ctx, target{span: source}, copies-1)
-		return append(trail, earlier...), err
+	source, copied := s.copiedFrom(t.span)
+	if !copied || write.Site == 0 || copies == 0 {
+		return []Origin{origin}, nil
 	}
-	return trail, nil
+	// What the library passes on unchanged, as after a fade, is not worth telling, and no line is told twice.
+	from := target{span: source}
+	isRoutine := s.InLibrary(s.Machine.PC) && from.valueIn(s.Machine) == value
+	earlier, err := s.trail(ctx, from, copies-1)
+	if earlier != nil && isRoutine || slices.ContainsFunc(earlier, func(other Origin) bool { return other.Site == origin.Site }) {
+		return earlier, err
+	}
+	return append([]Origin{origin}, earlier...), err
 }
 
 // lastWrite leaves the session anywhere.

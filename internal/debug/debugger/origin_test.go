@@ -36,6 +36,9 @@ func main
     load_tiles 128, solid
     palette_load(1, colours)
     palette_fade_in(4)
+    for number, 2, 8
+        palette_load(number, colours)
+    end
     word_at(PALETTE + 2) = 9
     fill MAP_FRONT + 10 * MAP_ROW, 128, 8
     map_open(MAP_BACK, level, 100, 1)
@@ -118,10 +121,21 @@ func TestAPixelLeadsToTheAuthorsLine(t *testing.T) {
 		pixel := s.Machine.PixelAt(100, 3, nil)
 		for span, want := range map[vm.Span]string{pixel.Ink: "load_tiles", pixel.ColorWord: "palette_load", s.Machine.PixelAt(1, 98, nil).Ink: ""} {
 			trail, err := s.Trail(t.Context(), span)
-			if got := append([]string{""}, told(s, trail)...); err != nil || got[len(got)-1] != want {
+			if got := strings.Join(told(s, trail), " "); err != nil || got != want {
 				t.Errorf("%s: %v was written by %q, %v; want %q", name, span, got, err, want)
 			}
 		}
+	}
+}
+
+func TestAColourIsFollowedThroughAFade(t *testing.T) {
+	s := played(t, 2)
+	trail, err := s.Trail(t.Context(), s.Machine.PixelAt(100, 3, nil).ColorWord)
+	if got := strings.Join(told(s, trail), " "); err != nil || got != "end_frame palette_load" {
+		t.Fatalf("got %q, %v", got, err)
+	}
+	if line, _ := s.Debug.LineAt(trail[1].Site); !strings.Contains(s.Debug.SourceLine(line.Pos), "(1,") {
+		t.Errorf("it was set at %s", s.Where(trail[1].Site))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"image/draw"
 	"math/bits"
+	"slices"
 
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -33,6 +34,8 @@ type View struct {
 	Kind Kind
 	// Palette colours the tiles.
 	Palette int
+	// AsUsed gives a tile the palette of a sprite or a cell that shows it, or else that of its neighbours.
+	AsUsed bool
 }
 
 const (
@@ -66,7 +69,8 @@ func (v View) Legend() string {
 func (v View) Image(m *vm.Machine, width int) *image.RGBA {
 	switch v.Kind {
 	case Tiles:
-		return sheet(m, TilesAcross(width), isa.NumTiles/TilesAcross(width), func(i int) uint16 { return uint16(i | v.Palette<<isa.PaletteShift) })
+		palettes := v.tilePalettes(m)
+		return sheet(m, TilesAcross(width), isa.NumTiles/TilesAcross(width), func(i int) uint16 { return uint16(i | palettes[i]<<isa.PaletteShift) })
 	case Back, Front:
 		return sheet(m, isa.MapWidth, isa.MapHeight, func(i int) uint16 { return m.Word(v.mapAddr() + isa.Addr(2*i)) })
 	case Sprites:
@@ -81,6 +85,32 @@ func (v View) Image(m *vm.Machine, width int) *image.RGBA {
 	var picture vm.Picture
 	m.Draw(&picture)
 	return picture.Image()
+}
+
+func (v View) tilePalettes(m *vm.Machine) (palettes [isa.NumTiles]int) {
+	var used [isa.NumTiles]bool
+	note := func(word uint16, tiles int) {
+		for i := 0; i < tiles && v.AsUsed && word != 0; i++ {
+			tile := (int(word) + i) & isa.TileMask
+			palettes[tile], used[tile] = paletteOf(word), true
+		}
+	}
+	for addr := isa.MapBack; addr < isa.Sprites; addr += 2 {
+		note(m.Word(addr), 1)
+	}
+	for _, s := range visibleSprites(m) {
+		note(s.word, s.width*s.height/(tileSide*tileSide))
+	}
+	// A sheet is loaded from one tile on, so those just after the font go with the first that is used.
+	const afterFont = 128
+	palette := v.Palette
+	for tile := range palettes {
+		if next := slices.Index(used[tile:], true); next == 0 || tile == afterFont && next > 0 {
+			palette = palettes[tile+next]
+		}
+		palettes[tile] = palette
+	}
+	return palettes
 }
 
 func (v View) mapAddr() isa.Addr {

@@ -51,10 +51,11 @@ func TestViewsAgreeWithTheScreen(t *testing.T) {
 		expectOnScreen(t, m, View{Kind: Sprites}, image.Pt(s.width, s.height))
 	}
 
-	m.SetWord(isa.Sprites+6, 0)
+	clear(m.Mem[isa.MapFront:isa.Palette])
 	across := TilesAcross(FileWidth)
 	for tile := range isa.NumTiles {
 		m.SetWord(isa.MapFront+isa.Addr(2*(tile/across*isa.MapWidth+tile%across)), uint16(tile|3<<isa.PaletteShift))
 	}
-	expectOnScreen(t, m, View{Tiles, 3}, image.Pt(across, isa.NumTiles/across).Mul(tileSide))
+	expectOnScreen(t, m, View{Kind: Tiles, Palette: 3}, image.Pt(across, isa.NumTiles/across).Mul(tileSide))
+	expectOnScreen(t, m, View{Kind: Tiles, AsUsed: true}, image.Pt(across, isa.NumTiles/across).Mul(tileSide))
 }

@@ -13,6 +13,11 @@ interface Message {
   details?: ComponentChildren;
 }
 
+/** Leaves out what the marked line shows. */
+function failureOf(explanation: string): string {
+  return explanation.replace(/^.*\n(.*: expect failed\n.*\n)?/, "").replace(/^ {2}/gm, "");
+}
+
 function message(): Message {
   const { state, reason, explanation, frame, test } = status.value;
   const seen = inspection.value;
@@ -35,11 +40,11 @@ function message(): Message {
     case "faulted":
       return {
         tone: "alarm",
-        headline: `The game has crashed: ${explanation.replace(/^[^:]*: /, "")}`,
+        headline: `The ${test ? "test" : "game"} has crashed: ${explanation.replace(/^[^:]*: /, "")}`,
         details: "Point at a name to see its value, or step back to see how it came to this.",
       };
     case "testFailed":
-      return { tone: "alarm", headline: "The test has failed.", details: <pre>{explanation.replace(/^.*\n/, "")}</pre> };
+      return { tone: "alarm", headline: "The test has failed.", details: <pre>{failureOf(explanation)}</pre> };
     case "testPassed":
       return { tone: "good", headline: "The test has passed.", details: "You can step back through it." };
     case "halted":

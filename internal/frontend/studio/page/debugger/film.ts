@@ -14,7 +14,7 @@ const BUTTONS = { top: BARS.top + BARS.height + 2, height: 3 };
 export const FILM_HEIGHT = BUTTONS.top + BUTTONS.height + 2;
 
 const MOST_STILLS = 300;
-const COLUMN_WIDTH = 2;
+const MOST_COLUMNS = 2000;
 
 export interface Strip extends Stretch {
   width: number;
@@ -42,7 +42,7 @@ let wanted: Strip;
 
 const fetchWanted = oneAtATime(async () => {
   const strip = wanted;
-  const step = Math.ceil((strip.span * COLUMN_WIDTH) / strip.width);
+  const step = Math.ceil(strip.span / Math.min(strip.width, MOST_COLUMNS));
   const from = Math.floor(strip.start / step) * step;
   const seen = await debug.call("debug.timeline", { from, to: Math.ceil(strip.start + strip.span), step });
   const history = `${session.peek()} ${seen.take}`;
@@ -120,7 +120,7 @@ function paintRuler({ context, strip, xOf, use }: Painter): void {
 
 function paintStills({ context, strip, xOf }: Painter): void {
   void stillsChanged.value;
-  const { step, frames } = slotsOf(strip);
+  const { frames } = slotsOf(strip);
   const end = xOf(progress.peek().last + 1);
   for (const frame of frames) {
     // While new pictures are on their way, as in a zoom, the nearest stands in.

@@ -97,7 +97,8 @@ export type ViewKind = "tiles" | "back" | "front" | "sprites" | "palettes";
 
 export interface ViewChoice {
   kind: ViewKind;
-  palette: number;
+  /** Without one, each tile has the palette that it is shown in. */
+  palette: number | null;
 }
 
 export interface Item extends Part {

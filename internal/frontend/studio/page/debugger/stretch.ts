@@ -2,7 +2,7 @@
 
 export const FRAMES_A_SECOND = 60;
 const LEAST_SPAN = 10;
-const FIRST_SPAN = 5 * FRAMES_A_SECOND;
+const FIRST_SPAN = 2 * FRAMES_A_SECOND;
 
 /** A stretch of frames. Its numbers may have fractions. */
 export interface Stretch {

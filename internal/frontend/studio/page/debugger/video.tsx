@@ -1,6 +1,6 @@
 import { signal, useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { NumberField } from "../ui/fields";
+import { Select } from "../ui/fields";
 import { Empty, StatusLine } from "../ui/panels";
 import type { Point, Rect, Size } from "../ui/raster";
 import { askAboutPart } from "./finding";
@@ -11,7 +11,8 @@ import { moment } from "./state";
 const MOST_ZOOM = { tiles: 4, back: 3, front: 3, sprites: 4, palettes: 12 };
 const PADDING = 16;
 
-const palette = signal(1);
+const palette = signal<number | null>(null);
+const palettes = [[null, "as used"] as const, ...Array.from({ length: 8 }, (_, number) => [number, String(number)] as const)];
 
 const legends: Record<ViewKind, string> = {
   tiles: "The 512 tiles in the console's memory.",
@@ -66,7 +67,7 @@ export function VideoView({ kind }: { kind: ViewKind }) {
     pointer.current = at;
     describe();
   };
-  const choosePalette = (number: number) => {
+  const choosePalette = (number: number | null) => {
     palette.value = number;
   };
   const isEmpty = kind === "sprites" && picture && picture.width < 8;
@@ -107,7 +108,7 @@ export function VideoView({ kind }: { kind: ViewKind }) {
             `${legends[kind]} Point at one, or click it.`
           )}
         </span>
-        {kind === "tiles" && <NumberField label="Palette" value={palette.value} min={0} max={7} onChange={choosePalette} />}
+        {kind === "tiles" && <Select label="Palette" value={palette.value} choices={palettes} onChange={choosePalette} />}
       </StatusLine>
     </>
   );

@@ -12,11 +12,15 @@ import (
 
 type viewParams struct {
 	Kind    graphics.Kind `json:"kind"`
-	Palette uint8         `json:"palette"`
+	// Palette is nil to give each tile the one that it is shown in.
+	Palette *uint8 `json:"palette"`
 }
 
 func (p viewParams) view() graphics.View {
-	return graphics.View{Kind: p.Kind, Palette: int(p.Palette % isa.NumPalettes)}
+	if p.Palette == nil {
+		return graphics.View{Kind: p.Kind, AsUsed: true}
+	}
+	return graphics.View{Kind: p.Kind, Palette: int(*p.Palette % isa.NumPalettes)}
 }
 
 type viewResult struct {
