@@ -1,8 +1,10 @@
 package reload
 
 import (
+	"bytes"
 	"io/fs"
 	"maps"
+	"reflect"
 	"slices"
 	"testing/fstest"
 
@@ -65,6 +67,28 @@ func AssembleTwin(c *cart.Cartridge, files fs.StatFS, options asm.Options) *cart
 		return nil
 	}
 	return twin
+}
+
+// RepaintTwin returns the twin of a cartridge without assembling it, or nil unless
+// only the contents of assets have changed since an earlier one, whose twin is known.
+func RepaintTwin(c, earlier, earlierTwin *cart.Cartridge) *cart.Cartridge {
+	same := *c
+	same.Assets = earlier.Assets
+	if !reflect.DeepEqual(&same, earlier) || len(c.Assets) != len(earlier.Assets) {
+		return nil
+	}
+	twin := *earlierTwin
+	twin.Assets = slices.Clone(twin.Assets)
+	for i, asset := range c.Assets {
+		switch was := earlier.Assets[i]; {
+		case bytes.Equal(asset, was):
+		case bytes.Equal(twin.Assets[i+assetShift], was):
+			twin.Assets[i+assetShift] = asset
+		default:
+			return nil // it holds addresses
+		}
+	}
+	return &twin
 }
 
 // twin is the running twin. It also notes where art has been put, so that

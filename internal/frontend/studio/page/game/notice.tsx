@@ -94,12 +94,16 @@ function Message() {
 
 function KeysHint({ running }: { running: boolean }) {
   const inPast = useComputed(() => progress.value.frame < progress.value.last).value;
+  const stuck = useComputed(() => progress.value.stuck).value;
   if (!running) {
     return (
       <Hint>
         Paused{inPast && " in the past"}. <kbd>F8</kbd> runs, and <kbd>F7</kbd> plays one frame.
       </Hint>
     );
+  }
+  if (stuck) {
+    return <Hint kind="news">A frame is taking over a second. A loop may need end_frame().</Hint>;
   }
   if (inPast) {
     return <Hint kind="news">Replaying the history. {hasKeys.value ? "Press" : "Press F6, and then"} a button to take over.</Hint>;

@@ -35,6 +35,8 @@ export interface SentStatus extends Progress {
 export interface Frame extends Progress {
   cycles: number;
   budget: number;
+  /** Whether the game has not come to a wait for a second. */
+  stuck: boolean;
   build: number;
   bytes: Bytes;
 }

@@ -34,6 +34,8 @@ type builder struct {
 	cartridge *cart.Cartridge
 	files     fstest.MapFS
 	cache     asm.Cache
+	// lastTwin is that of twinned, or nil. A brush stroke needs no new one assembled.
+	lastTwin, twinned *cart.Cartridge
 }
 
 func (b *builder) options() asm.Options { return asm.Options{Library: roms.Library, Cache: &b.cache} }
@@ -64,8 +66,15 @@ func (b *builder) twin() (twin service.Payload, err error) {
 	if b.cartridge == nil {
 		return twin, nil
 	}
-	if c := reload.AssembleTwin(b.cartridge, b.files, b.options()); c != nil {
-		twin.Bytes, err = cart.Encode(c)
+	if b.lastTwin != nil {
+		b.lastTwin = reload.RepaintTwin(b.cartridge, b.twinned, b.lastTwin)
+	}
+	if b.lastTwin == nil {
+		b.lastTwin = reload.AssembleTwin(b.cartridge, b.files, b.options())
+	}
+	b.twinned = b.cartridge
+	if b.lastTwin != nil {
+		twin.Bytes, err = cart.Encode(b.lastTwin)
 	}
 	return twin, err
 }

@@ -9,6 +9,7 @@ import (
 
 	"kocka/internal/debug/debugger"
 	"kocka/internal/frontend/studio/service"
+	"kocka/internal/translate"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -328,6 +329,22 @@ func TestACommentCostsNoHistory(t *testing.T) {
 	if restart := p.edit("data first: byte = 1\n" + strings.Replace(renamed, "total += 1", "total += first", 1)); restart != "" {
 		t.Errorf("the twin is lost: %s", restart)
 	}
+}
+
+func TestABusyGameIsTranslated(t *testing.T) {
+	if translate.Installed == nil || translate.OnlyOnRequest {
+		t.Skip("this host only interprets")
+	}
+	p := start(t, "var n: word\nfunc main\nloop\nn += 1\nend\nend\n", 2*isa.FramesPerSecond)
+	if !last[Frame](p, "frame").Stuck {
+		t.Error("the page is not told that the game never waits")
+	}
+	_ = p.Look(t.Context(), func(s *debugger.Session) error {
+		if native := s.Machine.NativeCycles(); native < s.Machine.Cycles/2 {
+			t.Errorf("%d of %d cycles were translated", native, s.Machine.Cycles)
+		}
+		return nil
+	})
 }
 
 func TestOutputIsBounded(t *testing.T) {

@@ -25,6 +25,8 @@ type Frame struct {
 	// Cycles is what the last frame took, of Budget.
 	Cycles uint64 `json:"cycles"`
 	Budget uint64 `json:"budget"`
+	// Stuck is set if the game has not come to a wait for a second.
+	Stuck bool `json:"stuck"`
 	// Build is the number of the build that drew it.
 	Build int `json:"build"`
 }
@@ -55,7 +57,8 @@ func (c *Console) show(m *vm.Machine, sounds []byte) {
 	c.picture.PutRGBA(c.bytes)
 	c.bytes = append(c.bytes[:pictureSize], sounds...)
 	c.sounds, c.shownAt = c.sounds[:0], time.Now()
-	c.engine.Emit("console.frame", Frame{service.Payload{Bytes: c.bytes}, c.progress(), c.cycles, frameBudget, c.latest.number})
+	stuck := c.test == nil && m.Cycles-m.CyclesAtWait > isa.DefaultClock
+	c.engine.Emit("console.frame", Frame{service.Payload{Bytes: c.bytes}, c.progress(), c.cycles, frameBudget, stuck, c.latest.number})
 	c.sendOutput()
 }
 
