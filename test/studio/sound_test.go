@@ -108,6 +108,8 @@ func soundWriteATune(s *studio) {
 	s.Click(".sound-keys >> label=E5")
 	s.Press("]", "B", "[", "A")
 	s.soundAwaitVoice(0, "0 A4 lead, 2 C5 lead, 4 E5 lead, 6 G5 lead, 8 off")
+	s.Await(`find(%q).textContent === "G5"`, soundSpot(6, 0, 0))
+	s.Await(`findAll(".sound-grid .cursor").map((field) => field.dataset.spot).join() === "10 0 0"`)
 
 	// A volume, an instrument, rows that move, and undo with an entry right behind it.
 	s.Press("Home", "ArrowRight", "ArrowRight", "5", "ArrowLeft", "3", "Insert", "Insert", "Shift+Backspace", "Alt+ArrowUp")
@@ -118,6 +120,7 @@ func soundWriteATune(s *studio) {
 
 	// A selection by the mouse is copied, and one by the keys is transposed and cut.
 	s.Drag(browser.Left, s.Target(soundSpot(0, 0, 0)), s.Target(soundSpot(2, 0, 1)))
+	s.Await(`findAll(".sound-cell.selected").length === 3`)
 	s.Press("Ctrl+C", "Escape", "Tab", "Ctrl+V", "Shift+ArrowDown", "Shift+ArrowDown", "Alt+Shift+ArrowDown")
 	s.soundAwaitVoice(1, "2 A3 lead 5, 4 C4 lead")
 	s.Click("label=Edit")

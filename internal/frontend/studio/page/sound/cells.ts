@@ -30,7 +30,7 @@ export function changeCells(pattern: Pattern, area: Area, change: (cell: Cell, r
     ...row,
     cells: row.cells.map((cell, voice) => (holds(area, at, voice) ? change(cell, at, voice) : cell)),
   });
-  return { ...pattern, rows: pattern.rows.map(changeRow) };
+  return { ...pattern, rows: pattern.rows.map((row, at) => (holds(area, at, area.left) ? changeRow(row, at) : row)) };
 }
 
 export function copied(pattern: Pattern, area: Area): Clip {

@@ -139,7 +139,7 @@ export function noteCommands(): Command[] {
     {
       title: "Delete a row",
       icon: icons.minus,
-      keys: ["Shift+Backspace", "Shift+Delete"],
+      keys: "Shift+Backspace",
       run: () => editArea((pattern, area) => shifted(pattern, area, -1)),
     },
     {
@@ -159,13 +159,13 @@ function stepPosition(by: number): void {
 
 export function keyCommands(): Command[] {
   return [
-    { title: "Move the cursor", keys: ["Arrows", "PageUp", "PageDown", "Home", "End"] },
-    { title: "Select", keys: "Shift+Arrows" },
+    { title: "Up or down a bar", keys: ["PageUp", "PageDown"] },
+    { title: "Select", keys: "Shift+arrows" },
     { title: "Next or previous voice", keys: ["Tab", "Shift+Tab"] },
     { title: "Previous pattern", keys: "Mod+ArrowUp", run: () => stepPosition(-1) },
     { title: "Next pattern", keys: "Mod+ArrowDown", run: () => stepPosition(1) },
     { title: "End the note", keys: ["A", "1"] },
-    { title: "Instrument or volume, in its column", keys: "1 to 9" },
+    { title: "Instrument or volume", keys: "1 to 9" },
     { title: "Erase the last entry", keys: "Backspace", run: eraseLast },
     { title: "Select nothing", keys: "Escape", run: () => moveTo({}) },
   ];

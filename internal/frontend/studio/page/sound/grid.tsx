@@ -1,3 +1,4 @@
+import { useComputed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { ToolButton } from "../ui/buttons";
 import { showContextMenu } from "../ui/menu";
@@ -5,7 +6,7 @@ import { holds } from "./cells";
 import { tint } from "./controls";
 import { area, cursor, following, hasSelection, moveTo, type Spot } from "./cursor";
 import { clipboardCommands, noteCommands, writing } from "./entry";
-import { type Cell, isPitch, NOTE_OFF, noteName, type Pattern, type Row, range, type SoundFile, VOICES } from "./model";
+import { type Cell, type Instrument, isPitch, NOTE_OFF, noteName, type Pattern, type Row, range, type SoundFile, VOICES } from "./model";
 import { isSolo, muted, playingPosition, toggleMute, toggleSolo } from "./playback";
 import { playhead } from "./player";
 import { position } from "./state";
@@ -57,7 +58,6 @@ export function Grid({ file, pattern, beat }: { file: SoundFile; pattern: Patter
   useLayoutEffect(() => grid.current?.focus(), []);
   const { row, voice } = cursor.value;
   useLayoutEffect(() => grid.current?.querySelector(".cursor")?.scrollIntoView({ block: "nearest", inline: "nearest" }), [row, voice]);
-  const names = file.instruments.map(({ name }) => name);
   return (
     <div
       ref={grid}
@@ -74,7 +74,7 @@ export function Grid({ file, pattern, beat }: { file: SoundFile; pattern: Patter
       <div class="sound-rows">
         <Playhead />
         {pattern.rows.map((row, index) => (
-          <GridRow key={index} row={row} index={index} beat={beat} names={names} />
+          <GridRow key={index} row={row} index={index} beat={beat} instruments={file.instruments} />
         ))}
       </div>
     </div>
@@ -125,25 +125,26 @@ function fieldTexts({ note, instrument, volume }: Cell): string[] {
   return [isPitch(note) ? noteName(note) : note === NOTE_OFF ? "off" : "", instrument ?? "", String(volume ?? "")];
 }
 
-function GridRow({ row, index, beat, names }: { row: Row; index: number; beat: number; names: string[] }) {
-  const spot = cursor.value;
-  const selection = hasSelection.value ? area.value : undefined;
+/** It is drawn again only if its cells change, or if it has the cursor or a part of the selection. */
+function GridRow({ row, index, beat, instruments }: { row: Row; index: number; beat: number; instruments: readonly Instrument[] }) {
+  const spot = useComputed(() => (cursor.value.row === index ? cursor.value : undefined)).value;
+  const selection = useComputed(() => (hasSelection.value && holds(area.value, index, area.value.left) ? area.value : undefined)).value;
   const stress = index % (4 * beat) === 0 ? "bar" : index % beat === 0 ? "beat" : "";
   const comment = [...(row.comment?.above ?? []), row.comment?.beside ?? ""].join("\n").trim();
   return (
-    <div class={`sound-row ${stress} ${spot.row === index ? "current" : ""}`}>
+    <div class={`sound-row ${stress} ${spot ? "current" : ""}`}>
       <span class={comment ? "number commented" : "number"} title={comment || undefined}>
         {index}
       </span>
       {row.cells.map((cell, voice) => {
         const selected = selection && holds(selection, index, voice) ? "selected" : "";
-        const colour = cell.instrument ? tint(names.indexOf(cell.instrument)) : "";
+        const colour = cell.instrument ? tint(instruments.findIndex(({ name }) => name === cell.instrument)) : "";
         return (
           <div key={voice} class={`sound-cell ${colour} ${selected} ${muted.value[voice] ? "muted" : ""}`}>
             {fieldTexts(cell).map((text, field) => (
               <span
                 key={field}
-                class={spot.row === index && spot.voice === voice && spot.field === field ? "cursor" : undefined}
+                class={spot?.voice === voice && spot.field === field ? "cursor" : undefined}
                 data-spot={`${index} ${voice} ${field}`}
               >
                 {text || null}

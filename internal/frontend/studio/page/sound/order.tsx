@@ -44,7 +44,7 @@ function orderCommands({ file, song, pattern }: Props, at: number) {
     { title: "Add an empty pattern", icon: icons.plus, disabled: noRoom, run: () => addPattern(emptyRows(pattern.rows.length)) },
     { title: "Add a copy of this pattern", icon: icons.copy, disabled: noRoom, run: () => addPattern(pattern.rows) },
     {
-      title: "Play this pattern once more",
+      title: "Put this pattern in again",
       icon: "M13 3v10M10.5 3v10M7.5 6h.01M7.5 10h.01M2.5 8h2",
       disabled: isFull,
       run: editOrder((song) => insertPlay(song, at + 1, pattern.name), at + 1),

@@ -63,6 +63,7 @@ function Editor({ document }: { document: SoundDocument }) {
     return () => {
       listening.abort();
       stopTrial();
+      trying.value = false; // an element that is removed does not always report that it has lost the focus
     };
   }, []);
   return (

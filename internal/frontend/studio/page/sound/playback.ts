@@ -66,7 +66,7 @@ export function playCommands(): Command[] {
       ? { title: "Stop", icon: icons.stop, keys: "Space", run: stopSong }
       : { title: "Play the song", icon: icons.play, keys: "Space", run: () => start({ position: 0, row: 0 }) },
     {
-      title: "Play this pattern again and again",
+      title: "Repeat this pattern",
       icon: "M11 2l2.5 2.5L11 7M13.5 4.5H5.5a3 3 0 0 0-3 3M5 14l-2.5-2.5L5 9M2.5 11.5h8a3 3 0 0 0 3-3",
       keys: "Shift+Space",
       pressed: playing && repeating.value,
