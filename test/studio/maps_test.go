@@ -166,7 +166,32 @@ func TestMapsMakesALevel(t *testing.T) {
 				}
 			}
 		}
+		growTileset(s)
 	})
+}
+
+// growTileset replaces the tileset's picture on the disk with a grey one of two rows.
+func growTileset(s *studio) {
+	var file bytes.Buffer
+	s.Check(png.Encode(&file, image.NewPaletted(image.Rect(0, 0, 4*mapSide, 2*mapSide), color.Palette{color.Gray{Y: 0x84}})))
+	s.writeFile("tiles.png", file.String())
+	awaitGrey := func(column, row float64, want bool) {
+		s.Helper()
+		at, box := s.mapPoint((column+0.5)*mapSide, (row+0.5)*mapSide), s.BoxOf(mapBoard)
+		s.Await(`(String(find(%q).getContext("2d").getImageData(%v, %v, 1, 1).data) === "132,132,132,255") === %t`, mapBoard, at.X-box.Left, at.Y-box.Top, want)
+	}
+	awaitGrey(2, 0, true)
+	s.Click("label=Layers >> label=Ground")
+	s.ClickAt(s.BoxOf(mapTiles).At(0.9, 0.9))
+	s.mapDrag(browser.Left, 15, 1, 17, 1)
+	s.awaitFileText("level.tmx", `tilecount="8" columns="4">`)
+	s.Press("E")
+	s.mapDrag(browser.Left, 16, 1)
+	awaitGrey(16, 1, false)
+	awaitGrey(15, 1, true)
+	s.awaitPixel(17*mapSide, 2*mapSide-1, "#848484")
+	s.Click("label=Edit the tiles in Sprites")
+	s.AwaitShown("main[data-pane=sprites] >> text=tiles.png")
 }
 
 func paintCells(s *studio) {

@@ -69,7 +69,7 @@ export function editSource(edits: readonly Edit[], what: string): void {
 /** Returns the names that a class might have: those in use, then the rest of their enum, then all other constants. */
 export function classChoices(inUse: readonly string[]): { likely: string[]; all: string[] } {
   const likely = new Set([...inUse, ...(enumForClass(constants.value, inUse)?.names ?? [])]);
-  return { likely: [...likely], all: [...new Set([...likely, ...constantNames.value])] };
+  return { likely: [...likely].sort(), all: [...new Set([...likely, ...constantNames.value])] };
 }
 
 export async function addClass(name: string, inUse: readonly string[]): Promise<void> {

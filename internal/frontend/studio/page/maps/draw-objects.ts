@@ -10,7 +10,7 @@ export const HANDLE_SIDE = 7;
 /** Returns the colour that a class always has. */
 export function classColour(name: string): string {
   const hash = [...name].reduce((hash, letter) => (hash * 31 + (letter.codePointAt(0) as number)) % 3607, 7);
-  return name ? `hsl(${(hash * 47) % 360} 90% 68%)` : "#c8c8dc";
+  return name ? `oklch(82% 0.15 ${(hash * 47) % 360})` : "#c8c8dc";
 }
 
 function shapePath({ shape, frame, outline }: MapObject, zoom: number): Path2D {

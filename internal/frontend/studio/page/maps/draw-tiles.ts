@@ -1,4 +1,4 @@
-import { intersect, type Rect, type Size } from "../ui/raster";
+import { intersect, type Point, type Rect, rectBetween, type Size } from "../ui/raster";
 import type { Grid } from "./format/cells";
 import { memoized } from "./format/part";
 import { boundsOf, TURNED } from "./model/grid";
@@ -46,21 +46,66 @@ function reachOf(tilesets: readonly Tileset[], cell: Size): number {
   return Math.min(MOST_REACH, Math.ceil(Math.max(0, ...reaches)));
 }
 
-/** Returns whether any cell in a part of a grid differs from that of another of its size, or from 0 without one. */
-function differs(grid: Grid, other: Grid | undefined, { x, y, width, height }: Rect): boolean {
-  for (let row = y; row < y + height; row++) {
-    for (let i = row * grid.width + x, end = i + width; i < end; i++) {
+/** Returns the box around the cells in a part of a grid that differ from another grid's of its size, or from 0 without one. */
+function changesIn(grid: Grid, other: Grid | undefined, { x: left, y: top, width, height }: Rect): Rect | undefined {
+  const first = { x: Infinity, y: Infinity };
+  const last = { x: -1, y: -1 };
+  for (let y = top; y < top + height; y++) {
+    for (let x = left, i = y * grid.width + left; x < left + width; x++, i++) {
       if (grid.cells[i] !== (other ? other.cells[i] : 0)) {
-        return true;
+        first.x = Math.min(first.x, x);
+        first.y = Math.min(first.y, y);
+        last.x = Math.max(last.x, x);
+        last.y = y;
       }
     }
   }
-  return false;
+  return last.x < 0 ? undefined : rectBetween(first, last);
+}
+
+function grown({ x, y, width, height }: Rect, by: number): Rect {
+  return { x: x - by, y: y - by, width: width + 2 * by, height: height + 2 * by };
+}
+
+/** Patch is a square of a layer's picture. It has no canvas until there is something on it. */
+class Patch {
+  canvas?: OffscreenCanvas;
+  #grid?: Grid;
+
+  constructor(readonly corner: Point) {}
+
+  /** Draws again what has changed. */
+  update(grid: Grid, cell: Size, tilesets: readonly Tileset[]): void {
+    if (grid === this.#grid) {
+      return;
+    }
+    const { x, y } = this.corner;
+    const reach = reachOf(tilesets, cell);
+    const cellAt = (offset: number) => ({ x: Math.floor((x + offset) / cell.width), y: Math.floor((y + offset) / cell.height) });
+    const cells = intersect(grown(rectBetween(cellAt(0), cellAt(PATCH - 1)), reach), boundsOf(grid));
+    const changes = changesIn(grid, this.#grid, cells);
+    this.#grid = grid;
+    if (!changes) {
+      return;
+    }
+    this.canvas ??= new OffscreenCanvas(PATCH, PATCH);
+    const pen = this.canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
+    const stale = grown(changes, reach);
+    pen.save();
+    pen.imageSmoothingEnabled = false;
+    pen.translate(-x, -y);
+    pen.beginPath();
+    pen.rect(stale.x * cell.width, stale.y * cell.height, stale.width * cell.width, stale.height * cell.height);
+    pen.clip();
+    pen.clearRect(x, y, PATCH, PATCH);
+    drawCells(pen, grid, intersect(grown(stale, reach), cells), cell, tilesets);
+    pen.restore();
+  }
 }
 
 /** LayerDrawing keeps what it has drawn of one tile layer. */
 export class LayerDrawing {
-  #patches = new Map<string, { grid: Grid; canvas?: OffscreenCanvas }>();
+  #patches = new Map<string, Patch>();
   #drawnWith: unknown[] = [];
 
   /** Draws what lies in a rectangle of the layer's pixels. */
@@ -71,38 +116,16 @@ export class LayerDrawing {
       this.#patches.clear();
       this.#drawnWith = drawnWith;
     }
-    const reach = reachOf(tilesets, cell);
     const part = intersect(seen, boundsOf({ width: grid.width * cell.width, height: grid.height * cell.height }));
     for (let y = Math.floor(part.y / PATCH) * PATCH; y < part.y + part.height; y += PATCH) {
       for (let x = Math.floor(part.x / PATCH) * PATCH; x < part.x + part.width; x += PATCH) {
-        const around = {
-          x: Math.floor(x / cell.width) - reach,
-          y: Math.floor(y / cell.height) - reach,
-          width: Math.ceil(PATCH / cell.width) + 1 + 2 * reach,
-          height: Math.ceil(PATCH / cell.height) + 1 + 2 * reach,
-        };
-        const cells = intersect(around, boundsOf(grid));
-        const canvas = this.#patch(x, y, grid, cells, (pen) => drawCells(pen, grid, cells, cell, tilesets));
-        if (canvas) {
-          context.drawImage(canvas, x, y);
+        const patch = this.#patches.get(`${x},${y}`) ?? new Patch({ x, y });
+        this.#patches.set(`${x},${y}`, patch);
+        patch.update(grid, cell, tilesets);
+        if (patch.canvas) {
+          context.drawImage(patch.canvas, x, y);
         }
       }
     }
-  }
-
-  #patch(x: number, y: number, grid: Grid, cells: Rect, draw: (pen: Pen) => void): OffscreenCanvas | undefined {
-    const key = `${x},${y}`;
-    const old = this.#patches.get(key);
-    let canvas = old?.canvas;
-    if (old?.grid !== grid && differs(grid, old?.grid, cells)) {
-      canvas ??= new OffscreenCanvas(PATCH, PATCH);
-      const pen = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
-      pen.reset();
-      pen.imageSmoothingEnabled = false;
-      pen.translate(-x, -y);
-      draw(pen);
-    }
-    this.#patches.set(key, { grid, canvas });
-    return canvas;
   }
 }

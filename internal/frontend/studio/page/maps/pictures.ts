@@ -1,6 +1,7 @@
-import { type Signal, signal } from "@preact/signals";
+import { computed, type Signal, signal } from "@preact/signals";
 import type { Rect } from "../ui/raster";
 import { read } from "./files";
+import { memoized } from "./format/part";
 import { FLIP_X, FLIP_Y, TURNED } from "./model/grid";
 import { type ImageFile, pictureSize, type Tile } from "./model/tilesets";
 
@@ -30,8 +31,7 @@ async function decode(bytes: Uint8Array<ArrayBuffer> | undefined, { path, transp
   return createImageBitmap(image);
 }
 
-/** Returns a picture of the project, and follows it. While a new version is being decoded, it returns the last. */
-export function pictureOf(image: ImageFile): ImageBitmap | undefined {
+function latestPicture(image: ImageFile): ImageBitmap | undefined {
   const key = `${image.transparent}/${image.path}`;
   const entry = decoded.get(key) ?? { picture: signal<ImageBitmap | undefined>(undefined) };
   const bytes = read(image.path);
@@ -48,6 +48,13 @@ export function pictureOf(image: ImageFile): ImageBitmap | undefined {
       });
   }
   return entry.picture.value;
+}
+
+const followed = memoized((image: ImageFile) => computed(() => latestPicture(image)));
+
+/** Returns a picture of the project, and follows it. While a new version is being decoded, it returns the last. */
+export function pictureOf(image: ImageFile): ImageBitmap | undefined {
+  return followed(image).value;
 }
 
 /** Draws a tile into a box, with the flips of a cell. */
