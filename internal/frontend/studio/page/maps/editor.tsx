@@ -1,3 +1,4 @@
+import { useComputed } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { Board } from "../ui/board";
 import { Gap, ToolButton, ToolButtons, Toolbar } from "../ui/buttons";
@@ -89,6 +90,10 @@ function cursorOf(session: Session): string {
 }
 
 function MapBoard({ session }: { session: Session }) {
+  // Each render draws the map once more, so only a change in these brings one.
+  const cursor = useComputed(() => cursorOf(session));
+  const width = useComputed(() => (session.document.value ? pixelSize(session.map).width : 0));
+  const height = useComputed(() => (session.document.value ? pixelSize(session.map).height : 0));
   useEffect(() => {
     const endLine = (event: Event) => {
       if (!(event as KeyboardEvent).shiftKey) {
@@ -130,9 +135,9 @@ function MapBoard({ session }: { session: Session }) {
   return (
     <Board
       label="Map"
-      picture={pixelSize(session.map)}
+      picture={{ width: width.value, height: height.value }}
       camera={session.camera}
-      cursor={cursorOf(session)}
+      cursor={cursor.value}
       paint={(context, view) => drawMap(context, view, session)}
       press={press}
       hover={hover}
