@@ -1,6 +1,6 @@
 import { type Bytes, project } from "../project/project";
 import type { FromWorker, Packed, ToWorker } from "./messages";
-import { loadProgram } from "./program";
+import { loadProgram, type Program } from "./program";
 
 /** Methods are declared as a function's type: `"name.method"(params: Params): Result`. A field named `bytes` travels as binary. */
 type Method = (params: never) => unknown;
@@ -18,9 +18,9 @@ interface OwnEvents {
 }
 
 interface Running {
-  worker: Worker;
-  /** Holds the messages that wait for the program, and is null once that is there. */
-  queue: ToWorker[] | null;
+  /** It is undefined until the program has loaded, and the messages wait in the queue. */
+  worker?: Worker;
+  queue: ToWorker[];
   unfollow(): void;
 }
 
@@ -63,7 +63,7 @@ export class Engine<Methods extends Record<keyof Methods, Method>, Events = unkn
 
   /** Ends the worker at once, whatever it is doing. The calls under way fail with an AbortError. */
   stop(reason: Error = new DOMException("The work was stopped.", "AbortError")): void {
-    this.#running?.worker.terminate();
+    this.#running?.worker?.terminate();
     this.#running?.unfollow();
     this.#running = null;
     for (const { reject } of this.#pending.values()) {
@@ -73,31 +73,32 @@ export class Engine<Methods extends Record<keyof Methods, Method>, Events = unkn
   }
 
   #start(): Running {
-    const worker = new Worker("worker.js", { name: this.#name });
     const running: Running = {
-      worker,
       queue: project.paths.peek().map((path) => fileMessage(path, project.peek(path))),
       unfollow: project.onChange(({ path, bytes }) => this.#send(fileMessage(path, bytes))),
     };
-    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.#running === running && this.#take(data);
-    worker.onerror = (event) => this.#running === running && this.#crash(event.message || "The engine cannot be loaded.");
     loadProgram().then(
-      (program) => {
-        for (const message of [{ kind: "start", program }, ...(running.queue ?? [])]) {
-          worker.postMessage(message);
-        }
-        running.queue = null;
-      },
+      (program) => this.#running === running && this.#spawn(running, program),
       () => {}, // the page says why it cannot start
     );
     return running;
   }
 
+  #spawn(running: Running, { module, script }: Program): void {
+    const worker = new Worker(script, { name: this.#name });
+    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.#running === running && this.#take(data);
+    worker.onerror = (event) => this.#running === running && this.#crash(event.message || "The engine cannot be loaded.");
+    running.worker = worker;
+    for (const message of [{ kind: "start", program: module }, ...running.queue.splice(0)]) {
+      worker.postMessage(message);
+    }
+  }
+
   #send(message: ToWorker): void {
-    if (this.#running?.queue) {
-      this.#running.queue.push(message);
+    if (this.#running?.worker) {
+      this.#running.worker.postMessage(message);
     } else {
-      this.#running?.worker.postMessage(message);
+      this.#running?.queue.push(message);
     }
   }
 
