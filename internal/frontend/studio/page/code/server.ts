@@ -48,7 +48,19 @@ function inTurn<T>(kind: string, job: () => Promise<T>): Promise<T | null> {
   return result;
 }
 
-export const check = (sources: string[]) => inTurn("check", () => engine.call("language.check", { sources }));
+let noteWorking: () => void;
+/** The client would not survive a failed start, so its requests wait until the worker has answered once. */
+const working = new Promise<void>((resolve) => {
+  noteWorking = resolve;
+});
+
+export async function check(sources: string[]) {
+  const found = await inTurn("check", () => engine.call("language.check", { sources }));
+  if (found) {
+    noteWorking();
+  }
+  return found;
+}
 
 /** The library's texts by path, once loadLibrary has them. */
 export const library = signal<Record<string, string> | undefined>(undefined);
@@ -61,6 +73,9 @@ export async function loadLibrary(): Promise<void> {
 
 const REQUEST_FAILED = -32803;
 
+/** The editor asks these by itself. If the worker has failed, the next check says so. */
+const UNASKED = ["textDocument/hover", "textDocument/signatureHelp", "textDocument/completion"];
+
 class WorkerTransport implements Transport {
   #handlers = new Set<(message: string) => void>();
 
@@ -72,10 +87,13 @@ class WorkerTransport implements Transport {
       }
     };
     if (id !== undefined) {
-      inTurn(method, () => engine.call("language.request", { method, params })).then(
-        (result) => reply({ result }),
-        (error: Error) => reply({ error: { code: REQUEST_FAILED, message: error.message } }),
-      );
+      working
+        .then(() => inTurn(method, () => engine.call("language.request", { method, params })))
+        .then(
+          (result) => reply({ result }),
+          (error: Error) =>
+            reply(UNASKED.includes(method) ? { result: null } : { error: { code: REQUEST_FAILED, message: error.message } }),
+        );
     }
   }
 
@@ -97,8 +115,8 @@ class NoWorkspace extends Workspace {
 }
 
 const lspClient = new LSPClient({
-  // The first request waits for the engine's download.
-  timeout: 600_000,
+  // The first request waits for the worker, however long. This is the longest that a timer can run.
+  timeout: 2 ** 31 - 1,
   workspace: (client) => new NoWorkspace(client),
   // The server escapes a project's comments. This is the second lock.
   sanitizeHTML: (html) =>
