@@ -19,12 +19,18 @@ func patterns() map[string]string {
 		"TypePrefixes": anyOf(words.TypePrefixes),
 		"Connectives":  anyOf(words.Connectives),
 		// A word that starts an assignment is a name.
-		"NotAssigned": `(?![.\\[]|\\s*(?:[:,]|(?:[-+*/%&|^]|<<|>>)?=(?!=)))`,
+		"NotAssigned": `(?![.\[]|\s*(?:[:,]|(?:[-+*/%&|^]|<<|>>)?=(?!=)))`,
 	}
 }
 
 // grammar returns the TextMate grammar.
-func grammar() (string, error) { return render("kasm.tmLanguage.json", patterns()) }
+func grammar() (string, error) {
+	inJSON := patterns()
+	for name, pattern := range inJSON {
+		inJSON[name] = strings.ReplaceAll(pattern, `\`, `\\`)
+	}
+	return render("kasm.tmLanguage.json", inJSON)
+}
 
 // wordLists returns the module that the studio highlights by.
 func wordLists() (string, error) { return render("words.ts", patterns()) }
