@@ -27,15 +27,15 @@ const stills = new Map<number, { picture: OffscreenCanvas; within: number }>();
 const stillsChanged = signal(0);
 let stillsBelongTo = "";
 
-/** Returns how many frames a picture stands for, and the first frame of each. */
-function slotsOf({ start, span, width }: Strip): { step: number; frames: number[] } {
+/** Returns how many frames a picture stands for, and for each slot its first frame and the one in its middle. */
+function slotsOf({ start, span, width }: Strip): { step: number; slots: { frame: number; middle: number }[] } {
   const { first, last } = progress.peek();
   const step = Math.ceil((span * (STILL.width + 1)) / width);
-  const frames = [];
+  const slots = [];
   for (let frame = first + Math.floor((start - first) / step) * step; frame < start + span && frame <= last; frame += step) {
-    frames.push(frame);
+    slots.push({ frame, middle: Math.min(frame + Math.floor(step / 2), last) });
   }
-  return { step, frames };
+  return { step, slots };
 }
 
 let wanted: Strip;
@@ -50,9 +50,9 @@ const fetchWanted = oneAtATime(async () => {
     stills.clear();
     stillsBelongTo = history;
   }
-  const slots = slotsOf(strip);
-  const within = Math.floor(slots.step / 2);
-  const frames = slots.frames.filter((frame) => (stills.get(frame)?.within ?? Infinity) > within);
+  const film = slotsOf(strip);
+  const within = Math.floor(film.step / 2);
+  const frames = film.slots.map(({ middle }) => middle).filter((frame) => (stills.get(frame)?.within ?? Infinity) > within);
   if (frames.length > 0) {
     const { bytes, exact, width, height } = await debug.call("debug.film", { frames, within });
     for (const [i, isExact] of exact.entries()) {
@@ -120,11 +120,10 @@ function paintRuler({ context, strip, xOf, use }: Painter): void {
 
 function paintStills({ context, strip, xOf }: Painter): void {
   void stillsChanged.value;
-  const { frames } = slotsOf(strip);
   const end = xOf(progress.peek().last + 1);
-  for (const frame of frames) {
+  for (const { frame, middle } of slotsOf(strip).slots) {
     // While new pictures are on their way, as in a zoom, the nearest stands in.
-    const nearest = [...stills.keys()].reduce((a, b) => (Math.abs(b - frame) < Math.abs(a - frame) ? b : a), Infinity);
+    const nearest = [...stills.keys()].reduce((a, b) => (Math.abs(b - middle) < Math.abs(a - middle) ? b : a), Infinity);
     const picture = stills.get(nearest)?.picture;
     const width = Math.min(STILL.width, end - xOf(frame));
     if (picture && width > 0) {
