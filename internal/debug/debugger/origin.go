@@ -3,6 +3,7 @@ package debugger
 import (
 	"context"
 	"fmt"
+	"image"
 	"slices"
 
 	"kocka/cart"
@@ -13,9 +14,10 @@ import (
 )
 
 const (
-	// exactFrames is how far back every write is looked at. Before that, only a write
-	// that changed the place is, since the snapshots show where to look for it.
+	// Every write is looked at as far back as exactFrames, or about exactCycles if that is less. Before
+	// that, only a write that changed the place is, since the snapshots show where to look for it.
 	exactFrames = 30 * isa.FramesPerSecond
+	exactCycles = 20_000_000
 	// replayFrames is how long a run from power-on goes on once it has seen the value.
 	replayFrames = 180 * isa.FramesPerSecond
 	// maxCopies bounds a trail, as a value may be copied to and fro in every frame.
@@ -133,7 +135,8 @@ func (s *Session) lastWrite(ctx context.Context, t target) (*Access, error) {
 		return s.whoWrote(ctx, s.Globals, place, false, since)
 	}
 	value, frame := t.valueIn(s.Machine), s.Machine.Frame
-	until := s.Timeline.SnapshotBefore(timeline.FrameStart(frame - min(frame, exactFrames)))
+	meanCycles := 1 + s.Machine.Cycles/(frame+1)
+	until := s.Timeline.SnapshotBefore(timeline.FrameStart(frame - min(frame, exactFrames, exactCycles/meanCycles)))
 	if write, err := search(until); write != nil || err != nil {
 		return write, err
 	}
@@ -224,6 +227,22 @@ func (s *Session) copiedFrom(span vm.Span) (source vm.Span, copied bool) {
 		return vm.Span{Addr: isa.Addr(kept.Value) + written.Addr - isa.Palette, Len: written.Len}, found
 	}
 	return vm.Span{}, false
+}
+
+// CanvasChange returns the bounds of the pixels that a write of this history changed on the canvas.
+func (s *Session) CanvasChange(origin Origin) (bounds image.Rectangle) {
+	defer s.keepPlace()()
+	s.seek(origin.At)
+	before, after := new(s.Machine.Canvas), &s.Machine.Canvas
+	s.Timeline.Step(vm.Pads{})
+	for y := range isa.ScreenHeight {
+		for x := range isa.ScreenWidth {
+			if before.At(x, y) != after.At(x, y) {
+				bounds = bounds.Union(image.Rect(x, y, x+1, y+1))
+			}
+		}
+	}
+	return bounds
 }
 
 // Visit goes to the start of the line that a write of this history came from.

@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"fmt"
+	"image"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -125,6 +126,17 @@ func TestAPixelLeadsToTheAuthorsLine(t *testing.T) {
 				t.Errorf("%s: %v was written by %q, %v; want %q", name, span, got, err, want)
 			}
 		}
+	}
+}
+
+func TestAShapeOnTheCanvasHasItsBounds(t *testing.T) {
+	s := played(t, 20)
+	trail, err := s.PixelTrail(t.Context(), s.Machine.PixelAt(204, 104, nil))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := s.CanvasChange(trail[0]); got != image.Rect(200, 100, 209, 109) || s.Machine.Frame != 20 {
+		t.Errorf("got %v, in frame %d", got, s.Machine.Frame)
 	}
 }
 

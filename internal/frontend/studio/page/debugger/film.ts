@@ -146,7 +146,7 @@ function paintBars({ context, strip, xOf, use }: Painter): void {
     const room = xOf(seen.from + (i + 1) * seen.step) - x;
     const height = Math.min(BARS.height, Math.ceil((BARS.height * cycles) / budget / top));
     use(seen.overran[i] ? "alarm" : cycles > 0.75 * budget ? "orange" : "good");
-    context.fillRect(x, BARS.top + BARS.height - height, room > 3 ? room - 1 : room, height);
+    context.fillRect(x, BARS.top + BARS.height - height, strip.width > 6 * strip.span ? room - 1 : room, height);
     if (seen.buttons[i]) {
       use("violet");
       context.fillRect(x, BUTTONS.top, room, BUTTONS.height);

@@ -171,7 +171,7 @@ function WriterCard({ writer, passesOn }: { writer: Writer; passesOn: boolean })
   return (
     <>
       <button type="button" class="debug-writer" title="Go to this line" onClick={() => visit(writer)}>
-        <span class="clip">
+        <span>
           {place ? <span class="debug-link">{`${baseName(place.path)}:${place.line}`}</span> : "You changed it in the debugger"}
           <span class="faint">
             {" "}

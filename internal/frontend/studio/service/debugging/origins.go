@@ -127,6 +127,9 @@ func (d *state) explainPixel(ctx context.Context, s *debugger.Session, p pixelPa
 		RGB: fmt.Sprintf("rgb(%d, %d, %d)", r, g, b),
 	}
 	result.answer, err = d.answer(ctx, s, func() ([]debugger.Origin, error) { return s.PixelTrail(ctx, pixel) })
+	if pixel.Layer == vm.InCanvas && result.Writers != nil && !result.Writers[0].Replayed {
+		result.Bounds = boxOf(pixel.Bounds.Union(s.CanvasChange(result.Writers[0].Origin)))
+	}
 	return result, err
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 type viewParams struct {
-	Kind    graphics.Kind `json:"kind"`
+	Kind graphics.Kind `json:"kind"`
 	// Palette is nil to give each tile the one that it is shown in.
 	Palette *uint8 `json:"palette"`
 }
