@@ -106,3 +106,27 @@ func (p *painter) pixelOf(s sprite, at image.Point) Pixel {
 	}
 	return pixel
 }
+
+// NextShape returns the bounds of what the instruction at PC would draw on the canvas. It changes nothing.
+func (m *Machine) NextShape() (bounds image.Rectangle) {
+	read, written := m.NextAccess()
+	if read.Len == 0 || !isa.IsDrawPort(written.Addr) || m.check(read, written) != 0 {
+		return bounds
+	}
+	const untouched = 0xFF // which is no colour
+	p := m.newPen(read.Addr)
+	p.Canvas = new(Canvas)
+	for i := range p.pixels {
+		p.pixels[i] = untouched
+	}
+	m.drawShape(&p, written.Addr)
+	for i, pixel := range &p.pixels {
+		if x, y := i%isa.ScreenWidth, i/isa.ScreenWidth; pixel != untouched {
+			bounds = bounds.Union(image.Rect(x, y, x+1, y+1))
+		}
+	}
+	if prompt := p.prompts[0]; prompt.Glyph != 0 {
+		return prompt.bounds()
+	}
+	return bounds
+}

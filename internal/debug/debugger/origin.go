@@ -3,7 +3,6 @@ package debugger
 import (
 	"context"
 	"fmt"
-	"image"
 	"slices"
 
 	"kocka/cart"
@@ -227,22 +226,6 @@ func (s *Session) copiedFrom(span vm.Span) (source vm.Span, copied bool) {
 		return vm.Span{Addr: isa.Addr(kept.Value) + written.Addr - isa.Palette, Len: written.Len}, found
 	}
 	return vm.Span{}, false
-}
-
-// CanvasChange returns the bounds of the pixels that a write of this history changed on the canvas.
-func (s *Session) CanvasChange(origin Origin) (bounds image.Rectangle) {
-	defer s.keepPlace()()
-	s.seek(origin.At)
-	before, after := new(s.Machine.Canvas), &s.Machine.Canvas
-	s.Timeline.Step(vm.Pads{})
-	for y := range isa.ScreenHeight {
-		for x := range isa.ScreenWidth {
-			if before.At(x, y) != after.At(x, y) {
-				bounds = bounds.Union(image.Rect(x, y, x+1, y+1))
-			}
-		}
-	}
-	return bounds
 }
 
 // Visit goes to the start of the line that a write of this history came from.

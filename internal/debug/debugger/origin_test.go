@@ -135,7 +135,9 @@ func TestAShapeOnTheCanvasHasItsBounds(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := s.CanvasChange(trail[0]); got != image.Rect(200, 100, 209, 109) || s.Machine.Frame != 20 {
+	var got image.Rectangle
+	s.Look([]timeline.Position{trail[0].At}, func(m *vm.Machine) { got = m.NextShape() })
+	if got != image.Rect(200, 100, 209, 109) || s.Machine.Frame != 20 {
 		t.Errorf("got %v, in frame %d", got, s.Machine.Frame)
 	}
 }

@@ -128,7 +128,7 @@ func (d *state) explainPixel(ctx context.Context, s *debugger.Session, p pixelPa
 	}
 	result.answer, err = d.answer(ctx, s, func() ([]debugger.Origin, error) { return s.PixelTrail(ctx, pixel) })
 	if pixel.Layer == vm.InCanvas && result.Writers != nil && !result.Writers[0].Replayed {
-		result.Bounds = boxOf(pixel.Bounds.Union(s.CanvasChange(result.Writers[0].Origin)))
+		s.Look([]timeline.Position{result.Writers[0].Origin.At}, func(m *vm.Machine) { result.Bounds = boxOf(m.NextShape()) })
 	}
 	return result, err
 }
