@@ -41,7 +41,7 @@ type Options struct {
 
 // Cache makes it quicker to build a project again and again, and changes no result.
 // Its zero value is ready to use, and goroutines may share it.
-type Cache source.Cache
+type Cache struct{ files source.Cache }
 
 // Program is all that a build finds out.
 type Program struct {
@@ -74,9 +74,13 @@ func Build(fsys fs.FS, main string, options Options) *Program {
 // build runs the stages. Each carries on after an error, so that one build reports
 // as much as it can. The image is nil if the source passed a limit.
 func build(fsys fs.FS, main string, options Options, report *diag.Reporter) (*Program, *check.Checker, *link.Image) {
+	var cache *source.Cache
+	if options.Cache != nil {
+		cache = &options.Cache.files
+	}
 	checkSource := func(survey bool) *check.Checker {
 		*report = diag.Reporter{}
-		files := source.Open(fsys, options.Library, main, (*source.Cache)(options.Cache), report)
+		files := source.Open(fsys, options.Library, main, cache, report)
 		return check.Source(files, check.Options{Defines: options.Defines, Tests: options.Tests, Survey: survey}, report)
 	}
 	checked := checkSource(true)

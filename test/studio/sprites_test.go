@@ -97,7 +97,8 @@ func (s *studio) spritesAwait(path string, rows ...string) (picture *image.Palet
 	s.Helper()
 	s.Until(func() error {
 		decoded, err := png.Decode(bytes.NewReader(s.awaitFile(path, func([]byte) bool { return true })))
-		if picture, _ = decoded.(*image.Paletted); picture == nil {
+		picture, _ = decoded.(*image.Paletted)
+		if picture == nil {
 			return fmt.Errorf("%s is not an indexed PNG: %v", path, err)
 		}
 		var got, want strings.Builder

@@ -10,6 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"kocka/asm"
 )
 
 // Message is what crosses between the page and an engine: JSON, and the bytes of its [Payload].
@@ -34,6 +36,7 @@ type Engine struct {
 	Files   *Files
 	methods map[string]func(context.Context, Message) (Message, error)
 	emit    func(event string, m Message)
+	parsed  asm.Cache
 }
 
 // New returns an engine that passes its events to emit, which must copy what it keeps.

@@ -11,7 +11,6 @@ import (
 	"kocka/internal/frontend/studio/service"
 	"kocka/internal/runner/reload"
 	"kocka/internal/toolchain/project"
-	"kocka/roms"
 )
 
 // Diagnostic is an error or a warning.
@@ -31,25 +30,23 @@ type Result struct {
 
 // builder holds the last good build, and the files that it was made of.
 type builder struct {
+	options   asm.Options
 	cartridge *cart.Cartridge
 	files     fstest.MapFS
-	cache     asm.Cache
 	// lastTwin is that of twinned, or nil. A brush stroke needs no new one assembled.
 	lastTwin, twinned *cart.Cartridge
 }
 
-func (b *builder) options() asm.Options { return asm.Options{Library: roms.Library, Cache: &b.cache} }
-
 // Register adds build.run, and build.twin, which makes the twin of the last good build: a reload needs
 // that only when the next build comes. The page makes one call at a time.
 func Register(e *service.Engine) {
-	var b builder
+	b := builder{options: e.Options()}
 	service.Handle(e, "build.run", func(context.Context, service.None) (Result, error) { return b.run(e.Files.Snapshot()) })
 	service.Handle(e, "build.twin", func(context.Context, service.None) (service.Payload, error) { return b.twin() })
 }
 
 func (b *builder) run(files fstest.MapFS) (result Result, err error) {
-	program := asm.Build(files, project.MainFile, b.options())
+	program := asm.Build(files, project.MainFile, b.options)
 	result.Inputs = slices.Compact(slices.Sorted(slices.Values(program.Inputs)))
 	for _, d := range program.Diagnostics {
 		result.Diagnostics = append(result.Diagnostics, Diagnostic{service.PlaceOf(d.Location), d.Severity.String(), d.Message})
@@ -70,7 +67,7 @@ func (b *builder) twin() (twin service.Payload, err error) {
 		b.lastTwin = reload.RepaintTwin(b.cartridge, b.twinned, b.lastTwin)
 	}
 	if b.lastTwin == nil {
-		b.lastTwin = reload.AssembleTwin(b.cartridge, b.files, b.options())
+		b.lastTwin = reload.AssembleTwin(b.cartridge, b.files, b.options)
 	}
 	b.twinned = b.cartridge
 	if b.lastTwin != nil {

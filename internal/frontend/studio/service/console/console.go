@@ -10,7 +10,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"kocka/asm"
 	"kocka/internal/debug/debugger"
 	"kocka/internal/frontend/studio/service"
 	"kocka/vm"
@@ -50,8 +49,6 @@ type Console struct {
 	breakpoints breakpoints
 	output      output
 	save        keptSave
-	// cache is for the builds of tests.
-	cache asm.Cache
 
 	onSession []func(*debugger.Session)
 	onFrame   []func(m *vm.Machine, cycles uint64, picture *vm.Picture)

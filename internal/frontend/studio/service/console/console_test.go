@@ -9,6 +9,7 @@ import (
 
 	"kocka/internal/debug/debugger"
 	"kocka/internal/frontend/studio/service"
+	"kocka/internal/frontend/studio/service/servicetest"
 	"kocka/internal/translate"
 	"kocka/timeline"
 	"kocka/vm"
@@ -39,17 +40,17 @@ id "counter"
 func changed(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(counter) }
 
 func (p *page) goTo(frame uint64) {
-	p.t.Helper()
-	err := p.Travel(p.t.Context(), func(ctx context.Context, s *debugger.Session) (debugger.Stop, error) {
+	p.T.Helper()
+	err := p.Travel(p.T.Context(), func(ctx context.Context, s *debugger.Session) (debugger.Stop, error) {
 		return s.Goto(ctx, timeline.FrameStart(frame)), nil
 	})
 	if err != nil {
-		p.t.Fatal(err)
+		p.T.Fatal(err)
 	}
 }
 
 func TestThereIsNoGameBeforeTheFirstBuild(t *testing.T) {
-	if _, err := try[service.None](open(t), "console.run", service.None{}); !errors.Is(err, ErrNoGame) {
+	if _, err := servicetest.Try[service.None](open(t), "console.run", service.None{}); !errors.Is(err, ErrNoGame) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -194,7 +195,7 @@ func TestBreakpointsFollowTheirLines(t *testing.T) {
 	p.want("count", "6")
 
 	// While the text does not build, its lines are not those of the running build.
-	p.engine.Files.Put("main.kasm", []byte("half\na\nline\n"+counter))
+	p.Engine.Files.Put("main.kasm", []byte("half\na\nline\n"+counter))
 	p.send("setBreakpoints", Breakpoints{[]Breakpoint{{Path: "main.kasm", Line: 14}}})
 	p.do("run")
 	p.wantStatus("stopped point main.kasm:14")
@@ -260,7 +261,7 @@ func TestAStepOverAnEndlessCallCanBePaused(t *testing.T) {
 
 func TestATestTakesTheGamesPlace(t *testing.T) {
 	p := start(t, counter, 10)
-	if _, err := try[service.None](p, "console.debugTest", TestName{Name: "absent"}); err == nil {
+	if _, err := servicetest.Try[service.None](p, "console.debugTest", TestName{Name: "absent"}); err == nil {
 		t.Error("there is no such test")
 	}
 	p.send("debugTest", TestName{Name: "it counts"})
@@ -269,7 +270,7 @@ func TestATestTakesTheGamesPlace(t *testing.T) {
 	p.edit(changed("count += 1", "count += 2"))
 	p.awaitStop()
 	p.wantStatus("stopped testFailed main.kasm:17")
-	call[Loaded](p, "console.leaveTest", service.None{})
+	servicetest.Call[Loaded](p, "console.leaveTest", service.None{})
 	p.wantStatus("running")
 	p.playTo(12)
 	p.want("count", "14")
@@ -277,7 +278,7 @@ func TestATestTakesTheGamesPlace(t *testing.T) {
 
 func TestAnEndlessTestStopsAtItsLimit(t *testing.T) {
 	p := open(t)
-	p.engine.Files.Put("main.kasm", []byte("test func \"endless\"\nloop\nwait\nend\nend\n"))
+	p.Engine.Files.Put("main.kasm", []byte("test func \"endless\"\nloop\nwait\nend\nend\n"))
 	p.send("debugTest", TestName{Name: "endless"})
 	p.awaitStop()
 	if status := p.now(); !strings.Contains(status.Explanation, "limit") {

@@ -6,6 +6,7 @@ import (
 
 	"kocka/internal/debug/debugger"
 	"kocka/internal/frontend/studio/service"
+	"kocka/internal/toolchain/syntax"
 	"kocka/vm/isa"
 )
 
@@ -27,7 +28,7 @@ func (c *Console) PlaceOf(s *debugger.Session, addr isa.CodeAddr) *service.Place
 // textNow returns a source of the project in the form that a cartridge keeps.
 func (c *Console) textNow(path string) (text string, found bool) {
 	data, err := fs.ReadFile(c.engine.Files, path)
-	return strings.ReplaceAll(strings.TrimPrefix(string(data), "\uFEFF"), "\r\n", "\n"), err == nil
+	return syntax.Normalize(string(data)), err == nil
 }
 
 // lineIn finds a line of another version of a text. If the line is gone, it returns one near where it was.

@@ -9,6 +9,7 @@ import (
 
 	"kocka/internal/frontend/studio/service"
 	builder "kocka/internal/frontend/studio/service/build"
+	"kocka/internal/frontend/studio/service/servicetest"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -16,7 +17,7 @@ import (
 // page does what the studio's page does, with one engine for both of its workers.
 type page struct {
 	*Console
-	t      *testing.T
+	servicetest.Page
 	builds int
 
 	lock   sync.Mutex // guards the rest
@@ -25,8 +26,9 @@ type page struct {
 }
 
 func open(t *testing.T) *page {
-	p := &page{t: t, events: map[string]service.Message{}}
+	p := &page{events: map[string]service.Message{}}
 	e := service.New(p.take)
+	p.Page = servicetest.Page{T: t, Engine: e}
 	builder.Register(e)
 	p.Console = Register(e)
 	t.Cleanup(p.Close)
@@ -50,60 +52,40 @@ func (p *page) take(event string, m service.Message) {
 	}
 }
 
-func try[R any](p *page, method string, params any) (result R, err error) {
-	m, err := service.Encode(params)
-	if err == nil {
-		m, err = p.engine.Call(p.t.Context(), method, m)
-	}
-	if err != nil {
-		return result, err
-	}
-	return service.Decode[R](m)
-}
-
-func call[R any](p *page, method string, params any) R {
-	p.t.Helper()
-	result, err := try[R](p, method, params)
-	if err != nil {
-		p.t.Fatalf("%s: %v", method, err)
-	}
-	return result
-}
-
 func (p *page) send(method string, params any) {
-	p.t.Helper()
-	call[service.None](p, "console."+method, params)
+	p.T.Helper()
+	p.Send("console."+method, params)
 }
 
 func (p *page) do(method string) {
-	p.t.Helper()
+	p.T.Helper()
 	p.send(method, service.None{})
 }
 
 // last returns the last event of a kind, once the console has done what it can without the page.
 func last[E any](p *page, event string) E {
-	p.t.Helper()
-	_ = p.hand(p.t.Context(), p.looks, func() error { return nil })
+	p.T.Helper()
+	_ = p.hand(p.T.Context(), p.looks, func() error { return nil })
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	value, err := service.Decode[E](p.events["console."+event])
 	if err != nil {
-		p.t.Fatalf("%s: %v", event, err)
+		p.T.Fatalf("%s: %v", event, err)
 	}
 	return value
 }
 
 // edit returns why the game restarted, if it did.
 func (p *page) edit(source string) string {
-	p.t.Helper()
-	p.engine.Files.Put("main.kasm", []byte(source))
-	built := call[builder.Result](p, "build.run", service.None{})
+	p.T.Helper()
+	p.Engine.Files.Put("main.kasm", []byte(source))
+	built := servicetest.Call[builder.Result](p, "build.run", service.None{})
 	if built.Bytes == nil {
-		p.t.Fatalf("%+v", built.Diagnostics)
+		p.T.Fatalf("%+v", built.Diagnostics)
 	}
 	p.builds++
-	loaded := call[Loaded](p, "console.load", Cartridge{built.Payload, p.builds})
-	p.send("loadTwin", Cartridge{call[service.Payload](p, "build.twin", service.None{}), p.builds})
+	loaded := servicetest.Call[Loaded](p, "console.load", Cartridge{built.Payload, p.builds})
+	p.send("loadTwin", Cartridge{servicetest.Call[service.Payload](p, "build.twin", service.None{}), p.builds})
 	return loaded.Restart
 }
 
@@ -119,7 +101,7 @@ func (p *page) playFrames(frames int) {
 }
 
 func (p *page) playTo(frame uint64) {
-	p.t.Helper()
+	p.T.Helper()
 	for p.now().State == "running" && p.frame() < frame {
 		p.playFrames(1)
 	}
@@ -135,22 +117,22 @@ func (p *page) awaitStop() {
 func (p *page) hold(buttons isa.Buttons) { p.send("setInput", Input{Pads: vm.Pads{buttons}}) }
 
 func (p *page) want(text, want string) {
-	p.t.Helper()
-	if got := call[Value](p, "console.value", expression{text}).Text; got != want {
-		p.t.Errorf("%s is %s, want %s", text, got, want)
+	p.T.Helper()
+	if got := servicetest.Call[Value](p, "console.value", expression{text}).Text; got != want {
+		p.T.Errorf("%s is %s, want %s", text, got, want)
 	}
 }
 
 // wantStatus compares the state, the reason if there is one, and the line if it is given.
 func (p *page) wantStatus(want string) {
-	p.t.Helper()
+	p.T.Helper()
 	s := p.now()
 	got := strings.TrimSpace(s.State + " " + s.Reason)
 	if strings.Contains(want, ":") && s.Place != nil {
 		got += fmt.Sprintf(" %s:%d", s.Place.Path, s.Place.Line)
 	}
 	if got != want {
-		p.t.Fatalf("the status is %q (%s), want %q", got, s.Explanation, want)
+		p.T.Fatalf("the status is %q (%s), want %q", got, s.Explanation, want)
 	}
 }
 

@@ -7,8 +7,8 @@ import (
 
 	"kocka/asm"
 	"kocka/internal/debug/debugger"
+	"kocka/internal/frontend/studio/service"
 	"kocka/internal/toolchain/project"
-	"kocka/roms"
 	"kocka/timeline"
 	"kocka/vm"
 )
@@ -31,9 +31,11 @@ type debuggedTest struct {
 
 // debugTest builds the project with its tests, and runs one to its end or to a breakpoint.
 func (c *Console) debugTest(name TestName) error {
-	program := asm.Build(c.engine.Files, cmp.Or(name.File, project.MainFile), asm.Options{Library: roms.Library, Tests: true, Cache: &c.cache})
+	options := c.engine.Options()
+	options.Tests = true
+	program := asm.Build(c.engine.Files.Snapshot(), cmp.Or(name.File, project.MainFile), options)
 	if program.Cartridge == nil {
-		first := program.Diagnostics[slices.IndexFunc(program.Diagnostics, func(d asm.Diagnostic) bool { return d.Severity == asm.Error })]
+		first := service.FirstError(program.Diagnostics)
 		return fmt.Errorf("the tests do not build: %s: %s", first.Location, first.Message)
 	}
 	i := slices.IndexFunc(program.Tests, func(test asm.Test) bool { return test.Name == name.Name })

@@ -7,16 +7,17 @@ import (
 	"testing"
 
 	"kocka/internal/frontend/studio/service"
+	"kocka/internal/frontend/studio/service/servicetest"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
 
 func TestStepsGoBothWaysAndPassTheLibrary(t *testing.T) {
 	p := start(t, 3)
-	p.send("console.pause", fields{})
+	p.Send("console.pause", fields{})
 	p.wantLine("end_frame")
-	p.send("debug.goto", fields{"frame": 2})
-	p.send("debug.step", fields{"pace": "over", "backward": true})
+	p.Send("debug.goto", fields{"frame": 2})
+	p.Send("debug.step", fields{"pace": "over", "backward": true})
 	p.wantLine("end_frame")
 	for _, step := range []string{
 		"back into sprite_draw", "into end_frame", "back over sprite_draw", "back over if PAD1 & BTN_X", "back over if PAD1 & BTN_B",
@@ -24,19 +25,19 @@ func TestStepsGoBothWaysAndPassTheLibrary(t *testing.T) {
 	} {
 		rest, backward := strings.CutPrefix(step, "back ")
 		pace, line, _ := strings.Cut(rest, " ")
-		p.send("debug.step", fields{"pace": pace, "backward": backward})
+		p.Send("debug.step", fields{"pace": pace, "backward": backward})
 		p.wantLine(line)
 	}
 	// A step from a call of the library stays there.
-	p.send("debug.goto", fields{"frame": 2})
-	p.send("debug.step", fields{"pace": "into", "backward": true, "level": 0})
+	p.Send("debug.goto", fields{"frame": 2})
+	p.Send("debug.step", fields{"pace": "into", "backward": true, "level": 0})
 	p.wantLine("/library/palette.kasm")
 }
 
 func TestVariablesAreTreesThatCanBeChanged(t *testing.T) {
 	p := start(t, 5)
-	p.send("debug.goto", fields{"frame": 3})
-	seen := ask[inspection](p, "debug.inspect", fields{
+	p.Send("debug.goto", fields{"frame": 3})
+	seen := servicetest.Call[inspection](p, "debug.inspect", fields{
 		"watches": []string{"count * 2", "gone", "&rocks[0]"}, "library": true,
 		"open": map[string]int{"globals:rocks": 9, "globals:rocks[0]": 9, "globals:table": 2, "locals:first": 9, "watches:&rocks[0]": 1},
 	})
@@ -53,19 +54,19 @@ func TestVariablesAreTreesThatCanBeChanged(t *testing.T) {
 		t.Errorf("got %+v", seen)
 	}
 	for line, want := range map[int]string{12: "first.x=40", 32: "first.x?"} {
-		hovered := ask[row](p, "debug.evaluate", fields{"expression": "first.x", "place": service.Place{Path: "main.kasm", Line: line}})
+		hovered := servicetest.Call[row](p, "debug.evaluate", fields{"expression": "first.x", "place": service.Place{Path: "main.kasm", Line: line}})
 		if got := outline([]row{hovered}); got != want {
 			t.Errorf("on line %d, got %s, want %s", line, got, want)
 		}
 	}
 
-	if _, err := try[service.None](p, "debug.assign", fields{"expression": "count", "value": "1 +"}); err == nil {
+	if _, err := servicetest.Try[service.None](p, "debug.assign", fields{"expression": "count", "value": "1 +"}); err == nil {
 		t.Error("half a value was taken")
 	}
-	p.send("debug.assign", fields{"expression": "first.y", "value": "100"})
-	p.send("console.run", fields{})
+	p.Send("debug.assign", fields{"expression": "first.y", "value": "100"})
+	p.Send("console.run", fields{})
 	p.play(1, 0)
-	p.send("debug.assign", fields{"expression": "presses", "value": "7", "global": true})
+	p.Send("debug.assign", fields{"expression": "presses", "value": "7", "global": true})
 	p.play(1, 0)
 	if y, presses := p.value("rocks[0].y > 100"), p.value("presses"); y != "1" || presses != "7" || p.status.Load().State != "running" {
 		t.Errorf("got %s and %s, with the status %+v", y, presses, p.status.Load())
@@ -74,18 +75,18 @@ func TestVariablesAreTreesThatCanBeChanged(t *testing.T) {
 
 func TestAWatchpointOutlastsAReload(t *testing.T) {
 	p := start(t, 3)
-	p.send("debug.watchpoint", fields{"expression": "presses", "on": true})
+	p.Send("debug.watchpoint", fields{"expression": "presses", "on": true})
 	p.edit("var above: word\n" + source)
 	p.play(3, 0)
 	p.play(3, isa.BtnA)
 	if status := p.settle(); !strings.Contains(status.Explanation, "presses was written at main.kasm:15 in main: 0 -> 1") {
 		t.Fatalf("got %+v", status)
 	}
-	p.send("debug.watchpoint", fields{"expression": "presses"})
-	if left := ask[inspection](p, "debug.inspect", fields{}).Watchpoints; len(left) > 0 {
+	p.Send("debug.watchpoint", fields{"expression": "presses"})
+	if left := servicetest.Call[inspection](p, "debug.inspect", fields{}).Watchpoints; len(left) > 0 {
 		t.Errorf("%q is left", left)
 	}
-	found := ask[answer](p, "debug.who", fields{"expression": "presses"})
+	found := servicetest.Call[answer](p, "debug.who", fields{"expression": "presses"})
 	if w := found.Writers[0]; w.Change != "0 -> 1" || w.Text != "presses += 1" {
 		t.Errorf("got %+v", w)
 	}
@@ -110,25 +111,25 @@ func TestAPixelLeadsToItsLineAlsoAfterReloads(t *testing.T) {
 		p.edit(above + source + "; the same program")
 	}
 	p.play(3, 0)
-	sprite := ask[pixelReply](p, "debug.pixel", fields{"x": 41, "y": 52})
+	sprite := servicetest.Call[pixelReply](p, "debug.pixel", fields{"x": 41, "y": 52})
 	if w := sprite.Writers; sprite.Thing != "sprite 0" || sprite.Bounds != (box{40, 50, 8, 8}) || len(w) != 1 || w[0].Through != "sprite_draw" || w[0].Replayed {
 		t.Fatalf("got %s, %v, %+v", sprite.Thing, sprite.Bounds, w)
 	}
 	p.wantLine("sprite_draw")
 
-	cell := ask[pixelReply](p, "debug.pixel", fields{"x": 1, "y": 2, "at": sprite.AskedAt})
+	cell := servicetest.Call[pixelReply](p, "debug.pixel", fields{"x": 1, "y": 2, "at": sprite.AskedAt})
 	if w := cell.Writers; cell.Thing != "cell 0, 0 of MAP_FRONT" || len(w) != 1 || !w[0].Replayed || p.lineAt(w[0].Place) != `text_print(0, 0, "H")` {
 		t.Fatalf("got %s, %+v", cell.Thing, w)
 	}
 	if !bytes.Equal(cell.Bytes, sprite.Bytes) || cell.AskedAt != sprite.AskedAt {
 		t.Error("the second click was on another picture")
 	}
-	if font := ask[answer](p, "debug.who", fields{"span": cell.Tile.Span}); len(font.Writers) > 0 {
+	if font := servicetest.Call[answer](p, "debug.who", fields{"span": cell.Tile.Span}); len(font.Writers) > 0 {
 		t.Errorf("the font was written by %+v", font.Writers)
 	}
-	p.send("debug.visit", fields{"origin": sprite.Writers[0].Origin})
+	p.Send("debug.visit", fields{"origin": sprite.Writers[0].Origin})
 	p.wantLine("sprite_draw")
-	if _, err := try[pixelReply](p, "debug.pixel", fields{"x": 320}); err == nil {
+	if _, err := servicetest.Try[pixelReply](p, "debug.pixel", fields{"x": 320}); err == nil {
 		t.Error("a pixel off the screen was explained")
 	}
 }
@@ -137,22 +138,22 @@ func TestAFaultAndAFailedTestOpenAtTheAuthorsLine(t *testing.T) {
 	p := start(t, 3)
 	p.play(3, isa.BtnX)
 	p.wantLine("sprite_animate")
-	p.send("debug.step", fields{"pace": "over", "backward": true})
+	p.Send("debug.step", fields{"pace": "over", "backward": true})
 	p.wantLine("sprite_animate")
-	p.send("debug.step", fields{"pace": "over", "backward": true})
+	p.Send("debug.step", fields{"pace": "over", "backward": true})
 	p.wantLine("if PAD1 & BTN_X")
 
-	p.send("console.debugTest", fields{"name": "it counts"})
+	p.Send("console.debugTest", fields{"name": "it counts"})
 	p.wantLine("expect count")
-	columns := ask[timelineResult](p, "debug.timeline", fields{"to": 100, "step": 1})
+	columns := servicetest.Call[timelineResult](p, "debug.timeline", fields{"to": 100, "step": 1})
 	if len(columns.Cycles) < 39 || slices.Contains(columns.Cycles, 0) {
 		t.Errorf("got %v", columns.Cycles)
 	}
-	p.send("debug.goto", fields{"frame": 10})
+	p.Send("debug.goto", fields{"frame": 10})
 	if count := p.value("count"); count != "10" {
 		t.Errorf("count is %s in frame 10", count)
 	}
-	p.send("debug.goto", fields{"frame": 1000})
+	p.Send("debug.goto", fields{"frame": 1000})
 	if status := p.settle(); status.Reason != "testFailed" {
 		t.Errorf("the end of the history is %+v", status)
 	}
@@ -162,39 +163,39 @@ func TestTheTimelineAgreesWithTheProfile(t *testing.T) {
 	p := start(t, 40)
 	p.play(1, isa.BtnB)
 	p.play(20, 0)
-	p.send("console.pause", fields{})
-	columns := ask[timelineResult](p, "debug.timeline", fields{"to": 60, "step": 1})
+	p.Send("console.pause", fields{})
+	columns := servicetest.Call[timelineResult](p, "debug.timeline", fields{"to": 60, "step": 1})
 	held := slices.Index(columns.Buttons, isa.BtnB)
 	if held < 0 || slices.Index(columns.Overran, true) != held {
 		t.Fatalf("got %+v", columns)
 	}
 	for _, frame := range []int{0, 5, held, held + 1} {
-		counted := ask[profileResult](p, "debug.profile", fields{"from": frame, "to": frame + 1})
+		counted := servicetest.Call[profileResult](p, "debug.profile", fields{"from": frame, "to": frame + 1})
 		if counted.Cycles != uint64(columns.Cycles[frame]) || (counted.Overruns > 0) != columns.Overran[frame] {
 			t.Errorf("frame %d takes %d cycles on the timeline, and %d in the profile", frame, columns.Cycles[frame], counted.Cycles)
 		}
 	}
-	counted := ask[profileResult](p, "debug.profile", fields{"from": 10, "to": 20})
+	counted := servicetest.Call[profileResult](p, "debug.profile", fields{"from": 10, "to": 20})
 	i := slices.IndexFunc(counted.Lines, func(c cost) bool { return c.Name == "count += 1" })
 	if i < 0 || counted.Lines[i].Count != 10 || p.lineAt(counted.Lines[i].Place) != "count += 1" {
 		t.Errorf("got %+v", counted.Lines)
 	}
-	if wide := ask[timelineResult](p, "debug.timeline", fields{"to": 60, "step": 30}); !slices.Equal(wide.Buttons, []isa.Buttons{0, isa.BtnB}) {
+	if wide := servicetest.Call[timelineResult](p, "debug.timeline", fields{"to": 60, "step": 30}); !slices.Equal(wide.Buttons, []isa.Buttons{0, isa.BtnB}) {
 		t.Errorf("got %+v", wide)
 	}
 
-	film := ask[filmResult](p, "debug.film", fields{"frames": []int{0, 7, 8}})
+	film := servicetest.Call[filmResult](p, "debug.film", fields{"frames": []int{0, 7, 8}})
 	size := 4 * film.Width * film.Height
 	if len(film.Bytes) != 3*size || bytes.Equal(film.Bytes[:size], film.Bytes[size:2*size]) || !bytes.Equal(film.Bytes[size:2*size], film.Bytes[2*size:]) {
 		t.Error("the sprite is not in just the second and the third picture")
 	}
 
 	// A change in the past drops the frames after it.
-	p.send("debug.goto", fields{"frame": 20})
-	p.send("debug.assign", fields{"expression": "count", "value": "0"})
-	p.send("console.run", fields{})
+	p.Send("debug.goto", fields{"frame": 20})
+	p.Send("debug.assign", fields{"expression": "count", "value": "0"})
+	p.Send("console.run", fields{})
 	p.play(40, 0)
-	if again := ask[timelineResult](p, "debug.timeline", fields{"to": 55, "step": 1}); again.Take == columns.Take || slices.Contains(again.Overran, true) {
+	if again := servicetest.Call[timelineResult](p, "debug.timeline", fields{"to": 55, "step": 1}); again.Take == columns.Take || slices.Contains(again.Overran, true) {
 		t.Errorf("got %+v", again)
 	}
 }
@@ -204,19 +205,19 @@ func TestAViewNamesWhatIsPointedAt(t *testing.T) {
 	for kind, want := range map[string]string{
 		"tiles": "tile 33", "back": "cell 1, 1 of MAP_BACK", "front": "cell 1, 1 of MAP_FRONT", "palettes": "colour 2 of palette 2", "sprites": "",
 	} {
-		shown := ask[viewResult](p, "debug.view", fields{"kind": kind})
+		shown := servicetest.Call[viewResult](p, "debug.view", fields{"kind": kind})
 		if len(shown.Bytes) != 4*shown.Width*shown.Height || (shown.Screen != nil) != strings.HasPrefix(want, "cell") {
 			t.Errorf("%s has %d bytes for %d by %d", kind, len(shown.Bytes), shown.Width, shown.Height)
 		}
-		if got := ask[itemResult](p, "debug.item", fields{"kind": kind, "x": 9, "y": 9}); got.Name != want {
+		if got := servicetest.Call[itemResult](p, "debug.item", fields{"kind": kind, "x": 9, "y": 9}); got.Name != want {
 			t.Errorf("%s has %q, want %q", kind, got.Name, want)
 		}
-		if got := ask[itemResult](p, "debug.item", fields{"kind": kind, "x": -1, "y": shown.Height}); got.Name != "" {
+		if got := servicetest.Call[itemResult](p, "debug.item", fields{"kind": kind, "x": -1, "y": shown.Height}); got.Name != "" {
 			t.Errorf("%s has %q outside", kind, got.Name)
 		}
 	}
-	sprite := ask[itemResult](p, "debug.item", fields{"kind": "sprites", "x": 1, "y": 1})
-	p.send("debug.who", fields{"span": sprite.Span})
+	sprite := servicetest.Call[itemResult](p, "debug.item", fields{"kind": "sprites", "x": 1, "y": 1})
+	p.Send("debug.who", fields{"span": sprite.Span})
 	p.wantLine("sprite_draw")
 }
 

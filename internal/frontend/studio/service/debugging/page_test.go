@@ -9,6 +9,7 @@ import (
 	"kocka/internal/frontend/studio/service"
 	"kocka/internal/frontend/studio/service/build"
 	"kocka/internal/frontend/studio/service/console"
+	"kocka/internal/frontend/studio/service/servicetest"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
@@ -57,76 +58,51 @@ type fields = map[string]any
 
 // page does what the studio's page does.
 type page struct {
-	t      *testing.T
-	engine *service.Engine
+	servicetest.Page
 	text   string
 	status atomic.Pointer[console.Status]
 }
 
 func start(t *testing.T, frames int) *page {
-	p := &page{t: t}
-	p.engine = service.New(func(event string, m service.Message) {
+	p := new(page)
+	p.T = t
+	p.Engine = service.New(func(event string, m service.Message) {
 		if status, _ := service.Decode[console.Status](m); event == "console.status" {
 			p.status.Store(&status)
 		}
 	})
-	build.Register(p.engine)
-	c := console.Register(p.engine)
-	Register(p.engine, c)
+	build.Register(p.Engine)
+	c := console.Register(p.Engine)
+	Register(p.Engine, c)
 	t.Cleanup(c.Close)
 	p.edit(source)
 	p.play(frames, 0)
 	return p
 }
 
-func try[R any](p *page, method string, params any) (result R, err error) {
-	m, err := service.Encode(params)
-	if err == nil {
-		m, err = p.engine.Call(p.t.Context(), method, m)
-	}
-	if err != nil {
-		return result, err
-	}
-	return service.Decode[R](m)
-}
-
-func ask[R any](p *page, method string, params any) R {
-	p.t.Helper()
-	result, err := try[R](p, method, params)
-	if err != nil {
-		p.t.Fatalf("%s: %v", method, err)
-	}
-	return result
-}
-
-func (p *page) send(method string, params any) {
-	p.t.Helper()
-	ask[service.None](p, method, params)
-}
-
 func (p *page) edit(text string) {
-	p.t.Helper()
+	p.T.Helper()
 	p.text = text
-	p.engine.Files.Put("main.kasm", []byte(text))
-	built := ask[build.Result](p, "build.run", fields{})
+	p.Engine.Files.Put("main.kasm", []byte(text))
+	built := servicetest.Call[build.Result](p, "build.run", fields{})
 	if built.Bytes == nil {
-		p.t.Fatalf("%+v", built.Diagnostics)
+		p.T.Fatalf("%+v", built.Diagnostics)
 	}
-	p.send("console.load", console.Cartridge{Payload: built.Payload})
-	p.send("console.loadTwin", console.Cartridge{Payload: ask[service.Payload](p, "build.twin", fields{})})
+	p.Send("console.load", console.Cartridge{Payload: built.Payload})
+	p.Send("console.loadTwin", console.Cartridge{Payload: servicetest.Call[service.Payload](p, "build.twin", fields{})})
 }
 
 func (p *page) play(frames int, held isa.Buttons) {
-	p.send("console.setInput", console.Input{Pads: vm.Pads{held}})
+	p.Send("console.setInput", console.Input{Pads: vm.Pads{held}})
 	for range frames {
-		p.send("console.play", fields{"frames": 1})
+		p.Send("console.play", fields{"frames": 1})
 	}
 }
 
 // settle plays until the move ends.
 func (p *page) settle() *console.Status {
-	for ask[inspection](p, "debug.inspect", fields{}); p.status.Load().State == "running"; {
-		p.send("console.play", fields{"frames": 1})
+	for servicetest.Call[inspection](p, "debug.inspect", fields{}); p.status.Load().State == "running"; {
+		p.Send("console.play", fields{"frames": 1})
 	}
 	return p.status.Load()
 }
@@ -140,16 +116,16 @@ func (p *page) lineAt(place *service.Place) string {
 
 // wantLine compares the start of the chosen call's line.
 func (p *page) wantLine(want string) {
-	p.t.Helper()
+	p.T.Helper()
 	p.settle()
-	seen := ask[inspection](p, "debug.inspect", fields{})
+	seen := servicetest.Call[inspection](p, "debug.inspect", fields{})
 	if got := p.lineAt(seen.Calls[seen.Level].Place); !strings.HasPrefix(got, want) {
-		p.t.Fatalf("the line is %q, want %q", got, want)
+		p.T.Fatalf("the line is %q, want %q", got, want)
 	}
 }
 
 func (p *page) value(expression string) string {
-	return ask[inspection](p, "debug.inspect", fields{"watches": []string{expression}}).Watches[0].Value
+	return servicetest.Call[inspection](p, "debug.inspect", fields{"watches": []string{expression}}).Watches[0].Value
 }
 
 // outline writes rows as "name=value" or "name{parts}".

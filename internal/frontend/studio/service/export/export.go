@@ -3,14 +3,12 @@ package export
 
 import (
 	"context"
-	"slices"
 
 	"kocka/asm"
 	"kocka/cart"
 	"kocka/internal/frontend/studio/service"
 	"kocka/internal/frontend/web/blank"
 	"kocka/internal/toolchain/project"
-	"kocka/roms"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
@@ -38,9 +36,9 @@ type Error struct {
 // Register adds export.file.
 func Register(e *service.Engine) {
 	service.Handle(e, "export.file", func(_ context.Context, p Params) (result Result, err error) {
-		c, diagnostics := asm.Assemble(e.Files.Snapshot(), project.MainFile, asm.Options{Library: roms.Library})
+		c, diagnostics := asm.Assemble(e.Files.Snapshot(), project.MainFile, e.Options())
 		if c == nil {
-			first := diagnostics[slices.IndexFunc(diagnostics, func(d asm.Diagnostic) bool { return d.Severity == asm.Error })]
+			first := service.FirstError(diagnostics)
 			return Result{Error: &Error{service.PlaceOf(first.Location), first.Message}}, nil
 		}
 		result.Bytes, err = encode(c, p)

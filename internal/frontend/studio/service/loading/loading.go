@@ -15,7 +15,7 @@ import (
 // Register adds loading.survey and loading.add.
 func Register(e *service.Engine) {
 	service.Handle(e, "loading.survey", func(context.Context, service.None) (Survey, error) {
-		return survey(e.Files.Snapshot()), nil
+		return survey(e.Files.Snapshot(), e.Options()), nil
 	})
 	service.Handle(e, "loading.add", func(_ context.Context, lines Lines) (Edits, error) {
 		return add(e.Files.Snapshot(), lines)

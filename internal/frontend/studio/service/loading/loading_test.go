@@ -10,6 +10,8 @@ import (
 	"kocka/roms"
 )
 
+var options = asm.Options{Library: roms.Library}
+
 func projectOf(main string) fstest.MapFS {
 	return fstest.MapFS{"main.kasm": {Data: []byte(main)}, "sheet.bin": {Data: make([]byte, 64)}}
 }
@@ -70,7 +72,7 @@ end`},
 		if err != nil || got != c.after {
 			t.Errorf("%s becomes (%v)\n%s", name, err, got)
 		}
-		if _, diagnostics := asm.Assemble(projectOf(got), "main.kasm", asm.Options{Library: roms.Library}); diagnostics.HasErrors() {
+		if _, diagnostics := asm.Assemble(projectOf(got), "main.kasm", options); diagnostics.HasErrors() {
 			t.Errorf("%s: %v", name, diagnostics)
 		}
 	}
@@ -89,7 +91,7 @@ func TestSurveyFindsWhatIsFree(t *testing.T) {
 const HERO_TILE = FIRST_FREE_TILE + 100
 const HERO_PALETTE = 1
 asset hero = tiles
-` + strings.Repeat("    \"1111111122222222\"\n", 8) + `end
+`+strings.Repeat("    \"1111111122222222\"\n", 8)+`end
 func main
     local somewhere = 300
     load_tiles HERO_TILE, hero
@@ -100,7 +102,7 @@ func main
     palette_load(HERO_PALETTE, hero)
     sprite_draw(0, 0, HERO_TILE + PAL2, SIZE_8X8)
     a mistake
-end`))
+end`), options)
 	if found.Tile != "HERO_TILE + len(hero)" || found.TileNumber != afterFont+102 || found.Palette != 3 {
 		t.Errorf("tile %s = %d, palette %d", found.Tile, found.TileNumber, found.Palette)
 	}
@@ -109,7 +111,7 @@ end`))
 			t.Errorf("%s counts as free", name)
 		}
 	}
-	if empty := survey(nil); empty.Tile != "FIRST_FREE_TILE" || empty.Palette != 1 {
+	if empty := survey(nil, options); empty.Tile != "FIRST_FREE_TILE" || empty.Palette != 1 {
 		t.Errorf("an empty project has tile %s and palette %d", empty.Tile, empty.Palette)
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"kocka/internal/toolchain/project"
 	"kocka/internal/toolchain/syntax"
 	"kocka/internal/toolchain/words"
-	"kocka/roms"
 	"kocka/vm/isa"
 )
 
@@ -29,7 +28,7 @@ type Survey struct {
 	Palette int `json:"palette"`
 }
 
-func survey(files fstest.MapFS) Survey {
+func survey(files fstest.MapFS, options asm.Options) Survey {
 	sources := sourcesOf(files)
 	var ends, palettes []string
 	for _, s := range sources {
@@ -42,7 +41,7 @@ func survey(files fstest.MapFS) Survey {
 			}
 		})
 	}
-	index, values := evaluate(files, slices.Concat(ends, palettes))
+	index, values := evaluate(files, options, slices.Concat(ends, palettes))
 	found := Survey{Tile: "FIRST_FREE_TILE", TileNumber: afterFont}
 	for _, end := range ends {
 		if values[end] > found.TileNumber {
@@ -89,7 +88,7 @@ func (s source) call(stmt *syntax.Stmt) (name string, args []string) {
 }
 
 // evaluate analyzes a project with a constant added for each formula. One that is not constant has no value.
-func evaluate(files fstest.MapFS, formulas []string) (*asm.Index, map[string]int) {
+func evaluate(files fstest.MapFS, options asm.Options, formulas []string) (*asm.Index, map[string]int) {
 	const prefix = "_SURVEYED_"
 	var main []byte
 	if file := files[project.MainFile]; file != nil {
@@ -99,7 +98,7 @@ func evaluate(files fstest.MapFS, formulas []string) (*asm.Index, map[string]int
 		main = fmt.Appendf(main, "\nconst %s%d = %s", prefix, i, formula)
 	}
 	probed := project.Overlay{Under: files, Over: fstest.MapFS{project.MainFile: {Data: main}}}
-	index, values := asm.Analyze(probed, project.MainFile, asm.Options{Library: roms.Library}), map[string]int{}
+	index, values := asm.Analyze(probed, project.MainFile, options), map[string]int{}
 	for _, name := range index.Names {
 		var i, value int
 		if _, err := fmt.Sscanf(name.Signature, "const "+prefix+"%d = %v", &i, &value); err == nil && i < len(formulas) {

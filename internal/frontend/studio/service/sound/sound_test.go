@@ -9,6 +9,7 @@ import (
 	"testing/fstest"
 
 	"kocka/internal/frontend/studio/service"
+	"kocka/internal/frontend/studio/service/servicetest"
 	"kocka/internal/toolchain/assets/sound"
 	"kocka/internal/toolchain/starter"
 	"kocka/test/harness"
@@ -17,54 +18,31 @@ import (
 
 // pane calls the service as the page does, with the starter's sound file.
 type pane struct {
-	t      *testing.T
-	engine *service.Engine
-	text   []byte
+	servicetest.Page
+	text []byte
 	sound.File
 }
 
 func openPane(t *testing.T) *pane {
-	p := &pane{t: t, engine: service.New(nil), text: starter.Files("game")[2].Data}
-	Register(p.engine)
-	p.File = *call[Reading](p, "sound.read", service.Payload{Bytes: p.text}).File
+	p := &pane{Page: servicetest.Page{T: t, Engine: service.New(nil)}, text: starter.Files("game")[2].Data}
+	Register(p.Engine)
+	p.File = *servicetest.Call[Reading](p, "sound.read", service.Payload{Bytes: p.text}).File
 	return p
 }
 
-func try[R any](p *pane, method string, params any) (result R, err error) {
-	m, err := service.Encode(params)
-	if err == nil {
-		m, err = p.engine.Call(p.t.Context(), method, m)
-	}
-	if err != nil {
-		return result, err
-	}
-	return service.Decode[R](m)
-}
-
-func call[R any](p *pane, method string, params any) R {
-	p.t.Helper()
-	result, err := try[R](p, method, params)
-	if err != nil {
-		p.t.Fatal(err)
-	}
-	return result
-}
-
-func (p *pane) do(method string, params any) { call[service.None](p, method, params) }
-
 func (p *pane) render(frames int) Rendering {
-	return call[Rendering](p, "sound.render", RenderParams{"song", frames})
+	return servicetest.Call[Rendering](p, "sound.render", RenderParams{"song", frames})
 }
 
 func (p *pane) renderTrial(frames int) Rendering {
-	return call[Rendering](p, "sound.render", RenderParams{"trial", frames})
+	return servicetest.Call[Rendering](p, "sound.render", RenderParams{"trial", frames})
 }
 
 // cartridgeSound returns what a game gives that has the pane's file, and starts with some lines.
 func (p *pane) cartridgeSound(start string, frames int) (heard []byte) {
 	source := "asset sounds = sound(\"a.ksound\")\nfunc main\n" + start + "\nloop\nend_frame()\nend\nend\n"
-	text := call[service.Payload](p, "sound.write", p.File).Bytes
-	c := harness.From(fstest.MapFS{"main.kasm": {Data: []byte(source)}, "a.ksound": {Data: text}}).PowerOn(p.t, vm.Boot{})
+	text := servicetest.Call[service.Payload](p, "sound.write", p.File).Bytes
+	c := harness.From(fstest.MapFS{"main.kasm": {Data: []byte(source)}, "a.ksound": {Data: text}}).PowerOn(p.T, vm.Boot{})
 	for range frames {
 		c.Run(1, 0)
 		var samples vm.Samples
@@ -72,7 +50,7 @@ func (p *pane) cartridgeSound(start string, frames int) (heard []byte) {
 		heard, _ = binary.Append(heard, binary.LittleEndian, samples[:]) // words always encode
 	}
 	if isSilent(heard) {
-		p.t.Fatal("the cartridge is silent")
+		p.T.Fatal("the cartridge is silent")
 	}
 	return heard
 }
@@ -82,16 +60,16 @@ func isSilent(heard []byte) bool { return slices.Max(heard) == 0 }
 func TestThePaneSoundsAsTheBuiltCartridge(t *testing.T) {
 	p := openPane(t)
 	const pastTheLoop = 1100
-	p.do("sound.song", SongParams{Instruments: p.Instruments, Patterns: p.Patterns, Song: p.Songs[0], From: &Place{}})
+	p.Send("sound.song", SongParams{Instruments: p.Instruments, Patterns: p.Patterns, Song: p.Songs[0], From: &Place{}})
 	if r := p.render(pastTheLoop); !bytes.Equal(r.Bytes, p.cartridgeSound("music_play(sounds.theme)", pastTheLoop)) || *r.Place != (Place{0, 8}) {
 		t.Errorf("the song differs, and is at %v", r.Place)
 	}
-	p.do("sound.song", SongParams{Instruments: p.Instruments, Patterns: p.Patterns, Song: p.Songs[0], From: &Place{2, 30}})
+	p.Send("sound.song", SongParams{Instruments: p.Instruments, Patterns: p.Patterns, Song: p.Songs[0], From: &Place{2, 30}})
 	if !bytes.Equal(p.render(60).Bytes, p.cartridgeSound("music_play(sounds.theme)\nsong_jump(2, 30)", 60)) {
 		t.Error("the song differs from the cursor on")
 	}
 	for _, effect := range p.Effects {
-		p.do("sound.effect", effect)
+		p.Send("sound.effect", effect)
 		if r := p.renderTrial(30); !bytes.Equal(r.Bytes, p.cartridgeSound("sfx_play(sounds."+effect.Name+")", 30)) || r.Place != nil {
 			t.Errorf("%s differs, or has not ended", effect.Name)
 		}
@@ -100,20 +78,20 @@ func TestThePaneSoundsAsTheBuiltCartridge(t *testing.T) {
 
 func TestEditsAndMutesAreHeardAsTheSongPlays(t *testing.T) {
 	p := openPane(t)
-	p.do("sound.song", SongParams{Instruments: p.Instruments, Patterns: p.Patterns, Song: p.Songs[0], From: &Place{}})
+	p.Send("sound.song", SongParams{Instruments: p.Instruments, Patterns: p.Patterns, Song: p.Songs[0], From: &Place{}})
 	heard := p.render(10).Bytes
 	p.Patterns[0].Rows[3].Cells[0] = sound.Cell{Note: 90, Instrument: "flute"}
-	p.do("sound.song", SongParams{Instruments: p.Instruments, Patterns: p.Patterns[:1], Song: p.Songs[0]})
+	p.Send("sound.song", SongParams{Instruments: p.Instruments, Patterns: p.Patterns[:1], Song: p.Songs[0]})
 	heard = append(heard, p.render(40).Bytes...)
 	if !bytes.Equal(heard, p.cartridgeSound("music_play(sounds.theme)", 50)) {
 		t.Error("the edited song differs")
 	}
-	p.do("sound.song", SongParams{Instruments: p.Instruments, Song: p.Songs[0], Muted: [...]bool{true, true, true, true}})
+	p.Send("sound.song", SongParams{Instruments: p.Instruments, Song: p.Songs[0], Muted: [...]bool{true, true, true, true}})
 	p.render(9)
 	if r := p.render(40); !isSilent(r.Bytes) || r.Place == nil {
 		t.Error("a muted song should go on in silence")
 	}
-	p.do("sound.song", SongParams{Instruments: p.Instruments, Song: p.Songs[0]})
+	p.Send("sound.song", SongParams{Instruments: p.Instruments, Song: p.Songs[0]})
 	if isSilent(p.render(20).Bytes) {
 		t.Error("the voices do not come back")
 	}
@@ -122,7 +100,7 @@ func TestEditsAndMutesAreHeardAsTheSongPlays(t *testing.T) {
 func TestAKeySoundsInItsFirstFrameAsItsNoteWill(t *testing.T) {
 	p := openPane(t)
 	p.Patterns[0].Rows = []sound.Row{{Cells: [...]sound.Cell{{Note: 69, Instrument: "lead"}, {}, {}, {}}}, {}, {}, {}}
-	p.do("sound.note", NoteParams{p.Instruments[0], 69})
+	p.Send("sound.note", NoteParams{p.Instruments[0], 69})
 	if !bytes.Equal(p.renderTrial(20).Bytes, p.cartridgeSound("music_play(sounds.theme)", 20)) {
 		t.Error("the note differs")
 	}
@@ -135,7 +113,7 @@ func TestAnOutlineFollowsTheVolume(t *testing.T) {
 	for _, frames := range []int{1, 255} {
 		loud := sound.Step{Wave: "square", Note: 119, Frames: frames, Volume: 255}
 		silent := sound.Step{Wave: "square", Note: 119, Frames: frames}
-		o := call[Outline](openPane(t), "sound.outline", sound.Effect{Steps: []sound.Step{silent, loud, silent, loud}})
+		o := servicetest.Call[Outline](openPane(t), "sound.outline", sound.Effect{Steps: []sound.Step{silent, loud, silent, loud}})
 		const quarter = outlineColumns / 4
 		if slices.Max(o.Highs[:quarter]) != 0 || slices.Max(o.Highs[3*quarter:]) < 4000 || slices.Min(o.Lows[quarter:2*quarter]) > -4000 {
 			t.Errorf("steps of %d frames give %v", frames, o)
@@ -145,17 +123,17 @@ func TestAnOutlineFollowsTheVolume(t *testing.T) {
 
 func TestReadingAndWriting(t *testing.T) {
 	p := openPane(t)
-	if written := call[service.Payload](p, "sound.write", p.File).Bytes; !bytes.Equal(written, p.text) {
+	if written := servicetest.Call[service.Payload](p, "sound.write", p.File).Bytes; !bytes.Equal(written, p.text) {
 		t.Errorf("the starter's file comes back as:\n%s", written)
 	}
-	if r := call[Reading](p, "sound.template", service.None{}); r.File == nil || len(r.File.Instruments) == 0 {
+	if r := servicetest.Call[Reading](p, "sound.template", service.None{}); r.File == nil || len(r.File.Instruments) == 0 {
 		t.Errorf("the template: %v", r.Problems)
 	}
-	if r := call[Reading](p, "sound.read", service.Payload{Bytes: []byte("; new\r\nksound 2\r\n")}); r.File != nil || r.Problems[0].Line != 2 {
+	if r := servicetest.Call[Reading](p, "sound.read", service.Payload{Bytes: []byte("; new\r\nksound 2\r\n")}); r.File != nil || r.Problems[0].Line != 2 {
 		t.Errorf("a newer file gives %v", r)
 	}
 	p.Instruments = p.Instruments[1:]
-	if _, err := try[service.Payload](p, "sound.write", p.File); err == nil || !strings.Contains(err.Error(), "no instrument") {
+	if _, err := servicetest.Try[service.Payload](p, "sound.write", p.File); err == nil || !strings.Contains(err.Error(), "no instrument") {
 		t.Errorf("a file without an instrument that it uses gives %v", err)
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"kocka/internal/debug/testrun"
 	"kocka/internal/frontend/studio/service"
 	"kocka/internal/toolchain/project"
-	"kocka/roms"
 	"kocka/vm"
 )
 
@@ -52,14 +51,15 @@ type coverage struct {
 
 // Register adds tests.run, which returns the coverage. It emits tests.started and tests.result for each test.
 func Register(e *service.Engine) {
-	parsed := new(asm.Cache)
-	service.Handle(e, "tests.run", func(_ context.Context, p runParams) ([]coverage, error) { return run(e, parsed, p.Names) })
+	service.Handle(e, "tests.run", func(_ context.Context, p runParams) ([]coverage, error) { return run(e, p.Names) })
 }
 
-func run(e *service.Engine, parsed *asm.Cache, names []string) (files []coverage, err error) {
-	program := asm.Build(e.Files.Snapshot(), project.MainFile, asm.Options{Library: roms.Library, Tests: true, Cache: parsed})
+func run(e *service.Engine, names []string) (files []coverage, err error) {
+	options := e.Options()
+	options.Tests = true
+	program := asm.Build(e.Files.Snapshot(), project.MainFile, options)
 	if program.Cartridge == nil {
-		first := program.Diagnostics[slices.IndexFunc(program.Diagnostics, func(d asm.Diagnostic) bool { return d.Severity == asm.Error })]
+		first := service.FirstError(program.Diagnostics)
 		return nil, fmt.Errorf("%v: %s", first.Location, first.Message)
 	}
 	for _, name := range names {
