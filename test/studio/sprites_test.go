@@ -191,8 +191,8 @@ func (s *studio) spritesDrawsNewSheet() {
 	s.Fill("label=Cells across", "2")
 	s.Fill("label=Cells down", "1")
 	s.Press("Enter")
-	source := s.awaitFileText("main.kasm", "load_tiles HERO_TILES, hero_art")
-	s.AwaitText("sprite_draw(x, y, HERO_TILES + PAL2, SIZE_8X8)")
+	source := s.awaitFileText("main.kasm", "load_tiles HERO_TILE, hero_art")
+	s.AwaitText("sprite_draw(x, y, HERO_TILE + PAL2, SIZE_8X8)")
 	call := strings.Replace(s.TextOf(".code-sample pre"), "x, y", "100, 100", 1)
 	s.writeFile("main.kasm", strings.Replace(source, "; more", call, 1))
 

@@ -5,23 +5,11 @@ import { Annotation, EditorState, StateEffect, type Text, Transaction, type Tran
 import { EditorView } from "@codemirror/view";
 import { signal, untracked } from "@preact/signals";
 import type { Position } from "vscode-languageserver-protocol";
-import { type Bytes, project } from "../project/project";
+import { bytesOf, type Edit, edited, editsBetween, type TextFile, textIn } from "../project/encoding";
+import { project } from "../project/project";
 import { notify } from "../ui/overlays";
-import { decode, type Edit, edited, editsBetween, encode, type TextFile } from "./encoding";
 import { isLibrary, library } from "./server";
 import { editorSetup } from "./setup";
-
-/** The largest file that is opened as text, in bytes. It is the assembler's limit for one source. */
-export const LARGEST_TEXT = 16 << 20;
-
-const decoded = new WeakMap<Bytes, TextFile | undefined>();
-
-export function textIn(bytes: Bytes): TextFile | undefined {
-  if (!decoded.has(bytes)) {
-    decoded.set(bytes, bytes.length > LARGEST_TEXT ? undefined : decode(bytes));
-  }
-  return decoded.get(bytes);
-}
 
 /** Returns a file of the project or of the library, if it is there and is text. It is reactive. */
 export function textFile(path: string): TextFile | undefined {
@@ -91,10 +79,8 @@ export class Buffer {
 
   /** Writes the file as it is given. */
   save(file: TextFile): void {
-    const bytes = encode(file);
     this.file = file;
-    decoded.set(bytes, file);
-    project.write(this.path, bytes);
+    project.write(this.path, bytesOf(file));
   }
 
   moveTo(path: string): void {

@@ -2,13 +2,11 @@
 
 import { batch, signal } from "@preact/signals";
 import { addLoadingLines } from "../project/loading";
-import { baseName, extensionOf, folderOf, MAIN_FILE, relativePath, resolvePath } from "../project/paths";
+import { baseName, extensionOf, isSource, MAIN_FILE } from "../project/paths";
 import { type Bytes, project } from "../project/project";
 import { editorOf } from "../shell/navigation";
 import { ask, notify } from "../ui/overlays";
-import { textFile } from "./buffers";
-import { type Edit, edited, encode } from "./encoding";
-import { isSource } from "./findings";
+import { moveFiles } from "./move";
 import { go } from "./navigate";
 
 const isFolder = (path: string) => path.endsWith("/");
@@ -43,50 +41,11 @@ export async function renamePath(path: string): Promise<void> {
   const refuse = (name: string) => (name === old ? "" : project.refusePath(name));
   const name = await ask({ title: `Rename or move ${baseName(old)}`, label: "Path", action: "Rename", value: old, refuse });
   if (name && name !== old) {
-    move(new Map(filesAt(path).map((file) => [file, name + file.slice(old.length)])));
-  }
-}
-
-/** Renames files, and corrects the names in the sources' include and asset lines. */
-function move(moves: ReadonlyMap<string, string>): void {
-  const corrected: [string, Bytes][] = [];
-  for (const source of project.paths.value.filter(isSource)) {
-    const file = textFile(source);
-    const edits = file ? correctedNames(source, file.text, moves) : [];
-    if (file && edits.length > 0) {
-      corrected.push([moves.get(source) ?? source, encode(edited(file, edits))]);
+    const corrected = moveFiles(new Map(filesAt(path).map((file) => [file, name + file.slice(old.length)])));
+    if (corrected.length > 0) {
+      notify(`Corrected the file's name in ${corrected.join(", ")}.`);
     }
   }
-  batch(() => {
-    for (const [from, to] of moves) {
-      project.rename(from, to);
-    }
-    for (const [path, bytes] of corrected) {
-      project.write(path, bytes);
-    }
-  });
-  if (corrected.length > 0) {
-    notify(`Corrected the file's name in ${corrected.map(([path]) => path).join(", ")}.`);
-  }
-}
-
-function correctedNames(source: string, text: string, moves: ReadonlyMap<string, string>): Edit[] {
-  const edits: Edit[] = [];
-  for (const line of text.matchAll(/^[ \t]*(?:include|asset)\b(?:"[^"\n]*"|[^;"\n])*/gim)) {
-    for (const quoted of line[0].matchAll(/"([^"]*)"/g)) {
-      const name = quoted[1] as string;
-      const target = resolvePath(source, name);
-      // A source that names itself means the library's file.
-      if (target !== source && project.peek(target) && (moves.has(target) || folderOf(moves.get(source) ?? source) !== folderOf(source))) {
-        const from = line.index + quoted.index + 1;
-        const insert = relativePath(moves.get(source) ?? source, moves.get(target) ?? target);
-        if (insert !== name) {
-          edits.push({ from, to: from + name.length, insert });
-        }
-      }
-    }
-  }
-  return edits;
 }
 
 export interface Deletion {

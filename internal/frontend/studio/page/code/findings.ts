@@ -2,7 +2,7 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import type { Diagnostic } from "vscode-languageserver-protocol";
-import { extensionOf } from "../project/paths";
+import { isSource } from "../project/paths";
 import { project } from "../project/project";
 import { shown } from "../shell/navigation";
 import { notifyFailure } from "../ui/overlays";
@@ -36,8 +36,6 @@ project.onChange(() => revision.value++);
 
 /** Whether the findings are those of the files as they are now. */
 export const upToDate = computed(() => checkedRevision.value === revision.value);
-
-export const isSource = (path: string) => extensionOf(path) === ".kasm";
 
 async function checkProject(sources: string[]): Promise<void> {
   const started = revision.peek();

@@ -4,6 +4,7 @@ import { type EditorState, type Extension, type Range, RangeSet, StateEffect, St
 import { Decoration, type DecorationSet, EditorView, GutterMarker, gutter, gutterLineClass, WidgetType } from "@codemirror/view";
 import { type ComponentChild, render } from "preact";
 import { debugTest } from "../debugger/tests";
+import { unquoted } from "../project/source";
 import { Icon, icons } from "../ui/icons";
 import { coverage, type Outcome, outcomes, runTests, showsCoverage, verdictOf } from "./testing";
 
@@ -47,12 +48,7 @@ class RunButton extends GutterMarker {
 }
 
 function testName(line: string): string | undefined {
-  const quoted = /^\s*test\s+(?:func\s+)?("(?:\\.|[^"\\])*")/i.exec(line)?.[1];
-  try {
-    return quoted && JSON.parse(quoted);
-  } catch {
-    return undefined; // a rare escape; the list of tests still has it
-  }
+  return unquoted(/^\s*test\s+(?:func\s+)?("(?:\\.|[^"\\])*")/i.exec(line)?.[1] ?? "");
 }
 
 function FailureNote({ outcome: { name, failure, run } }: { outcome: Outcome }) {

@@ -4,8 +4,9 @@ import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { signal } from "@preact/signals";
 import type { Location, TextDocumentPositionParams } from "vscode-languageserver-protocol";
-import { type Place, resolvePath } from "../project/paths";
+import type { Place } from "../project/paths";
 import { project } from "../project/project";
+import { sources } from "../project/source";
 import { activePane, reveal } from "../shell/navigation";
 import { notify, notifyFailure } from "../ui/overlays";
 import { activeBuffer, type Buffer } from "./buffers";
@@ -77,8 +78,9 @@ export async function goToDefinition(buffer: Buffer): Promise<void> {
   if (!found || activeBuffer.peek() !== buffer) {
     return;
   }
-  const quoted = /^\s*asset\s[^";]*"([^"]+)"/i.exec(state.doc.lineAt(state.selection.main.head).text)?.[1];
-  const file = quoted && resolvePath(buffer.path, quoted);
+  const { head } = state.selection.main;
+  const asset = sources.value.assets.find(({ statement: { path, from, to } }) => path === buffer.path && from <= head && head <= to);
+  const file = asset?.files[0] && project.stored((asset.files.findLast(({ operand }) => operand.from <= head) ?? asset.files[0]).path);
   if (found[0]) {
     go(placeOf(found[0]));
   } else if (file && project.peek(file)) {

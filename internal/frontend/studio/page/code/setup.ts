@@ -30,8 +30,8 @@ import {
   tooltips,
 } from "@codemirror/view";
 import { debuggerExtensions } from "../debugger/margin";
+import { isSource } from "../project/paths";
 import { indentWidth } from "./blocks";
-import { isSource } from "./findings";
 import { closeBlock, highlighter, kasmSupport } from "./language";
 import { testMargin } from "./margin";
 import { definitionOnClick } from "./navigate";

@@ -1,13 +1,13 @@
 // The lines above and below the editor.
 
 import { useComputed } from "@preact/signals";
+import { lineEnd, type TextFile } from "../project/encoding";
 import { addLoadingLines } from "../project/loading";
 import { shown } from "../shell/navigation";
 import { Icon, icons } from "../ui/icons";
 import { confirm } from "../ui/overlays";
 import { StatusLine } from "../ui/panels";
 import { activeBuffer, type Buffer, textFile } from "./buffers";
-import { lineEnd, type TextFile } from "./encoding";
 import { errorCount, inputs, problems, unusedSources } from "./findings";
 import { behind, goBack } from "./navigate";
 import { errorIcon } from "./problems";

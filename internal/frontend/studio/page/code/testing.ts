@@ -3,9 +3,8 @@
 import { ChangeSet, Text } from "@codemirror/state";
 import { batch, signal } from "@preact/signals";
 import { Engine } from "../engine/engine";
+import { editsBetween, textIn } from "../project/encoding";
 import { type Bytes, project } from "../project/project";
-import { textIn } from "./buffers";
-import { editsBetween } from "./encoding";
 import { inputs } from "./findings";
 import { sideTab } from "./side";
 

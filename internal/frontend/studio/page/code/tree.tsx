@@ -1,5 +1,5 @@
 import { signal, useSignalEffect } from "@preact/signals";
-import { baseName, folderOf, MAIN_FILE } from "../project/paths";
+import { baseName, folderOf, isSource, MAIN_FILE } from "../project/paths";
 import { project } from "../project/project";
 import { editorOf, reveal, shown } from "../shell/navigation";
 import { chooseFiles, droppedFiles, importFiles } from "../store/import";
@@ -10,7 +10,7 @@ import { type MenuItem, showContextMenu } from "../ui/menu";
 import { Section } from "../ui/panels";
 import { textFile } from "./buffers";
 import { deletePath, deletions, newFile, renamePath, restore } from "./files";
-import { isSource, problems } from "./findings";
+import { problems } from "./findings";
 import { go } from "./navigate";
 
 const fileIcon = "M3.5 1.5H9L12.5 5v9.5h-9zM9 1.5V5h3.5";

@@ -100,7 +100,7 @@ project.onChange(({ path, bytes }) => {
   const before = texts.get(path);
   // An empty text is that of a file that had not been loaded yet.
   if (before || (before !== undefined && !bytes)) {
-    const follow = followLines(before, new TextDecoder().decode(bytes));
+    const follow = followLines(before, project.text(path) ?? "");
     untracked(() => keep(breakpoints.value.map((one) => (one.path === path ? { ...one, line: bytes ? follow(one.line) : 0 } : one))));
   }
 });

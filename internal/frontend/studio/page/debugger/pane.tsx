@@ -1,5 +1,6 @@
 import "./debugger.css";
 import { SourceEditor } from "../code/editor";
+import { isSource } from "../project/paths";
 import { filesOf, shown } from "../shell/navigation";
 import type { Pane } from "../shell/pane";
 import { Gap, ToolButton, ToolButtons, Toolbar } from "../ui/buttons";
@@ -78,7 +79,7 @@ function SourceMenu() {
   const open = (path: string) => {
     shown.code.value = path;
   };
-  const sources = filesOf("code").filter((path) => path.endsWith(".kasm"));
+  const sources = filesOf("code").filter(isSource);
   return (
     <Menu label="Source file" items={sources.map((path) => ({ title: path, pressed: path === shown.code.value, run: () => open(path) }))}>
       <span class="clip">{shown.code.value}</span>

@@ -1,26 +1,15 @@
 // The project's source, as the Maps pane reads and changes it.
 
-import { batch, computed } from "@preact/signals";
+import { computed } from "@preact/signals";
+import { applyEdits, type FileEdit } from "../project/edits";
 import { addLoadingLines, freeName, type LoadingLines, surveySource } from "../project/loading";
-import { extensionOf, MAIN_FILE, relativePath, stemOf } from "../project/paths";
+import { MAIN_FILE, relativePath, samePath, stemOf } from "../project/paths";
 import { project } from "../project/project";
+import { quoted, sources } from "../project/source";
 import { reveal } from "../shell/navigation";
 import { notify } from "../ui/overlays";
-import { memoized } from "./format/part";
 import { type Layer, pixelSize, type TileMap } from "./model/map";
-import {
-  addToEnum,
-  applied,
-  codeOf,
-  constantsIn,
-  type Edit,
-  enumForClass,
-  quoted,
-  type Source,
-  type Use,
-  usesIn,
-  usesOfLayer,
-} from "./model/source";
+import { addToEnum, enumForClass, type Use, usesIn, usesOfLayer } from "./model/source";
 import { consoleNumber, consoleTilesEach, endOf, type Tile, type Tileset } from "./model/tilesets";
 
 const CONSOLE_TILES = 512;
@@ -31,44 +20,27 @@ const FIRST_CLASS = 100;
 /** Where `kocka fmt` puts a comment that follows a short statement. */
 const COMMENT_COLUMN = 36;
 
-/** A file that is not UTF-8 is taken as empty, so that it is never changed. */
-const decodeSource = memoized((bytes: Uint8Array) => {
-  try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    return "";
-  }
-});
-
-const sources = computed((): Source[] =>
-  project.paths.value
-    .filter((path) => extensionOf(path) === ".kasm")
-    .map((path) => ({ path, text: decodeSource(project.read(path) as Uint8Array) })),
-);
-const code = computed(() => sources.value.map(codeOf).join("\n"));
-const constants = computed(() => sources.value.flatMap(constantsIn));
-
-export const uses = computed(() => sources.value.flatMap(usesIn));
-export const constantNames = computed(() => new Set(constants.value.flatMap(({ names }) => names.map((name) => name.normalize()))));
+export const uses = computed(() => usesIn(sources.value));
+export const constantNames = computed(() => new Set(sources.value.constants.flatMap(({ names }) => names.map((name) => name.normalize()))));
 
 export function usesOf(mapPath: string): Use[] {
-  return uses.value.filter((use) => use.mapPath.normalize() === mapPath.normalize());
+  return uses.value.filter((use) => samePath(use.mapPath, mapPath));
 }
 
 /** Changes the source, and tells the user with a sentence that the file's name ends. */
-export function editSource(edits: readonly Edit[], what: string): void {
+export function editSource(edits: readonly FileEdit[], what: string): void {
   if (edits.length === 0) {
     return;
   }
-  batch(() => applied(edits).forEach((text, path) => void project.write(path, text)));
-  const [{ source, start }] = edits;
-  const run = () => reveal({ path: source.path, line: source.text.slice(0, start).split("\n").length });
-  notify(`${what} ${source.path}.`, { action: { title: "Show", run } });
+  const [{ path, from }] = edits;
+  const line = project.text(path)?.slice(0, from).split("\n").length;
+  applyEdits(edits);
+  notify(`${what} ${path}.`, { action: { title: "Show", run: () => reveal({ path, line }) } });
 }
 
 /** Returns the names that a class might have: those in use, then the rest of their enum, then all other constants. */
 export function classChoices(inUse: readonly string[]): { likely: string[]; all: string[] } {
-  const likely = new Set([...inUse, ...(enumForClass(constants.value, inUse)?.names ?? [])]);
+  const likely = new Set([...inUse, ...(enumForClass(sources.value.constants, inUse)?.names ?? [])]);
   return { likely: [...likely].sort(), all: [...new Set([...likely, ...constantNames.value])] };
 }
 
@@ -77,7 +49,7 @@ export async function addClass(name: string, inUse: readonly string[]): Promise<
     notify(`The name ${name} is taken by the code, the library or the language. Choose another.`, { failure: true });
     return;
   }
-  const home = enumForClass(constants.value, inUse);
+  const home = enumForClass(sources.value.constants, inUse);
   if (home) {
     editSource([addToEnum(home, name)], `Added ${name} to an enum in`);
   } else {
@@ -116,7 +88,7 @@ function mapLine(asset: string, file: string, layer: Layer, first: string): stri
 /** Adds the lines that load the first of a map's tile layers, with its tiles, and maybe an object layer. */
 export async function loadMap({ path, tilesets, twin }: Loadable, tiles: Layer, objects?: Layer): Promise<void> {
   const survey = await surveySource();
-  const name = freeName(survey, stemOf(path), ["_tile", "_tiles", "_colours", "_objects"]);
+  const name = freeName(survey, stemOf(path), ["", "_tile", "_tiles", "_colours", "_objects"]);
   const file = quoted(relativePath(MAIN_FILE, path));
   const last = tilesets.at(-1);
   const needed = last ? consoleNumber(last, endOf(last)) : 0;
@@ -135,7 +107,7 @@ export async function loadMap({ path, tilesets, twin }: Loadable, tiles: Layer, 
     notify(`The game does not show ${path} yet, because ${lack}. Choose where its tiles go, and call map_open.`, { failure: true });
   } else {
     const first = `${name.toUpperCase()}_TILE`;
-    lines.includes.push(...(/^include\s+"game\.kasm"/im.test(code.value) ? [] : ["palette.kasm"]));
+    lines.includes.push(...(survey.names.includes("palette_load") ? [] : ["palette.kasm"]));
     lines.declarations.push(
       `const ${first} = ${survey.tile}`,
       `asset ${name}_tiles = image(${file})`,
@@ -152,7 +124,7 @@ export async function loadMap({ path, tilesets, twin }: Loadable, tiles: Layer, 
 function secondLayerLines({ path, map }: Loadable, layer: Layer, asset: string): LoadingLines {
   const loaded = map.layers.filter((other) => other.kind === "tiles" && usesOfLayer(usesOf(path), map, other).length > 0);
   const first = usesOf(path).find(({ kind }) => kind === "tiles") as Use;
-  const isOnBack = new RegExp(String.raw`map_open\(MAP_BACK,\s*${first.asset}\s*,`).test(code.value);
+  const isOnBack = sources.value.calls("map_open").some(([map, asset]) => map?.text === "MAP_BACK" && asset?.text === first.asset);
   const { width, height } = pixelSize(map);
   const fits = width <= CONSOLE_MAP.width && height <= CONSOLE_MAP.height;
   const line = mapLine(asset, quoted(relativePath(MAIN_FILE, path)), layer, first.first);
@@ -184,9 +156,9 @@ export async function loadLayer(loadable: Loadable, layer: Layer): Promise<void>
 /** What walls.kasm makes of a tile. */
 export type WallKind = "TILE_SOLID" | "TILE_LEDGE" | "0";
 
-/** Returns how a call of map_set_kinds starts, up to the number of a tile in the map. */
-function kindsCall(first: string): string {
-  return `map_set_kinds(${/^[\w\s+]*$/.test(first) ? first || "0" : `(${first})`} + `;
+/** Returns how the formula of a tile starts, up to its number in the map. */
+function tilePrefix(first: string): string {
+  return `${/^[\w\s+]*$/.test(first) ? first || "0" : `(${first})`} + `;
 }
 
 /** Adds the lines that give some tiles a kind, with one for each run of them. */
@@ -201,15 +173,17 @@ export function setWalls(first: string, tiles: readonly Tile[], kind: WallKind):
       runs.push({ start, count: consoleTilesEach(set) });
     }
   }
-  const hint = code.value.includes("map_set_kinds") ? [] : ["; body_move_in_map(body) stops at walls, and map_kinds_at(x, y) finds them."];
-  const calls = runs.map(({ start, count }) => `${kindsCall(first)}${start}, ${count}, ${kind})`);
+  const hint =
+    sources.value.calls("map_set_kinds").length > 0 ? [] : ["; body_move_in_map(body) stops at walls, and map_kinds_at(x, y) finds them."];
+  const calls = runs.map(({ start, count }) => `map_set_kinds(${tilePrefix(first)}${start}, ${count}, ${kind})`);
   return addLoadingLines({ includes: ["walls.kasm"], setup: [...hint, ...calls] });
 }
 
 /** Returns a function that gives the kind which the lines of setWalls leave a tile with. */
 export function wallsOf(first: string): (tile: Tile) => string {
-  const calls = code.value.split(kindsCall(first)).slice(1);
-  const runs = calls.map((rest) => /^(\d+), (\d+), (\w+)\)/.exec(rest)?.slice(1) ?? []);
+  const prefix = tilePrefix(first);
+  const calls = sources.value.calls("map_set_kinds").filter(([tile]) => tile?.text.startsWith(prefix));
+  const runs = calls.map(([tile, count, kind]) => [tile.text.slice(prefix.length), count?.text, kind?.text]);
   return ({ set, id }) => {
     const number = consoleNumber(set, id);
     return runs.findLast(([start, count]) => number >= Number(start) && number < Number(start) + Number(count))?.[2] ?? "0";

@@ -55,7 +55,7 @@ async function rename(session: Session, layer: Layer): Promise<void> {
 async function remove(session: Session, layer: Layer): Promise<void> {
   const { map, path } = session;
   const [use] = layersWithin(map, layer).flatMap((inner) => usesOfLayer(usesOf(path), map, inner));
-  const text = `Line ${use?.line} of ${use?.source.path} loads it as ${use?.asset}. The game will not build until you change that line.`;
+  const text = `Line ${use?.place.line} of ${use?.place.path} loads it as ${use?.asset}. The game will not build until you change that line.`;
   if (!use || (await confirm({ title: `Delete "${layer.name}"?`, text, action: "Delete", danger: true }))) {
     changeNow(session, layer, (map, { address }) => changeLayer(map, address, () => undefined));
   }
@@ -174,12 +174,7 @@ function InTheCode({ session, layer }: { session: Session; layer: Layer }) {
   return (
     <footer>
       <span class="faint">The code loads it as</span>
-      <button
-        type="button"
-        class="map-link mono"
-        title={`${use.source.path}:${use.line}`}
-        onClick={() => reveal({ path: use.source.path, line: use.line })}
-      >
+      <button type="button" class="map-link mono" title={`${use.place.path}:${use.place.line}`} onClick={() => reveal(use.place)}>
         <span class="clip">{use.asset}</span>
       </button>
     </footer>

@@ -1,13 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { zlibSync } from "fflate";
+import { applyEdits } from "../project/edits";
+import { project } from "../project/project";
+import { sources } from "../project/source";
 import type { Grid } from "./format/cells";
 import { blankMap } from "./model/blank";
 import { copyOf, FLIP_X, flipped, gridOf, patterned } from "./model/grid";
 import { addLayer, changeLayer, resized, swapLayers, withGrid, withValues } from "./model/layers";
 import { mapCodec, refuseSize, type TileMap } from "./model/map";
 import { addObject, changeObjects, classValues, inBox, objectsOf } from "./model/objects";
-import { addToEnum, applied, constantsIn, enumForClass, followLayers, usesIn } from "./model/source";
+import { addToEnum, enumForClass, followLayers, usesIn } from "./model/source";
 import { addTileset, consoleNumber, recounted, tileOf, tilesetsOf } from "./model/tilesets";
 
 const bytesOf = (text: string) => new TextEncoder().encode(text);
@@ -244,29 +247,36 @@ test("the console's limits on a map's size", () => {
 
 test("the code's names of layers follow a rename and a second layer, but not a deletion", () => {
   const text = `; asset old = map("../a.tmx", "Ground")\nasset a = map("../a.tmx") ; (a)\nasset b = map("../a.tmx", "Ground", f(1) | PAL1)\n`;
-  const uses = usesIn({ path: "src/b.kasm", text });
+  project.write("src/b.kasm", text);
+  const uses = usesIn(sources.value);
   assert.deepEqual(
-    uses.map(({ line, mapPath, first }) => [line, mapPath, first]),
+    uses.map(({ place, mapPath, first }) => [place.line, mapPath, first]),
     [
       [2, "a.tmx", ""],
       [3, "a.tmx", "f(1) | PAL1"],
     ],
   );
   const map = open(tmx(csv));
-  const after = (changed: TileMap) => applied(followLayers(uses, map, changed)).get("src/b.kasm");
+  const after = (changed: TileMap) => {
+    project.write("src/b.kasm", text);
+    applyEdits(followLayers(uses, map, changed));
+    return project.text("src/b.kasm");
+  };
   assert.equal(after(withValues(map, map.layers[0], { name: 'A "b"' })), text.replace('"Ground", f', '"A \\"b\\"", f'));
   assert.equal(after(addLayer(map, "tiles", "Front")[0]), text.replace('tmx") ;', 'tmx", "Ground") ;'));
-  assert.equal(after(changeLayer(map, [0], () => undefined)), undefined);
+  assert.equal(after(changeLayer(map, [0], () => undefined)), text);
 });
 
 test("a new class joins the enum of those in use", () => {
   const text = "const A = max(1, B)\r\nenum C = 4, D, ; one\r\n     E          ; two\r\nenum F\r\n";
-  const constants = constantsIn({ path: "a.kasm", text });
+  project.write("a.kasm", text);
+  const { constants } = sources.value;
   assert.deepEqual(
     constants.flatMap(({ names }) => names),
     ["A", "C", "D", "E", "F"],
   );
   assert.equal(enumForClass(constants, ["A"]), undefined);
   assert.equal(enumForClass(constants, ["C", "E", "F"]), constants[1]);
-  assert.equal(applied([addToEnum(constants[1], "G")]).get("a.kasm"), text.replace("E   ", "E, G"));
+  applyEdits([addToEnum(constants[1], "G")]);
+  assert.deepEqual(project.peek("a.kasm"), bytesOf(text.replace("E   ", "E, G")));
 });

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { isName } from "../project/source";
 import { Field } from "../ui/fields";
 import { Section } from "../ui/panels";
 import type { Rect } from "../ui/raster";
@@ -6,7 +7,6 @@ import { addClass, classChoices, constantNames } from "./code";
 import { editCommands } from "./commands";
 import { classColour } from "./draw-objects";
 import { canResize, classValues, inBox, type MapObject } from "./model/objects";
-import { isName } from "./model/source";
 import { changeSelected } from "./object-tools";
 import type { Session } from "./session";
 

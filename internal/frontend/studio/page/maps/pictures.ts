@@ -1,7 +1,7 @@
 import { computed, type Signal, signal } from "@preact/signals";
+import { memoized } from "../project/memoized";
 import type { Rect } from "../ui/raster";
 import { read } from "./files";
-import { memoized } from "./format/part";
 import { FLIP_X, FLIP_Y, TURNED } from "./model/grid";
 import { type ImageFile, pictureSize, type Tile } from "./model/tilesets";
 

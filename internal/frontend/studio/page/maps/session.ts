@@ -1,5 +1,6 @@
 import { batch, computed, signal, untracked } from "@preact/signals";
 import { type Document, openDocument } from "../project/document";
+import { memoized } from "../project/memoized";
 import { project } from "../project/project";
 import { fileOnShow } from "../shell/navigation";
 import { Camera } from "../ui/camera";
@@ -7,10 +8,10 @@ import { notify } from "../ui/overlays";
 import { intersect, type Point, type Rect } from "../ui/raster";
 import { remembered } from "../ui/remembered";
 import { editSource, type Loadable, uses, usesOf } from "./code";
-import { read, storedPath } from "./files";
+import { read } from "./files";
 import type { Grid } from "./format/cells";
 import { encodeFile } from "./format/file";
-import { memoized, numberOf } from "./format/part";
+import { numberOf } from "./format/part";
 import { boundsOf, gridOf } from "./model/grid";
 import { withRoot } from "./model/layers";
 import { type Layer, mapCodec, pixelSize, type TileMap } from "./model/map";
@@ -173,7 +174,7 @@ export class Session {
       if (part && embedded) {
         root = root.mapList("tilesets", (old) => (old === embedded ? part : old));
       } else if (part && set.path !== this.path) {
-        project.write(storedPath(set.path), encodeFile({ ...readLinked(set.path, read), root: part }));
+        project.write(project.stored(set.path), encodeFile({ ...readLinked(set.path, read), root: part }));
       }
     }
     return root === map.file.root ? map : withRoot(map, root);

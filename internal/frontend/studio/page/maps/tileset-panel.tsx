@@ -1,5 +1,6 @@
 import { effect, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { memoized } from "../project/memoized";
 import { project } from "../project/project";
 import { reveal } from "../shell/navigation";
 import { ToolButton } from "../ui/buttons";
@@ -10,8 +11,7 @@ import { notifyFailure } from "../ui/overlays";
 import { Empty } from "../ui/panels";
 import { contains, intersect, type Point, type Rect, rectBetween } from "../ui/raster";
 import { firstTileOf, setWalls, type WallKind, wallsOf } from "./code";
-import { read, storedPath } from "./files";
-import { memoized } from "./format/part";
+import { read } from "./files";
 import { boundsOf, GID_MASK, gridOf } from "./model/grid";
 import { addTileset, consoleNumber, type Tile, type Tileset, tileOf, tilesetFiles } from "./model/tilesets";
 import { drawTile } from "./pictures";
@@ -62,7 +62,7 @@ export function TilesetPanel({ session }: { session: Session }) {
             title: "Edit the tiles in Sprites",
             icon: icons.pencil,
             disabled: !picture,
-            run: () => reveal({ path: storedPath(picture as string) }),
+            run: () => reveal({ path: project.stored(picture as string) }),
           }}
         />
       </header>
@@ -194,7 +194,7 @@ function Tiles({ session, set, hover }: { session: Session; set: Tileset; hover(
         onPointerUp={release}
         onPointerCancel={release}
         onPointerLeave={() => hover(undefined)}
-        onDblClick={() => set.image && reveal({ path: storedPath(set.image.path) })}
+        onDblClick={() => set.image && reveal({ path: project.stored(set.image.path) })}
       />
     </div>
   );

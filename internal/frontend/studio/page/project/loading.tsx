@@ -1,9 +1,11 @@
-import { batch } from "@preact/signals";
 import { type None, tools } from "../engine/engine";
 import { reveal } from "../shell/navigation";
 import { notify, showDialog } from "../ui/overlays";
 import { CodeSample } from "../ui/panels";
-import { type Bytes, project } from "./project";
+import { applyEdits, linesAfter } from "./edits";
+import { isSource } from "./paths";
+import { project } from "./project";
+import { quoted } from "./source";
 
 /** What a new file needs in the source. */
 export interface LoadingLines {
@@ -40,8 +42,8 @@ export function surveySource(): Promise<Survey> {
   return loading.call("loading.survey", {});
 }
 
-/** Returns a name in lower case, made from any text, that is free in both letter cases, and with each of the suffixes. */
-export function freeName({ names }: Survey, text: string, suffixes: string[] = []): string {
+/** Returns a name in lower case, made from any text, that is free in both letter cases with each of the suffixes. */
+export function freeName({ names }: Survey, text: string, suffixes = [""]): string {
   const taken = new Set(names.map((name) => name.toLowerCase()));
   const words = text
     .normalize("NFD")
@@ -49,7 +51,7 @@ export function freeName({ names }: Survey, text: string, suffixes: string[] = [
     .toLowerCase()
     .match(/[a-z0-9]+/g) ?? ["asset"];
   const stem = words.join("_").replace(/^(?=\d)/, "n");
-  const isFree = (name: string) => ["", ...suffixes].every((suffix) => !taken.has(name + suffix.toLowerCase()));
+  const isFree = (name: string) => suffixes.every((suffix) => !taken.has(name + suffix.toLowerCase()));
   let name = stem;
   for (let count = 2; !isFree(name); count++) {
     name = stem + count;
@@ -61,7 +63,7 @@ export function freeName({ names }: Survey, text: string, suffixes: string[] = [
 export async function addLoadingLines(lines: LoadingLines): Promise<void> {
   let changed = false;
   const unfollow = project.onChange(({ path }) => {
-    changed ||= path.toLowerCase().endsWith(".kasm");
+    changed ||= isSource(path);
   });
   try {
     const { insertions } = await loading.call("loading.add", lines);
@@ -70,7 +72,7 @@ export async function addLoadingLines(lines: LoadingLines): Promise<void> {
     }
     insert(insertions);
   } catch (error) {
-    const all = [...(lines.includes ?? []).map((name) => `include "${name}"`), ...(lines.declarations ?? []), ...(lines.setup ?? [])];
+    const all = [...(lines.includes ?? []).map((name) => `include ${quoted(name)}`), ...(lines.declarations ?? []), ...(lines.setup ?? [])];
     void showDialog("Add these lines to your code", () => (
       <>
         <p>The studio could not add them, because {(error as Error).message}.</p>
@@ -83,31 +85,12 @@ export async function addLoadingLines(lines: LoadingLines): Promise<void> {
 }
 
 function insert(insertions: Insertion[]): void {
-  const edited = new Map<string, Bytes>();
-  for (const { path, after, lines } of insertions) {
-    edited.set(path, withLines(edited.get(path) ?? (project.peek(path) as Bytes), after, lines));
-  }
-  batch(() => {
-    for (const [path, bytes] of edited) {
-      project.write(path, bytes);
-    }
-  });
+  // Those at one place are given last first.
+  const paths = applyEdits(insertions.toReversed().map(({ path, after, lines }) => linesAfter(path, after, lines)));
   const first = insertions.at(-1);
   if (first) {
     const count = insertions.flatMap(({ lines }) => lines).filter(Boolean).length;
     const run = () => reveal({ path: first.path, line: first.after + 1 });
-    notify(`Added ${count} ${count === 1 ? "line" : "lines"} to ${[...edited.keys()].join(" and ")}.`, { action: { title: "Show", run } });
+    notify(`Added ${count} ${count === 1 ? "line" : "lines"} to ${paths.join(" and ")}.`, { action: { title: "Show", run } });
   }
-}
-
-/** Works on bytes, so that the rest of the file stays as it is, whatever its encoding. */
-function withLines(file: Bytes, after: number, lines: string[]): Bytes {
-  const text = new TextDecoder("latin1").decode(file);
-  const ends = [...text.matchAll(/\r\n?|\n/g)];
-  const newline = ends[0]?.[0] ?? "\n";
-  const end = ends[after - 1];
-  const start = text.startsWith("\u00EF\u00BB\u00BF") ? 3 : 0;
-  const at = after === 0 ? start : end ? end.index + end[0].length : file.length;
-  const added = new TextEncoder().encode((after === 0 || end ? "" : newline) + lines.join(newline) + newline);
-  return Uint8Array.from([...file.subarray(0, at), ...added, ...file.subarray(at)]);
 }

@@ -24,6 +24,15 @@ export function extensionOf(path: string): string {
   return /\.[^./]+$/.exec(path)?.[0].toLowerCase() ?? "";
 }
 
+export function isSource(path: string): boolean {
+  return extensionOf(path) === ".kasm";
+}
+
+/** An accent may be stored with its letter or after it. */
+export function samePath(a: string | undefined, b: string): boolean {
+  return a?.normalize() === b.normalize();
+}
+
 /** Returns the name without its folder and its extension. */
 export function stemOf(path: string): string {
   return baseName(path).replace(/\.[^.]+$/, "");

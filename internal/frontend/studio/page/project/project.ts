@@ -1,4 +1,5 @@
 import { batch, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import { type TextFile, textIn } from "./encoding";
 
 /** A file's bytes, which nobody changes once the project has them. */
 export type Bytes = Uint8Array<ArrayBuffer>;
@@ -38,10 +39,23 @@ export class Project {
     return this.#file(path).peek();
   }
 
-  /** Is like read, for UTF-8 without its byte-order mark. */
+  /** Is like read, for a text file in any encoding. Its lines end in "\n". */
   text(path: string): string | undefined {
     const bytes = this.read(path);
-    return bytes && new TextDecoder().decode(bytes);
+    return bytes && textIn(bytes)?.text;
+  }
+
+  /** Is like read, for all text files of a kind. */
+  texts(isWanted: (path: string) => boolean): [path: string, file: TextFile][] {
+    return this.paths.value.filter(isWanted).flatMap((path) => {
+      const file = textIn(this.read(path) as Bytes);
+      return file ? [[path, file]] : [];
+    });
+  }
+
+  /** Returns the path of the file that another names, however the accents in it are stored. */
+  stored(path: string): string {
+    return [path, path.normalize("NFC"), path.normalize("NFD")].find((spelling) => this.read(spelling)) ?? path;
   }
 
   write(path: string, content: Bytes | string): void {

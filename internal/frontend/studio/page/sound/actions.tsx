@@ -6,6 +6,7 @@ import { restart } from "../game/console";
 import { addLoadingLines, freeName, surveySource } from "../project/loading";
 import { MAIN_FILE, relativePath, stemOf } from "../project/paths";
 import { project } from "../project/project";
+import { quoted } from "../project/source";
 import { reveal } from "../shell/navigation";
 import { Checkbox, Select, TextField } from "../ui/fields";
 import { ask, confirm, DialogForm, notify, showDialog } from "../ui/overlays";
@@ -32,7 +33,7 @@ const DRUM_VOICE = 2;
 export async function ensureAsset(path: string): Promise<void> {
   if (assetNames(path).length === 0) {
     const name = freeName(await surveySource(), stemOf(path));
-    await addLoadingLines({ declarations: [`asset ${name} = sound(${JSON.stringify(relativePath(MAIN_FILE, path))})`] });
+    await addLoadingLines({ declarations: [`asset ${name} = sound(${quoted(relativePath(MAIN_FILE, path))})`] });
   }
 }
 

@@ -85,7 +85,7 @@ export class Edit {
     if (!loose || hasPalette || !renumbers(saved, next) || differs(saved, asTheyAppear(saved)) || !fitsIndexed(next)) {
       return undefined;
     }
-    const text = `${loose.source}:${loose.line} numbers the colours as they appear, so this change would swap them in the game. With indexed() in that line, they keep their numbers.`;
+    const text = `${loose.place.path}:${loose.place.line} numbers the colours as they appear, so this change would swap them in the game. With indexed() in that line, they keep their numbers.`;
     return {
       question: { title: "Keep the colours' numbers?", text, action: "Add indexed()" },
       proceed: () => keepNumbers(editor, next, this),

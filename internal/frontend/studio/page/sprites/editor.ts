@@ -1,15 +1,16 @@
 import { batch, computed, signal } from "@preact/signals";
 import { historyOf } from "../project/document";
+import { samePath } from "../project/paths";
 import { type Bytes, project } from "../project/project";
 import { Camera } from "../ui/camera";
 import { intersect, type Point, type Rect, type Size } from "../ui/raster";
 import { onScreen } from "./colour";
 import { Edit } from "./edit";
-import { allUses, sheetAt, tiledFiles } from "./files";
+import { sheetAt } from "./files";
 import { inBitmapOrder, type Lookup, type Numbering, numberingOf, problemOf, rulesOf } from "./numbering";
 import { isClear, type Rules } from "./palette";
 import { Cells, type Sheet, tileSide, wholeOf } from "./sheet";
-import { findTiledUse, names, type Use } from "./uses";
+import { allUses, findTiledUse, names, type Use } from "./uses";
 
 /** A piece that has been lifted or pasted. It is in the file already, but what it covers is not lost until it is dropped. */
 export interface Floating {
@@ -47,7 +48,7 @@ export class Editor {
 
   #uses = computed(() => {
     const uses = allUses.value.filter((use) => names(use.picture, this.path) || names(use.shared, this.path));
-    const tiled = uses.length === 0 && findTiledUse(tiledFiles.value, this.path);
+    const tiled = uses.length === 0 && findTiledUse(this.path);
     return tiled ? [tiled] : uses;
   });
 
@@ -181,7 +182,7 @@ export class Editor {
 
   /** Returns why each of the lines would not build with a version of the picture. */
   problems(sheet = this.saved): (string | undefined)[] {
-    const lookup: Lookup = (path) => (path.normalize() === this.path.normalize() ? sheet : sheetAt(path));
+    const lookup: Lookup = (path) => (samePath(path, this.path) ? sheet : sheetAt(path));
     return this.uses.map((use) => problemOf(use, lookup));
   }
 

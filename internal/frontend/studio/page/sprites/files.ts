@@ -1,13 +1,11 @@
-// The project's pictures as sheets, and the lines that use them.
+// The project's pictures as sheets.
 
-import { computed, type Signal, signal } from "@preact/signals";
+import { type Signal, signal } from "@preact/signals";
 import { tools } from "../engine/engine";
 import { historyOf } from "../project/document";
-import { extensionOf } from "../project/paths";
 import { type Bytes, project } from "../project/project";
 import { encodeSheet } from "./png";
 import type { Sheet } from "./sheet";
-import { findUses, type Texts } from "./uses";
 
 /** It has neither field while the engine is reading the file. */
 interface Reading {
@@ -46,7 +44,7 @@ function startReading(bytes: Bytes): Signal<Reading> {
 
 /** A component or an effect that calls it runs again when the file has been read, and when it changes. */
 export function readingOf(path: string): Reading {
-  const bytes = project.read(path) ?? project.read(path.normalize("NFD")) ?? project.read(path.normalize("NFC"));
+  const bytes = project.read(project.stored(path));
   return bytes ? (readings.get(bytes) ?? startReading(bytes)).value : {};
 }
 
@@ -65,13 +63,3 @@ export function writeSheet(path: string, sheet: Sheet, gesture?: unknown): void 
   }
   historyOf(path).write(bytes, gesture);
 }
-
-function textsOf(extensions: string[]): Texts {
-  return project.paths.value.filter((path) => extensions.includes(extensionOf(path))).map((path) => [path, project.text(path) ?? ""]);
-}
-
-export const sources = computed(() => textsOf([".kasm"]));
-
-export const tiledFiles = computed(() => textsOf([".tsx", ".tsj", ".tmx", ".tmj"]));
-
-export const allUses = computed(() => findUses(sources.value));

@@ -1,10 +1,10 @@
 import { addLoadingLines, freeName, type Survey, surveySource } from "../project/loading";
 import { MAIN_FILE, stemOf } from "../project/paths";
+import { quoted } from "../project/source";
 import { notify } from "../ui/overlays";
 import type { Size } from "../ui/raster";
 import { fitsIndexed, problemOf } from "./numbering";
 import { type Sheet, tileSide } from "./sheet";
-import { findUses } from "./uses";
 
 const consoleTiles = 512;
 
@@ -22,19 +22,20 @@ export async function loadSheet(path: string, sheet: Sheet, cell: Size): Promise
   if (lack) {
     throw new Error(lack);
   }
-  const stem = freeName(survey, stemOf(path), ["_art", "_colours", "_tiles"]);
-  const [art, colours, tiles] = [`${stem}_art`, `${stem}_colours`, `${stem.toUpperCase()}_TILES`];
-  const file = !sheet.trueColour && fitsIndexed(sheet) ? `indexed("${path}")` : `"${path}"`;
+  const stem = freeName(survey, stemOf(path), ["_art", "_colours", "_tile"]);
+  const [art, colours, tiles] = [`${stem}_art`, `${stem}_colours`, `${stem.toUpperCase()}_TILE`];
+  const indexed = !sheet.trueColour && fitsIndexed(sheet);
+  const file = indexed ? `indexed(${quoted(path)})` : quoted(path);
   const size = cell.width === tileSide && cell.height === tileSide ? "" : `, ${cell.width}, ${cell.height}`;
   const image = `asset ${art} = image(${file}${size})`;
-  const problem = problemOf(findUses([[MAIN_FILE, image]])[0], () => sheet);
+  const problem = problemOf({ place: { path: MAIN_FILE }, name: art, kind: "image", picture: { path, indexed }, cell }, () => sheet);
   if (problem) {
     throw new Error(`It cannot be loaded as tiles, because ${problem}.`);
   }
   const needs = { "sprite.kasm": "sprite_draw", "palette.kasm": "palette_load" };
   await addLoadingLines({
     includes: Object.entries(needs).flatMap(([library, name]) => (survey.names.includes(name) ? [] : [library])),
-    declarations: [image, `asset ${colours} = palette(${file})`, `const ${tiles} = ${survey.tile}`],
+    declarations: ["", `const ${tiles} = ${survey.tile}`, image, `asset ${colours} = palette(${file})`],
     setup: [`load_tiles ${tiles}, ${art}`, ...(survey.palette > 0 ? [`palette_load(${survey.palette}, ${colours})`] : [])],
   });
   if (survey.palette === 0) {

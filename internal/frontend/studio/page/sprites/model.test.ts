@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { project } from "../project/project";
 import { type Colour, hexOf, parseHex, transparent } from "./colour";
 import { differs, fitsIndexed, inBitmapOrder, inOrderOfAppearance, numberingOf, problemOf, renumbers } from "./numbering";
 import { adopt, defaultPalette, moveEntry, removeEntry } from "./palette";
 import { Cells, crop, flipAcross, flipDown, generate, overlay, rotate, type Sheet } from "./sheet";
-import { findTiledUse, findUses, loadedAt, renumbering, withIndexed } from "./uses";
+import { allUses, findTiledUse, loadedAt, renumbering } from "./uses";
 
 const red: Colour = [255, 0, 0, 255];
 const green: Colour = [0, 255, 0, 255];
@@ -17,7 +18,10 @@ function sheetOf(picture: string, palette: readonly Colour[] = defaultPalette): 
 
 const rowsOf = (sheet: Sheet) => sheet.pixels.join("").replace(new RegExp(`.{${sheet.width}}(?!$)`, "g"), "$& ");
 const looks = (sheet: Sheet) => [...sheet.pixels].map((index) => sheet.palette[index]);
-const useOf = (value: string) => findUses([["main.kasm", `asset a = ${value}`]])[0];
+function useOf(value: string) {
+  project.write("main.kasm", `asset a = ${value}`);
+  return allUses.value[0];
+}
 
 test("pieces flip, turn, and leave what is under their clear pixels", () => {
   const piece = sheetOf("123 406");
@@ -64,36 +68,45 @@ test("asset lines are found as people write them", () => {
     'asset level = map("level.tmx")',
     'asset c = palette("../hero.png") ; "x"',
   ].join("\r\n");
-  const uses = findUses([["art/all.kasm", source]]);
+  project.remove("main.kasm");
+  project.write("art/all.kasm", source);
+  const uses = allUses.value;
   assert.deepEqual(
-    uses.map((use) => [use.line, use.name, use.kind, use.picture.path, use.picture.indexed, use.shared?.path, use.cell, use.firstColour]),
+    uses.map((use) => [
+      use.place.line,
+      use.name,
+      use.kind,
+      use.picture.path,
+      use.picture.indexed,
+      use.shared?.path,
+      use.cell,
+      use.firstColour,
+    ]),
     [
       [3, "hrdina", "image", "hero.png", true, "art/a;b.png", { width: 16, height: 24 }, undefined],
       [5, "sky", "bitmap", "art/sky.png", false, undefined, undefined, undefined],
       [7, "c", "palette", "hero.png", false, undefined, undefined, undefined],
     ],
   );
-  const list = uses.flatMap((use) => [...renumbering(use, "hero.png"), ...renumbering(use, "art/a;b.png")]);
-  const expected = source.replace('"a;b.png"', 'indexed("a;b.png")').replace('("../hero.png")', '(indexed("../hero.png"))');
-  assert.equal(withIndexed(source, list), expected);
+  assert.deepEqual(
+    uses.map((use) => (renumbering(use, "hero.png") ?? renumbering(use, "art/a;b.png"))?.text),
+    ['"a;b.png"', undefined, '"../hero.png"'],
+  );
+  project.remove("art/all.kasm");
 });
 
 test("a Tiled file's picture is found, with the size of its tiles", () => {
-  const files = [
-    ["maps/a.tsx", '<tileset tilewidth="16" tileheight="24"><image source="../a.png"/></tileset>'],
-    ["b.tsj", '{"image": "b.png", "tileheight": 8, "tilewidth": 8}'],
-  ] as const;
+  project.write("maps/a.tsx", '<tileset tilewidth="16" tileheight="24"><image source="../a.png"/></tileset>');
+  project.write("b.tsj", '{"image": "b.png", "tileheight": 8, "tilewidth": 8}');
   assert.deepEqual(
-    ["a.png", "b.png", "maps/a.png"].map((path) => findTiledUse(files, path)?.cell?.height),
+    ["a.png", "b.png", "maps/a.png"].map((path) => findTiledUse(path)?.cell?.height),
     [24, 8, undefined],
   );
 });
 
 test("the place at which an asset is loaded is found", () => {
-  const sources = [
-    ["main.kasm", "; load_tiles 1, art\nload_tiles 2, art2\nload_tiles A + len(b), art\ncall palette_load(HERO, c)"],
-  ] as const;
-  assert.deepEqual([loadedAt(sources, "load_tiles", "art"), loadedAt(sources, "palette_load", "c")], ["A + len(b)", "HERO"]);
+  project.write("main.kasm", "; load_tiles 1, art\nload_tiles 2, art2\nload_tiles A + len(b), art\ncall palette_load(HERO, c)");
+  assert.deepEqual([loadedAt("load_tiles", "art"), loadedAt("palette_load", "c")], ["A + len(b)", "HERO"]);
 });
 
 test("each way of loading a picture numbers its colours as the assembler does", () => {

@@ -7,7 +7,7 @@ import { notifyFailure } from "../ui/overlays";
 import { CodeSample, Section } from "../ui/panels";
 import { framesEach, rangeOf } from "./animation";
 import type { Editor } from "./editor";
-import { sources, writeSheet } from "./files";
+import { writeSheet } from "./files";
 import { keepNumbers, looseUses } from "./keep";
 import { loadSheet } from "./loading";
 import { asTheyAppear, differs, fitsIndexed, inOrderOfAppearance } from "./numbering";
@@ -43,8 +43,8 @@ function Note({ kind, actions = [], children }: { kind?: "caution" | "problem"; 
 
 function Line({ use }: { use: Use }) {
   return (
-    <button type="button" class="sprites-link" onClick={() => reveal({ path: use.source, line: use.line })}>
-      {use.name ? `${use.source}:${use.line}` : use.source}
+    <button type="button" class="sprites-link" onClick={() => reveal(use.place)}>
+      {use.name ? `${use.place.path}:${use.place.line}` : use.place.path}
     </button>
   );
 }
@@ -122,12 +122,12 @@ function sampleOf(editor: Editor): string | undefined {
   if (use?.kind === "bitmap") {
     return `canvas_palette(${use.name})\ncanvas_bitmap(x, y, ${use.name})`;
   }
-  const start = use?.kind === "image" && loadedAt(sources.value, "load_tiles", use.name);
+  const start = use?.kind === "image" && loadedAt("load_tiles", use.name);
   if (!start || !use.cell || Math.max(use.cell.width, use.cell.height) > largestSprite) {
     return undefined;
   }
   const colours = editor.uses.find((other) => other.kind === "palette" && names(other.picture, path));
-  const palette = colours && loadedAt(sources.value, "palette_load", colours.name);
+  const palette = colours && loadedAt("palette_load", colours.name);
   const cells = new Cells(sheet, use.cell);
   const tile = (cell: number) => {
     const first = cells.at(editor.cells.area(cell)) * cells.tilesEach;

@@ -31,14 +31,14 @@ const attributeOrder = "id template name type class gid x y width height rotatio
 
 const entities: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 
-function unescaped(raw: string): string {
+export function unescaped(raw: string): string {
   return raw.replace(/&(?:#x([\da-f]{1,6})|#(\d{1,7})|(amp|lt|gt|quot|apos));/gi, (whole, hex, decimal, name) => {
     const code = hex ? Number.parseInt(hex, 16) : Number(decimal);
     return code <= 0x10ffff ? String.fromCodePoint(code) : (entities[name] ?? whole);
   });
 }
 
-function escaped(value: Value, quote: string): string {
+export function escaped(value: Value, quote: string): string {
   const text = String(typeof value === "boolean" ? Number(value) : value).replace(/[^\t\n\r -\ufffd]/g, "");
   return text.replace(new RegExp(`[&<>${quote}\\t\\n\\r]`, "g"), (character) => {
     const name = Object.keys(entities).find((key) => entities[key] === character);

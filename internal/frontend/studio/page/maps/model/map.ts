@@ -1,7 +1,8 @@
+import { memoized } from "../../project/memoized";
 import type { Point, Size } from "../../ui/raster";
 import { chunksOf, type Grid, readCells } from "../format/cells";
 import { decodeFile, encodeFile, type TiledFile } from "../format/file";
-import { flagOf, memoized, numberOf, type Part } from "../format/part";
+import { flagOf, numberOf, type Part } from "../format/part";
 import { XmlElement } from "../format/xml";
 import { blankGrid, copyInto } from "./grid";
 

@@ -1,7 +1,8 @@
+import { memoized } from "../../project/memoized";
 import { relativePath, resolvePath, stemOf } from "../../project/paths";
 import type { Point, Rect, Size } from "../../ui/raster";
 import { decodeFile, type TiledFile } from "../format/file";
-import { classOf, memoized, numberOf, type Part } from "../format/part";
+import { classOf, numberOf, type Part } from "../format/part";
 import { XmlElement } from "../format/xml";
 import { GID_MASK } from "./grid";
 import { withRoot } from "./layers";

@@ -19,6 +19,11 @@ export interface Edit {
   insert: string;
 }
 
+/** The largest file that is taken as text, in bytes. It is the assembler's limit for one source. */
+export const LARGEST_TEXT = 16 << 20;
+
+const known = new WeakMap<Uint8Array, TextFile | undefined>();
+
 const mark = "\uFEFF";
 
 /** Returns undefined for a file that is not text. Latin-1 stands for every one-byte encoding, since it keeps each byte. */
@@ -36,6 +41,21 @@ export function decode(bytes: Uint8Array): TextFile | undefined {
   const marked = whole.startsWith(mark);
   const raw = marked ? whole.slice(1) : whole;
   return { text: raw.replace(/\r\n?/g, "\n"), raw, encoding, marked };
+}
+
+/** Is like decode, but reads each version of a file only once, and none that is too large. */
+export function textIn(bytes: Uint8Array): TextFile | undefined {
+  if (!known.has(bytes)) {
+    known.set(bytes, bytes.length > LARGEST_TEXT ? undefined : decode(bytes));
+  }
+  return known.get(bytes);
+}
+
+/** Is like encode, after which textIn gives the same file back. */
+export function bytesOf(file: TextFile): Uint8Array<ArrayBuffer> {
+  const bytes = encode(file);
+  known.set(bytes, file);
+  return bytes;
 }
 
 export function encode({ raw, encoding, marked }: TextFile): Uint8Array<ArrayBuffer> {
