@@ -18,11 +18,15 @@ import (
 // Embedded is the server for an editor that writes each edit to its files at once, as the studio does.
 // It needs no notifications and sends none: it analyzes again when it is asked something and a file has changed.
 // The project's files are under file:///project/, and the library's under file:///library/.
-type Embedded struct{ s server }
+type Embedded struct {
+	s server
+	// analyzed holds the texts of the files that have been asked about, as the present analysis saw them.
+	analyzed map[string]string
+}
 
 // NewEmbedded returns a server for the project that starts from the main.kasm of a file system.
 func NewEmbedded(files fs.FS) *Embedded {
-	e := new(Embedded)
+	e := &Embedded{analyzed: map[string]string{}}
 	e.s.workspace = newWorkspace(mounted{files, maphash.MakeSeed()})
 	e.s.folders, e.s.library = []string{filepath.FromSlash(projectFolder)}, e.s.storage.library()
 	e.s.onlyMain = filepath.Join(e.s.folders[0], project.MainFile)
@@ -60,7 +64,15 @@ func (e *Embedded) Answer(ctx context.Context, method string, params []byte) ([]
 	if handle == nil {
 		return nil, jsonrpc2.ErrMethodNotFound
 	}
-	defer e.begin()()
+	e.s.lock.Lock()
+	defer e.s.lock.Unlock()
+	var at protocol.TextDocumentPositionParams
+	typing := method == protocol.MethodTextDocumentCompletion || method == protocol.MethodTextDocumentSignatureHelp
+	if typing && protocol.Unmarshal(params, &at) == nil {
+		e.catchUpAround(pathOf(at.TextDocument.URI), at.Position.Line)
+	} else {
+		e.catchUp()
+	}
 	result, err := handle(&e.s, ctx, params)
 	if err != nil {
 		return nil, err
@@ -68,13 +80,27 @@ func (e *Embedded) Answer(ctx context.Context, method string, params []byte) ([]
 	return protocol.Marshal(result)
 }
 
-// begin takes the lock and forgets what is out of date. It returns the function that unlocks.
-func (e *Embedded) begin() func() {
-	e.s.lock.Lock()
-	if e.s.outOfDate() {
+// catchUp forgets what is out of date, and notes the texts of some files.
+func (e *Embedded) catchUp(paths ...string) {
+	if e.s.outOfDate("") {
 		e.s.forget()
+		clear(e.analyzed)
 	}
-	return e.s.lock.Unlock
+	for _, path := range paths {
+		e.analyzed[path] = e.s.text(path)
+	}
+}
+
+// catchUpAround keeps the analysis if only the line that is being typed has changed. Completion
+// and signature help read that line from its text, and they are asked for at nearly every key.
+func (e *Embedded) catchUpAround(path string, line uint32) {
+	around := func(text string) [2]string {
+		start, end := lineAt(text, line)
+		return [2]string{text[:start], text[end:]}
+	}
+	if before, known := e.analyzed[path]; !known || around(before) != around(e.s.text(path)) || e.s.outOfDate(path) {
+		e.catchUp(path)
+	}
 }
 
 // Findings are what is known of a whole project.
@@ -87,11 +113,13 @@ type Findings struct {
 
 // Check analyzes the project. Of the named sources, it also checks those that main.kasm does not include.
 func (e *Embedded) Check(sources ...string) (Findings, error) {
-	defer e.begin()()
+	e.s.lock.Lock()
+	defer e.s.lock.Unlock()
 	paths := []string{e.s.onlyMain}
 	for _, name := range sources {
 		paths = append(paths, filepath.Join(e.s.folders[0], name))
 	}
+	e.catchUp(paths...)
 	byPath, list := e.s.diagnose(paths), []protocol.PublishDiagnosticsParams{}
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
 		list = append(list, protocol.PublishDiagnosticsParams{URI: e.s.uriOf(path), Diagnostics: byPath[path]})

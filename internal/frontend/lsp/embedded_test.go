@@ -2,6 +2,7 @@ package lsp_test
 
 import (
 	"fmt"
+	"io/fs"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -64,4 +65,43 @@ func TestEmbeddedServerFollowsItsFiles(t *testing.T) {
 	wantParts(t, ask("hover", "project/spare.kasm", 0, 6, ""), "const A")
 	files["spare.kasm"].Data = []byte("const  A = 1   ; caf\xe9  \n")
 	wantParts(t, ask("formatting", "project/spare.kasm", 0, 0, `, "options": {"tabSize": 4, "insertSpaces": true}`), "café")
+}
+
+// countingFS counts how often a file is read.
+type countingFS struct {
+	fs.FS
+	name  string
+	reads int
+}
+
+func (c *countingFS) Open(name string) (fs.File, error) {
+	if name == c.name {
+		c.reads++
+	}
+	return c.FS.Open(name)
+}
+
+func TestTypingInOneLineNeedsNoNewAnalysis(t *testing.T) {
+	main := &fstest.MapFile{}
+	files := &countingFS{FS: fstest.MapFS{mainFile: main, ballFile: {Data: []byte(ballText)}}, name: ballFile}
+	server := lsp.NewEmbedded(files)
+	complete := func(constant, typed string) (offered []byte, reads int) {
+		t.Helper()
+		main.Data = fmt.Appendf(nil, "include %q\nconst %s = 1\nfunc main\n%s\nend\n", ballFile, constant, typed)
+		params := fmt.Appendf(nil, `{"textDocument": {"uri": "file:///project/main.kasm"}, "position": {"line": 3, "character": %d}}`, len(typed))
+		files.reads = 0
+		offered, err := server.Answer(t.Context(), "textDocument/completion", params)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return offered, files.reads
+	}
+	complete("FLOOR", "local x")
+	offered, whileTyping := complete("FLOOR", "local x = FL")
+	wantParts(t, offered, `"FLOOR"`, `"character":10`)
+	offered, afterAnEdit := complete("FLOUR", "local x = FL")
+	wantParts(t, offered, `"FLOUR"`)
+	if whileTyping >= afterAnEdit {
+		t.Errorf("the include is opened %d times for a key, and %d times for an analysis", whileTyping, afterAnEdit)
+	}
 }

@@ -33,10 +33,10 @@ func (n notingFS) Stat(name string) (fs.FileInfo, error) {
 	return n.StatFS.Stat(name)
 }
 
-// outOfDate reports whether something that was read has changed.
-func (w *workspace) outOfDate() bool {
+// outOfDate reports whether something that was read has changed, other than one file.
+func (w *workspace) outOfDate(except string) bool {
 	for path, before := range w.stamps {
-		if w.storage.stamp(path) != before {
+		if path != except && w.storage.stamp(path) != before {
 			return true
 		}
 	}
@@ -45,7 +45,7 @@ func (w *workspace) outOfDate() bool {
 
 // catchUp builds again after a change on disk.
 func (s *server) catchUp(ctx context.Context) {
-	if s.outOfDate() {
+	if s.outOfDate("") {
 		_ = s.refresh(ctx) // it fails only if the editor has gone
 	}
 }

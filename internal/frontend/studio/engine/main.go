@@ -6,6 +6,7 @@ package main
 
 import (
 	"context"
+	"runtime"
 	"syscall/js"
 
 	"kocka/internal/frontend/studio/service"
@@ -20,7 +21,12 @@ type worker struct {
 	cancels map[int]context.CancelFunc
 }
 
+// headroom is memory that is held and never touched. A build allocates as much as a worker
+// keeps, so without it the collector would run in each one, on the worker's only thread.
+const headroom = 48 << 20
+
 func main() {
+	defer runtime.KeepAlive(make([]byte, headroom))
 	w := &worker{host: js.Global().Get("kockaHost"), cancels: map[int]context.CancelFunc{}}
 	w.engine = service.New(func(event string, m service.Message) { w.host.Call("emit", event, string(m.JSON), arrayFrom(m.Bytes)) })
 	register(w.engine)

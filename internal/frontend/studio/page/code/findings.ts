@@ -14,8 +14,8 @@ export interface Problem extends Omit<Diagnostic, "severity" | "message"> {
   message: string;
 }
 
-/** How long the edits must pause before a check, in milliseconds. */
-const PAUSE = 150;
+/** How long the edits must pause before a check, in milliseconds. By then the game has the last one, which comes first. */
+const PAUSE = 300;
 
 export const problems = signal<readonly Problem[]>([]);
 export const errorCount = computed(() => problems.value.filter(({ severity }) => severity === "error").length);
