@@ -16,9 +16,12 @@ class Picture {
   #small = new OffscreenCanvas(SCREEN_WIDTH, SCREEN_HEIGHT).getContext("2d", { alpha: false }) as OffscreenCanvasRenderingContext2D;
   #context: CanvasRenderingContext2D | null = null;
 
-  show(bytes: Bytes, build: number): void {
-    this.#image = new ImageData(new Uint8ClampedArray(bytes.buffer, 0, PICTURE_BYTES), SCREEN_WIDTH);
-    this.#draw();
+  /** Null stands for the picture that is on show. */
+  show(bytes: Bytes | null, build: number): void {
+    if (bytes) {
+      this.#image = new ImageData(new Uint8ClampedArray(bytes.buffer, bytes.byteOffset, PICTURE_BYTES), SCREEN_WIDTH);
+      this.#draw();
+    }
     if (build !== this.build) {
       this.build = build;
       this.buildShownAt = performance.now();

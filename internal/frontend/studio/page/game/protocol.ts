@@ -38,7 +38,9 @@ export interface Frame extends Progress {
   /** Whether the game has not come to a wait for a second. */
   stuck: boolean;
   build: number;
-  bytes: Bytes;
+  /** Whether the picture is as it was, and so does not follow the sound in the bytes. */
+  same: boolean;
+  bytes?: Bytes;
 }
 
 export interface Breakpoint {

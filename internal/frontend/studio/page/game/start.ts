@@ -13,9 +13,10 @@ export const controls = signal<Controls | null>(null);
 
 /** Builds the project and runs it, for as long as the page is open. */
 export function startGame(): void {
-  gameEngine.on("console.frame", ({ bytes, build }) => {
-    picture.show(bytes, build);
-    playFrames(new Int16Array(bytes.buffer, PICTURE_BYTES));
+  gameEngine.on("console.frame", ({ bytes = new Uint8Array(), build, same }) => {
+    const soundSize = bytes.length - (same ? 0 : PICTURE_BYTES);
+    picture.show(same ? null : bytes.subarray(soundSize), build);
+    playFrames(new Int16Array(bytes.buffer, 0, soundSize / 2));
   });
   keepSaves();
   followProject({ load, loadTwin });

@@ -59,7 +59,8 @@ func TestThePagePacesTheGame(t *testing.T) {
 	p := start(t, counter, 1)
 	p.send("play", playParams{3})
 	frame := last[Frame](p, "frame")
-	if sounds := (len(frame.Bytes) - pictureSize) / (2 * len(vm.Samples{})); frame.Frame != 4 || sounds != 3 || frame.Cycles == 0 {
+	// The picture does not change, so only the sound is sent.
+	if sounds := len(frame.Bytes) / (2 * len(vm.Samples{})); frame.Frame != 4 || sounds != 3 || frame.Cycles == 0 {
 		t.Errorf("got frame %d, with %d cycles and %d frames of sound", frame.Frame, frame.Cycles, sounds)
 	}
 	// Work on the session gains the game no frame.

@@ -23,6 +23,8 @@ type page struct {
 	lock   sync.Mutex // guards the rest
 	events map[string]service.Message
 	output strings.Builder
+	// picture is the last that was sent.
+	picture []byte
 }
 
 func open(t *testing.T) *page {
@@ -47,6 +49,9 @@ func (p *page) take(event string, m service.Message) {
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	p.events[event] = service.Message{JSON: m.JSON, Bytes: append([]byte(nil), m.Bytes...)}
+	if frame, _ := service.Decode[Frame](p.events[event]); event == "console.frame" && !frame.Same {
+		p.picture = frame.Bytes[len(frame.Bytes)-pictureSize:]
+	}
 	if printed, _ := service.Decode[Printed](m); event == "console.output" {
 		p.output.WriteString(printed.Text)
 	}
@@ -137,7 +142,12 @@ func (p *page) wantStatus(want string) {
 }
 
 // red returns that part of the top left pixel.
-func (p *page) red() byte { return last[Frame](p, "frame").Bytes[0] }
+func (p *page) red() byte {
+	p.now()
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	return p.picture[0]
+}
 
 func (p *page) printed() string {
 	p.now()

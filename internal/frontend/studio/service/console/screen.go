@@ -2,6 +2,7 @@ package console
 
 import (
 	"encoding/binary"
+	"slices"
 	"time"
 
 	"kocka/internal/frontend/studio/service"
@@ -18,7 +19,7 @@ type Progress struct {
 	Last  uint64 `json:"last"`
 }
 
-// Frame is the event console.frame. Its bytes are the picture in RGBA, then the sound of each frame since the last event.
+// Frame is the event console.frame. Its bytes are the sound of each frame since the last event, and then the picture in RGBA.
 type Frame struct {
 	service.Payload
 	Progress
@@ -29,15 +30,18 @@ type Frame struct {
 	Stuck bool `json:"stuck"`
 	// Build is the number of the build that drew it.
 	Build int `json:"build"`
+	// Same is set if the picture is left out, as it has not changed.
+	Same bool `json:"same"`
 }
 
 // screen holds what drawing needs, so that a frame allocates next to nothing.
 type screen struct {
-	picture vm.Picture
-	prompts *vm.Prompts
-	sounds  []byte
-	bytes   []byte
-	shownAt time.Time
+	// sent is the picture that the page has.
+	picture, sent vm.Picture
+	prompts       *vm.Prompts
+	sounds        []byte
+	bytes         []byte
+	shownAt       time.Time
 }
 
 // Prompts returns what the picture is drawn with, or nil. It is for the funcs that the console is handed.
@@ -50,15 +54,17 @@ func (c *Console) progress() Progress {
 
 // show sends the page the picture, and what has been printed.
 func (c *Console) show(m *vm.Machine, sounds []byte) {
-	if c.bytes == nil {
-		c.bytes = make([]byte, pictureSize)
-	}
 	m.DrawWith(&c.picture, c.prompts)
-	c.picture.PutRGBA(c.bytes)
-	c.bytes = append(c.bytes[:pictureSize], sounds...)
+	c.bytes = append(c.bytes[:0], sounds...)
+	same := !c.shownAt.IsZero() && c.sent == c.picture
+	if !same {
+		c.sent = c.picture
+		c.bytes = slices.Grow(c.bytes, pictureSize)[:len(sounds)+pictureSize]
+		c.picture.PutRGBA(c.bytes[len(sounds):])
+	}
 	c.sounds, c.shownAt = c.sounds[:0], time.Now()
 	stuck := c.test == nil && m.Cycles-m.CyclesAtWait > isa.DefaultClock
-	c.engine.Emit("console.frame", Frame{service.Payload{Bytes: c.bytes}, c.progress(), c.cycles, frameBudget, stuck, c.latest.number})
+	c.engine.Emit("console.frame", Frame{service.Payload{Bytes: c.bytes}, c.progress(), c.cycles, frameBudget, stuck, c.latest.number, same})
 	c.sendOutput()
 }
 
