@@ -2,7 +2,7 @@
 
 import { words } from "./words";
 
-export const indentWidth = 4;
+export const INDENT_WIDTH = 4;
 
 /** A document's lines, numbered from 1. */
 export interface Lines {
@@ -31,7 +31,7 @@ export function roleOf(line: string): Role {
 
 const continues = (line: string) => /[,{]$|^data\s.*=$/i.test(codeOf(line));
 
-export const indentOf = (line: string) => (/^\s*/.exec(line)?.[0] ?? "").replaceAll("\t", " ".repeat(indentWidth)).length;
+export const indentOf = (line: string) => (/^\s*/.exec(line)?.[0] ?? "").replaceAll("\t", " ".repeat(INDENT_WIDTH)).length;
 
 function previousCode(doc: Lines, number: number): number {
   let previous = number - 1;
@@ -50,10 +50,10 @@ export function indentation(doc: Lines, above: number, text: string): number {
   const base = indentOf(statement);
   if (continued(previous)) {
     if (/^\s*}/.test(text)) return base;
-    return first === previous ? base + indentWidth : indentOf(doc.line(previous).text);
+    return first === previous ? base + INDENT_WIDTH : indentOf(doc.line(previous).text);
   }
-  const inside = ["opens", "divides", "label"].includes(roleOf(statement)) ? base + indentWidth : base;
-  return ["closes", "divides", "label"].includes(roleOf(text)) ? Math.max(inside - indentWidth, 0) : inside;
+  const inside = ["opens", "divides", "label"].includes(roleOf(statement)) ? base + INDENT_WIDTH : base;
+  return ["closes", "divides", "label"].includes(roleOf(text)) ? Math.max(inside - INDENT_WIDTH, 0) : inside;
 }
 
 /** The line of the `else`, `case` or `end` that follows the lines under a line, or 0. */

@@ -13,6 +13,7 @@ import { icons } from "../ui/icons";
 import { showContextMenu } from "../ui/menu";
 import { notifyFailure } from "../ui/overlays";
 import { Empty } from "../ui/panels";
+import { grouped } from "../ui/wording";
 import { activeBuffer, type Buffer, bufferOf, offsetOf, textFile } from "./buffers";
 import { editingKeys, editorCommands } from "./commands";
 import { followProject, problems, upToDate } from "./findings";
@@ -126,7 +127,7 @@ function NoText({ path }: { path: string }) {
   const why = bytes.length > LARGEST_TEXT ? `is larger than ${LARGEST_TEXT >> 20} MiB` : "is not text";
   return (
     <Empty title={baseName(path)} actions={[{ title: "Download", run: () => download(baseName(path), bytes) }]}>
-      This file of {bytes.length.toLocaleString("en")} bytes {why}, so the studio does not edit it. A game can load it with{" "}
+      This file of {grouped(bytes.length)} bytes {why}, so the studio does not edit it. A game can load it with{" "}
       <code>asset name = file("{path}")</code>.
     </Empty>
   );

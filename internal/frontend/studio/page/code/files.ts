@@ -6,6 +6,7 @@ import { baseName, extensionOf, isSource, MAIN_FILE } from "../project/paths";
 import { type Bytes, project } from "../project/project";
 import { editorOf } from "../shell/navigation";
 import { ask, notify } from "../ui/overlays";
+import { listOf } from "../ui/wording";
 import { moveFiles } from "./move";
 import { go } from "./navigate";
 
@@ -43,7 +44,7 @@ export async function renamePath(path: string): Promise<void> {
   if (name && name !== old) {
     const corrected = moveFiles(new Map(filesAt(path).map((file) => [file, name + file.slice(old.length)])));
     if (corrected.length > 0) {
-      notify(`Corrected the file's name in ${corrected.join(", ")}.`);
+      notify(`Corrected the file's name in ${listOf(corrected)}.`);
     }
   }
 }

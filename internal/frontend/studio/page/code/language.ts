@@ -3,7 +3,7 @@
 import { foldService, indentService, indentUnit, StreamLanguage, type StringStream } from "@codemirror/language";
 import { EditorSelection, type Extension, type StateCommand } from "@codemirror/state";
 import { tagHighlighter, tags } from "@lezer/highlight";
-import { blockEnd, indentation, indentOf, indentWidth, needsEnd, roleOf } from "./blocks";
+import { blockEnd, INDENT_WIDTH, indentation, indentOf, needsEnd, roleOf } from "./blocks";
 import { words } from "./words";
 
 interface Context {
@@ -110,7 +110,7 @@ export const closeBlock: StateCommand = ({ state, dispatch }) => {
   if (state.readOnly || selection.ranges.length > 1 || selection.main.from !== line.to) return false;
   const margin = " ".repeat(indentOf(line.text));
   if (needsEnd(doc, line.number)) {
-    const body = `\n${margin}${" ".repeat(indentWidth)}`;
+    const body = `\n${margin}${" ".repeat(INDENT_WIDTH)}`;
     const changes = { from: line.to, insert: `${body}\n${margin}end` };
     dispatch(state.update({ changes, selection: EditorSelection.cursor(line.to + body.length), scrollIntoView: true, userEvent: "input" }));
     return true;
@@ -126,7 +126,7 @@ export const closeBlock: StateCommand = ({ state, dispatch }) => {
 
 export const kasmSupport: Extension = [
   kasm,
-  indentUnit.of(" ".repeat(indentWidth)),
+  indentUnit.of(" ".repeat(INDENT_WIDTH)),
   indentService.of((context, position) => {
     const line = context.state.doc.lineAt(position);
     const breaksHere = context.simulatedBreak === position && position > line.from;

@@ -4,9 +4,9 @@ import { clearOutput, output } from "../game/output";
 import { bookIcon, isBeside, Manual, openManual } from "../manual/manual";
 import type { Pane } from "../shell/pane";
 import { ToolButton, ToolButtons } from "../ui/buttons";
-import { useCommands } from "../ui/commands";
-import { Icon, icons } from "../ui/icons";
-import { showContextMenu } from "../ui/menu";
+import { toggle, useCommands } from "../ui/commands";
+import { icons } from "../ui/icons";
+import { IconMenu } from "../ui/menu";
 import { Tabs } from "../ui/panels";
 import { remembered } from "../ui/remembered";
 import { Splitter } from "../ui/splitter";
@@ -63,30 +63,11 @@ function Main() {
 
 function Bar() {
   const c = editorCommands();
-  const tree = showsTree();
-  const toggleTree = () => {
-    tree.value = !tree.value;
-  };
-  const files = { title: "Show the files", icon: treeIcon, keys: "Mod+B", pressed: tree.value, run: toggleTree };
+  const files = toggle(showsTree(), { title: "Show the files", icon: treeIcon, keys: "Mod+B" });
   const tutorial = { title: "Tutorial", icon: bookIcon, run: () => openManual("tutorial") };
   useCommands("Files and tests", [files, runAll]);
-  const openMenu = (event: MouseEvent) =>
-    showContextMenu(event, [
-      c.file,
-      c.symbol,
-      c.line,
-      c.definition,
-      c.uses,
-      "-",
-      c.find,
-      c.search,
-      "-",
-      c.rename,
-      c.format,
-      c.comment,
-      c.fold,
-      c.unfold,
-    ]);
+  const places = [c.file, c.symbol, c.line, c.definition, c.uses];
+  const changes = [c.rename, c.format, c.comment, c.fold, c.unfold];
   return (
     <div class="code-bar">
       <ToolButton command={files} />
@@ -94,9 +75,7 @@ function Bar() {
       <span class="code-tools">
         <ToolButtons commands={[c.back, c.forward, c.undo, c.redo, c.find, c.format]} />
       </span>
-      <button type="button" class="tool" title="More commands" aria-label="More commands" aria-haspopup="menu" onClick={openMenu}>
-        <Icon path={icons.more} />
-      </button>
+      <IconMenu label="More commands" items={[...places, "-", c.find, c.search, "-", ...changes]} />
       {!isBeside.value && <ToolButton labelled command={tutorial} />}
     </div>
   );

@@ -3,16 +3,16 @@
 import { signal } from "@preact/signals";
 import { debugTest } from "../debugger/tests";
 import { ToolButton } from "../ui/buttons";
-import type { Command } from "../ui/commands";
+import { type Command, toggle } from "../ui/commands";
 import { icons } from "../ui/icons";
 import { CodeSample, Empty } from "../ui/panels";
+import { counted } from "../ui/wording";
 import { bufferOf } from "./buffers";
 import { inputs, tests } from "./findings";
 import { VerdictIcon } from "./margin";
 import { go } from "./navigate";
 import type { Test } from "./server";
 import { coverage, type Outcome, outcomes, percentage, type Run, runError, running, runTests, showsCoverage, stopTests } from "./testing";
-import { counted } from "./wording";
 
 const coverageIcon = "M2.5 2.5v11M6 4h7.5M6 8h5M6 12h6.5";
 
@@ -60,9 +60,6 @@ export function TestsTab() {
   const failedFirst = tests.value.toSorted(
     (a, b) => Number(!outcomes.value.get(a.name)?.failure) - Number(!outcomes.value.get(b.name)?.failure),
   );
-  const toggleCoverage = () => {
-    showsCoverage.value = !showsCoverage.value;
-  };
   return (
     <>
       <div class="side-bar">
@@ -71,9 +68,7 @@ export function TestsTab() {
         {coverage.value?.files.length ? (
           <ToolButton command={{ title: `${percentage(coverage.value.files)}% tested`, run: scrollToCoverage }} />
         ) : null}
-        <ToolButton
-          command={{ title: "Show coverage in the margin", icon: coverageIcon, pressed: showsCoverage.value, run: toggleCoverage }}
-        />
+        <ToolButton command={toggle(showsCoverage, { title: "Show coverage in the margin", icon: coverageIcon })} />
       </div>
       <div class="scroll tests">
         {runError.value && <p class="alarm">The tests cannot run: {runError.value}</p>}

@@ -6,12 +6,12 @@ import { EditorView } from "@codemirror/view";
 import { batch } from "@preact/signals";
 import type { Range, TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
 import { ask, notify } from "../ui/overlays";
-import { indentWidth } from "./blocks";
+import { counted } from "../ui/wording";
+import { INDENT_WIDTH } from "./blocks";
 import { type Buffer, bufferOf, offsetOf } from "./buffers";
 import { revision } from "./findings";
 import { atCursor } from "./navigate";
 import { client, pathOf, uriOf } from "./server";
-import { counted } from "./wording";
 
 /** Goes with each part of an edit of several files, also through their histories. Its value lists them all. */
 const partOf = StateEffect.define<readonly Buffer[]>();
@@ -69,7 +69,7 @@ async function requestEdits<T>(method: string, params: object): Promise<T | null
 }
 
 export async function format(buffer: Buffer): Promise<void> {
-  const params = { textDocument: { uri: uriOf(buffer.path) }, options: { tabSize: indentWidth, insertSpaces: true } };
+  const params = { textDocument: { uri: uriOf(buffer.path) }, options: { tabSize: INDENT_WIDTH, insertSpaces: true } };
   const edits = await requestEdits<TextEdit[]>("textDocument/formatting", params);
   if (edits?.length) {
     apply(buffer, edits);

@@ -7,11 +7,11 @@ import { project } from "../project/project";
 import { activePane } from "../shell/navigation";
 import { ToolButton } from "../ui/buttons";
 import { Empty } from "../ui/panels";
+import { counted } from "../ui/wording";
 import { activeBuffer, textFile } from "./buffers";
 import { go } from "./navigate";
 import { isLibrary, placeOf } from "./server";
 import { sideTab } from "./side";
-import { counted } from "./wording";
 
 interface Match {
   path: string;

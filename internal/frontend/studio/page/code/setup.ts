@@ -31,7 +31,7 @@ import {
 } from "@codemirror/view";
 import { debuggerExtensions } from "../debugger/margin";
 import { isSource } from "../project/paths";
-import { indentWidth } from "./blocks";
+import { INDENT_WIDTH } from "./blocks";
 import { closeBlock, highlighter, kasmSupport } from "./language";
 import { testMargin } from "./margin";
 import { definitionOnClick } from "./navigate";
@@ -72,7 +72,7 @@ const tab: Command = (view) => {
     return indentMore(view);
   }
   const spaces = state.changeByRange(({ from }) => {
-    const width = indentWidth - (countColumn(state.sliceDoc(state.doc.lineAt(from).from, from), indentWidth) % indentWidth);
+    const width = INDENT_WIDTH - (countColumn(state.sliceDoc(state.doc.lineAt(from).from, from), INDENT_WIDTH) % INDENT_WIDTH);
     return { changes: { from, insert: " ".repeat(width) }, range: EditorSelection.cursor(from + width) };
   });
   view.dispatch(spaces, { scrollIntoView: true, userEvent: "input" });

@@ -7,6 +7,7 @@ import { shown } from "../shell/navigation";
 import { Icon, icons } from "../ui/icons";
 import { confirm } from "../ui/overlays";
 import { StatusLine } from "../ui/panels";
+import { counted } from "../ui/wording";
 import { activeBuffer, type Buffer, textFile } from "./buffers";
 import { errorCount, inputs, problems, unusedSources } from "./findings";
 import { behind, goBack } from "./navigate";
@@ -14,7 +15,6 @@ import { errorIcon } from "./problems";
 import { isLibrary } from "./server";
 import { sideTab } from "./side";
 import { coverage, percentage } from "./testing";
-import { counted } from "./wording";
 
 /** Says so if editing the file on show cannot change the game. */
 export function FileNotice() {
@@ -63,9 +63,7 @@ export function Status() {
   const counts = [errorCount.value && counted(errorCount.value, "error"), warnings && counted(warnings, "warning")]
     .filter(Boolean)
     .join(", ");
-  const showProblems = () => {
-    sideTab.value = "problems";
-  };
+  const showProblems = () => (sideTab.value = "problems");
   return (
     <StatusLine>
       <button type="button" class={`status-button ${errorCount.value ? "error" : warnings ? "warning" : ""}`} onClick={showProblems}>

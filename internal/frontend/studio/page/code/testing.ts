@@ -5,6 +5,8 @@ import { batch, signal } from "@preact/signals";
 import { Engine } from "../engine/engine";
 import { editsBetween, textIn } from "../project/encoding";
 import { type Bytes, project } from "../project/project";
+import { clamp } from "../ui/numbers";
+import { messageOf } from "../ui/wording";
 import { inputs } from "./findings";
 import { sideTab } from "./side";
 
@@ -46,7 +48,7 @@ export class Run {
     const old = Text.of(before.split("\n"));
     const changes = ChangeSet.of(editsBetween(before, doc.toString()), before.length);
     return (number) => {
-      const line = old.line(Math.min(Math.max(number, 1), old.lines));
+      const line = old.line(clamp(number, 1, old.lines));
       return doc.lineAt(changes.mapPos(line.from + Math.max(line.text.search(/\S/), 0), 1)).number;
     };
   }
@@ -110,7 +112,7 @@ export async function runTests(...names: string[]): Promise<void> {
   try {
     coverage.value = { run, files: await engine.call("tests.run", { names }) };
   } catch (error) {
-    runError.value = (error as Error).name === "AbortError" ? "" : (error as Error).message;
+    runError.value = error instanceof DOMException ? "" : messageOf(error);
   }
   if (running.peek() === run) {
     running.value = undefined;

@@ -1,10 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { leaveTest, restart, status } from "../game/console";
 import { focusGame, hasKeys } from "../game/focus";
-import { baseName } from "../project/paths";
 import { Icon, icons } from "../ui/icons";
+import { grouped, lineName } from "../ui/wording";
 import { isGoingBack } from "./moves";
-import { grouped } from "./numbers";
 import { currentLine, inspection, showSource } from "./state";
 
 interface Message {
@@ -93,7 +92,7 @@ export function Banner() {
         </div>
         {line && (
           <button type="button" class="debug-plain debug-link" title="Show the line" onClick={() => showSource(line)}>
-            {baseName(line.path)}:{line.line}
+            {lineName(line)}
           </button>
         )}
         {!test && state === "running" && !hasKeys.value && !isGoingBack.value && (

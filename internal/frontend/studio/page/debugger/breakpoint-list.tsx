@@ -1,9 +1,9 @@
 import type { Breakpoint } from "../game/console";
-import { baseName } from "../project/paths";
 import { project } from "../project/project";
 import { ToolButton } from "../ui/buttons";
 import { Icon, icons } from "../ui/icons";
 import { Empty } from "../ui/panels";
+import { lineName } from "../ui/wording";
 import { breakpoints, changeBreakpoint, editCondition, problemOf } from "./breakpoints";
 import { debuggerIcons } from "./icons";
 import { inspection, showSource } from "./state";
@@ -42,7 +42,7 @@ export function BreakpointList() {
 
 function BreakpointRow({ breakpoint }: { breakpoint: Breakpoint }) {
   const { path, line, condition, disabled } = breakpoint;
-  const name = `${baseName(path)}:${line}`;
+  const name = lineName(breakpoint);
   const problem = problemOf(breakpoint);
   return (
     <li>

@@ -1,10 +1,11 @@
 // What the timeline draws, and how.
 import { signal } from "@preact/signals";
 import { progress } from "../game/console";
-import { grouped, percent } from "./numbers";
+import { FRAMES_A_SECOND } from "../project/machine";
+import { grouped, percent } from "../ui/wording";
 import { type Columns, canvasOf, debug, oneAtATime } from "./service";
 import { session } from "./state";
-import { FRAMES_A_SECOND, roundFrames, type Stretch, timeOf } from "./stretch";
+import { roundFrames, type Stretch, timeOf } from "./stretch";
 
 // The rows, from the top, in pixels.
 const RULER = 15;

@@ -1,12 +1,12 @@
 import { effect } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { overlay, pause, pixelHandler, status } from "../game/console";
-import { baseName } from "../project/paths";
+import { SCREEN } from "../project/machine";
 import { Empty } from "../ui/panels";
-import type { Rect } from "../ui/raster";
-import { askAboutPart, askAboutPixel, type Finding, finding, goBack, heldPixel, type Pixel, SCREEN, searching, visit } from "./finding";
+import { boundsOf, type Rect } from "../ui/raster";
+import { grouped, lineName } from "../ui/wording";
+import { askAboutPart, askAboutPixel, type Finding, finding, goBack, heldPixel, type Pixel, searching, visit } from "./finding";
 import { debuggerIcons } from "./icons";
-import { grouped } from "./numbers";
 import type { Part, Writer } from "./service";
 import { isOnShow, isRunning } from "./state";
 
@@ -46,7 +46,7 @@ function Marked({ pixel, part }: { pixel: Pixel; part: Rect }) {
 function HeldPicture({ pixel }: { pixel: Pixel }) {
   return (
     <div class="debug-held">
-      <Marked pixel={pixel} part={{ x: 0, y: 0, ...SCREEN }} />
+      <Marked pixel={pixel} part={boundsOf(SCREEN)} />
       <span class={pixel.at.y < SCREEN.height / 2 ? "debug-caption low" : "debug-caption"}>
         Frame {grouped(pixel.frame)}, as you clicked it
       </span>
@@ -172,7 +172,7 @@ function WriterCard({ writer, passesOn }: { writer: Writer; passesOn: boolean })
     <>
       <button type="button" class="debug-writer" title="Go to this line" onClick={() => visit(writer)}>
         <span>
-          {place ? <span class="debug-link">{`${baseName(place.path)}:${place.line}`}</span> : "You changed it in the debugger"}
+          {place ? <span class="debug-link">{lineName(place)}</span> : "You changed it in the debugger"}
           <span class="faint">
             {" "}
             {facts

@@ -1,13 +1,12 @@
 // Questions of the kind "who put this here?", and their answers.
 import { batch, computed, effect, signal } from "@preact/signals";
+import { SCREEN } from "../project/machine";
 import { activePane } from "../shell/navigation";
 import { notifyFailure } from "../ui/overlays";
 import type { Point } from "../ui/raster";
 import { stopProfiling } from "./profiling";
 import { type Answer, canvasOf, debug, type Line, type Named, type Part, type PixelAnswer, type Writer } from "./service";
 import { isRunning, mainTab, serial, session, showSource, sideTab } from "./state";
-
-export const SCREEN = { width: 320, height: 180 };
 
 export interface Pixel extends PixelAnswer {
   at: Point;

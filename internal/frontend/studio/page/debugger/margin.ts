@@ -15,10 +15,11 @@ import { Decoration, type DecorationSet, EditorView, GutterMarker, gutter, keyma
 import { effect } from "@preact/signals";
 import { type Breakpoint, status } from "../game/console";
 import { showContextMenu } from "../ui/menu";
+import { clamp } from "../ui/numbers";
+import { percent } from "../ui/wording";
 import { breakpointMenu, breakpoints, problemOf, toggleBreakpoint } from "./breakpoints";
 import { foundLine } from "./finding";
 import { valueTooltips } from "./hover";
-import { percent } from "./numbers";
 import { heat } from "./profiling";
 import type { Line } from "./service";
 import { currentLine, wantedLine } from "./state";
@@ -100,7 +101,7 @@ const heatColumn = new Compartment();
 const heatGutter = gutter({ class: "debug-heat-gutter", markers: (view) => view.state.field(marks).heat });
 
 function scrollTo(view: EditorView, line: number): StateEffect<unknown> {
-  const { from } = view.state.doc.line(Math.max(1, Math.min(line, view.state.doc.lines)));
+  const { from } = view.state.doc.line(clamp(line, 1, view.state.doc.lines));
   const { top, bottom } = view.lineBlockAt(from);
   const { scrollTop, clientHeight } = view.scrollDOM;
   const isNear = top >= scrollTop && bottom <= scrollTop + clientHeight;

@@ -76,12 +76,12 @@ function Moves() {
 }
 
 function SourceMenu() {
-  const open = (path: string) => {
-    shown.code.value = path;
-  };
   const sources = filesOf("code").filter(isSource);
   return (
-    <Menu label="Source file" items={sources.map((path) => ({ title: path, pressed: path === shown.code.value, run: () => open(path) }))}>
+    <Menu
+      label="Source file"
+      items={sources.map((path) => ({ title: path, pressed: path === shown.code.value, run: () => (shown.code.value = path) }))}
+    >
       <span class="clip">{shown.code.value}</span>
     </Menu>
   );

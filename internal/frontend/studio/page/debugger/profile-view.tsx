@@ -1,10 +1,10 @@
 import { signal } from "@preact/signals";
 import { pause } from "../game/console";
-import { baseName } from "../project/paths";
 import { ToolButton } from "../ui/buttons";
+import { choice, setter } from "../ui/commands";
 import { Checkbox } from "../ui/fields";
 import { Empty } from "../ui/panels";
-import { grouped, percent } from "./numbers";
+import { grouped, lineName, percent } from "../ui/wording";
 import { isProfiling, marked, profile, stopProfiling } from "./profiling";
 import { isStopped, showSource } from "./state";
 
@@ -19,10 +19,6 @@ const headings = [
   ["own", "Own", "The cycles of its own instructions in a frame"],
   ["count", "Runs", "How often it runs in a frame"],
 ] as const;
-
-function choose<T>(chosen: { value: T }, value: T): void {
-  chosen.value = value;
-}
 
 export function ProfileView() {
   if (!isStopped.value) {
@@ -52,9 +48,7 @@ function Costs() {
   const { from, frames, cycles, budget, overruns } = counted;
   const rows = counted[listed.value].filter(({ library }) => withLibrary.value || !library);
   const inAFrame = (count: number) => (count < 10 * frames && count % frames ? (count / frames).toFixed(1) : grouped(count / frames));
-  const kind = (id: typeof listed.value, title: string) => (
-    <ToolButton command={{ title, pressed: listed.value === id, run: () => choose(listed, id) }} />
-  );
+  const kind = (id: typeof listed.value, title: string) => <ToolButton command={choice(listed, id, { title })} />;
   return (
     <>
       <div class="debug-summary row">
@@ -64,7 +58,7 @@ function Costs() {
           {overruns > 0 && <span class="alarm">; {frames > 1 ? overruns : "it"} ran out</span>}
         </span>
         {marked.value && (
-          <button type="button" class="debug-plain debug-link" onClick={() => choose(marked, null)}>
+          <button type="button" class="debug-plain debug-link" onClick={() => (marked.value = null)}>
             One frame
           </button>
         )}
@@ -77,12 +71,12 @@ function Costs() {
                 <span class="row">
                   {kind("routines", "Routines")}
                   {kind("lines", "Lines")}
-                  <Checkbox label="Library" value={withLibrary.value} onChange={(on) => choose(withLibrary, on)} />
+                  <Checkbox label="Library" value={withLibrary.value} onChange={setter(withLibrary)} />
                 </span>
               </th>
               {headings.map(([id, title, meaning]) => (
                 <th key={id} aria-sort={order.value === id ? "descending" : undefined}>
-                  <button type="button" class="debug-plain" title={meaning} onClick={() => choose(order, id)}>
+                  <button type="button" class="debug-plain" title={meaning} onClick={() => (order.value = id)}>
                     {title}
                   </button>
                 </th>
@@ -98,7 +92,7 @@ function Costs() {
                   <td>
                     <button type="button" class="debug-plain" title={name} onClick={() => place && showSource(place)}>
                       <code class="grow clip">{name}</code>
-                      <span class="faint">{place && `${baseName(place.path)}:${place.line}`}</span>
+                      <span class="faint">{place && lineName(place)}</span>
                     </button>
                   </td>
                   <td>{inAFrame(all)}</td>

@@ -1,6 +1,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import { status } from "../game/console";
-import { grouped } from "./numbers";
+import { clamp } from "../ui/numbers";
+import { grouped } from "../ui/wording";
 import { debug, type Frames, type Profile } from "./service";
 import { isOnShow, isStopped, session, sideTab } from "./state";
 
@@ -18,7 +19,7 @@ const isWanted = computed(() => isOnShow.value && sideTab.value === "profile" &&
 /** Without marked frames, it is the present one or, until that has been played to its end, the one before. */
 const from = computed(() => {
   const { frame, first, last } = status.value;
-  return marked.value?.from ?? Math.max(first, Math.min(frame, last - 1));
+  return marked.value?.from ?? clamp(frame, first, last - 1);
 });
 const to = computed(() => marked.value?.to ?? from.value + 1);
 

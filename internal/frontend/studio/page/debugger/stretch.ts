@@ -1,6 +1,8 @@
 // Which frames the timeline shows.
 
-export const FRAMES_A_SECOND = 60;
+import { FRAMES_A_SECOND } from "../project/machine";
+import { clamp } from "../ui/numbers";
+
 const LEAST_SPAN = 10;
 const FIRST_SPAN = 2 * FRAMES_A_SECOND;
 
@@ -27,8 +29,8 @@ export function whole({ first, last }: History): Stretch {
 /** Keeps a stretch within the whole one. */
 export function limited({ start, span }: Stretch, history: History): Stretch {
   const all = whole(history);
-  const fitting = Math.max(LEAST_SPAN, Math.min(span, all.span));
-  return { start: Math.max(all.start, Math.min(start, all.start + all.span - fitting)), span: fitting };
+  const fitting = clamp(span, LEAST_SPAN, all.span);
+  return { start: clamp(start, all.start, all.start + all.span - fitting), span: fitting };
 }
 
 /** Zooms in by a factor, and leaves one frame where it is. */

@@ -1,17 +1,19 @@
 import { computed, effect, signal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { progress, status } from "../game/console";
+import { FRAMES_A_SECOND } from "../project/machine";
 import { Gap, ToolButtons } from "../ui/buttons";
 import { type Command, useCommands } from "../ui/commands";
 import { icons } from "../ui/icons";
+import { clamp } from "../ui/numbers";
+import { useSize } from "../ui/size";
+import { grouped } from "../ui/wording";
 import { describeFrame, FILM_HEIGHT, fetchFilm, paintFilm } from "./film";
 import { debuggerIcons } from "./icons";
 import { goToFrame, wantedFrame } from "./moves";
-import { grouped } from "./numbers";
 import { marked } from "./profiling";
-import { useSize } from "./size";
 import { isRunning, moment, session, sideTab } from "./state";
-import { FRAMES_A_SECOND, limited, type Stretch, showing, timeOf, whole, zoomed } from "./stretch";
+import { limited, type Stretch, showing, timeOf, whole, zoomed } from "./stretch";
 
 /** How far a wheel turns to double the zoom. */
 const WHEEL_DOUBLING = 250;
@@ -48,7 +50,7 @@ effect(() => {
 
 function goBy(frames: number): void {
   const { first, last } = progress.peek();
-  goToFrame(Math.max(first, Math.min(present.peek() + frames, last + 1)));
+  goToFrame(clamp(present.peek() + frames, first, last + 1));
 }
 
 function timelineCommands(): { moves: Command[]; zooms: Command[]; others: Command[] } {
@@ -126,7 +128,7 @@ function Track() {
 
   const exactFrameAt = ({ clientX }: MouseEvent) => {
     const { left } = (track.current as HTMLElement).getBoundingClientRect();
-    return start.peek() + (span.peek() * Math.max(0, Math.min(clientX - left, width - 1))) / width;
+    return start.peek() + (span.peek() * clamp(clientX - left, 0, width - 1)) / width;
   };
   const frameAt = (event: MouseEvent) => Math.min(Math.floor(exactFrameAt(event)), progress.peek().last + 1);
   const drag = useRef<((frame: number) => void) | null>(null);
@@ -189,7 +191,7 @@ function marking(anchor: number): (frame: number) => void {
   sideTab.value = "profile";
   return (frame) => {
     const { first, last } = progress.peek();
-    const [from, to] = [Math.min(anchor, frame), Math.max(anchor, frame)].map((end) => Math.max(first, Math.min(end, last - 1)));
+    const [from, to] = [Math.min(anchor, frame), Math.max(anchor, frame)].map((end) => clamp(end, first, last - 1));
     marked.value = { from, to: to + 1 };
   };
 }

@@ -1,12 +1,12 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { baseName } from "../project/paths";
 import { ToolButtons } from "../ui/buttons";
 import type { Command } from "../ui/commands";
 import { Icon, icons } from "../ui/icons";
 import { showContextMenu } from "../ui/menu";
 import { notifyFailure } from "../ui/overlays";
 import { Section } from "../ui/panels";
+import { lineName, messageOf } from "../ui/wording";
 import { askWhoWrote, finding } from "./finding";
 import { debuggerIcons } from "./icons";
 import { debug, type Group, type Named, type Row } from "./service";
@@ -27,9 +27,7 @@ function setWatched(expression: string, watched: boolean): void {
 export function Variables() {
   const seen = inspection.value;
   const locals = isStopped.value ? (seen?.locals ?? []) : [];
-  const toggleLibrary = () => {
-    showsLibrary.value = !showsLibrary.value;
-  };
+  const toggleLibrary = () => (showsLibrary.value = !showsLibrary.value);
   return (
     <div class="debug-variables grow scroll">
       <Section title="Watches">
@@ -75,12 +73,7 @@ function Variable({ group, row, depth }: { group: Group; row: Row; depth: number
   const editing = useSignal(false);
   const key = keyOf(group, row);
   const shownParts = openRows.value[key] ?? 0;
-  const show = (parts: number) => {
-    openRows.value = { ...openRows.value, [key]: parts };
-  };
-  const edit = (on: boolean) => {
-    editing.value = on;
-  };
+  const show = (parts: number) => (openRows.value = { ...openRows.value, [key]: parts });
   const named = (): Named => ({ expression, level: level.peek(), global: group === "globals" || group === "library" });
   const stops = inspection.value?.watchpoints.includes(expression) ?? false;
   const isWatch = group === "watches" && depth === 0;
@@ -97,7 +90,7 @@ function Variable({ group, row, depth }: { group: Group; row: Row; depth: number
       ? { title: "Remove the watch", icon: icons.close, run: () => setWatched(expression, false) }
       : { title: "Watch it", icon: icons.eye, run: () => setWatched(expression, true) },
   ];
-  const change: Command = { title: "Change the value", disabled: !row.stored, run: () => edit(true) };
+  const change: Command = { title: "Change the value", disabled: !row.stored, run: () => (editing.value = true) };
   const toggle = () => show(shownParts > 0 ? 0 : PAGE);
   const indent = (depth: number) => ({ paddingLeft: `${6 + 12 * depth}px` });
   return (
@@ -122,14 +115,14 @@ function Variable({ group, row, depth }: { group: Group; row: Row; depth: number
           <span class="clip">{row.name}</span>
         </button>
         {editing.value ? (
-          <ValueField row={row} named={named()} close={() => edit(false)} />
+          <ValueField row={row} named={named()} close={() => (editing.value = false)} />
         ) : (
           <>
             <button
               type="button"
               class="debug-plain debug-shown grow"
               title={row.problem ?? (row.stored && row.size === 0 ? `${row.value}\nClick to change it` : row.value)}
-              onClick={row.size > 0 ? toggle : () => edit(row.stored)}
+              onClick={row.size > 0 ? toggle : () => (editing.value = row.stored)}
             >
               <span class={row.problem ? "clip debug-problem" : "clip"}>{row.problem ?? row.value}</span>
             </button>
@@ -169,7 +162,7 @@ function ValueField({ row, named, close }: { row: Row; named: Named; close(): vo
         finding.value = null; // its moments may have been dropped with the history ahead
         inspectAgain();
       } catch (error) {
-        input.setCustomValidity((error as Error).message);
+        input.setCustomValidity(messageOf(error));
         input.reportValidity();
       }
     }
@@ -202,7 +195,7 @@ export function Calls() {
               onClick={() => chooseCall(index)}
             >
               <code class="grow clip">{name || text}</code>
-              <span class="faint">{place && `${baseName(place.path)}:${place.line}`}</span>
+              <span class="faint">{place && lineName(place)}</span>
             </button>
           ))}
         </div>

@@ -1,11 +1,12 @@
 import { signal, useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { setter } from "../ui/commands";
 import { Select } from "../ui/fields";
 import { Empty, StatusLine } from "../ui/panels";
 import type { Point, Rect, Size } from "../ui/raster";
+import { useSize } from "../ui/size";
 import { askAboutPart } from "./finding";
 import { canvasOf, debug, type Item, oneAtATime, type ViewKind } from "./service";
-import { useSize } from "./size";
 import { moment } from "./state";
 
 const MOST_ZOOM = { tiles: 4, back: 3, front: 3, sprites: 4, palettes: 12 };
@@ -67,9 +68,6 @@ export function VideoView({ kind }: { kind: ViewKind }) {
     pointer.current = at;
     describe();
   };
-  const choosePalette = (number: number | null) => {
-    palette.value = number;
-  };
   const isEmpty = kind === "sprites" && picture && picture.width < 8;
   return (
     <>
@@ -108,7 +106,7 @@ export function VideoView({ kind }: { kind: ViewKind }) {
             `${legends[kind]} Point at one, or click it.`
           )}
         </span>
-        {kind === "tiles" && <Select label="Palette" value={palette.value} choices={palettes} onChange={choosePalette} />}
+        {kind === "tiles" && <Select label="Palette" value={palette.value} choices={palettes} onChange={setter(palette)} />}
       </StatusLine>
     </>
   );

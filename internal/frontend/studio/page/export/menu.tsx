@@ -4,6 +4,7 @@ import type { Place } from "../project/paths";
 import { type Bytes, project } from "../project/project";
 import { reveal } from "../shell/navigation";
 import { exportZip } from "../store/zip";
+import { toggle } from "../ui/commands";
 import { download } from "../ui/download";
 import { Icon, icons } from "../ui/icons";
 import { Menu, type MenuItem } from "../ui/menu";
@@ -57,13 +58,10 @@ async function exportAs(extension: "html" | "k16"): Promise<void> {
 }
 
 export function ExportMenu() {
-  const toggleSource = () => {
-    withSource.value = !withSource.value;
-  };
   const items: MenuItem[] = [
     { title: "Web page (.html)", icon: pageIcon, disabled: busy.value, run: () => exportAs("html") },
     { title: "Cartridge (.k16)", icon: cartridgeIcon, disabled: busy.value, run: () => exportAs("k16") },
-    { title: "Include the source in these", pressed: withSource.value, run: toggleSource },
+    toggle(withSource, { title: "Include the source in these" }),
     "-",
     { title: "Project files (.zip)", icon: icons.download, run: exportZip },
   ];

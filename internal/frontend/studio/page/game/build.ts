@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import { Engine, type None } from "../engine/engine";
 import { MAIN_FILE, type Place } from "../project/paths";
 import { type Bytes, project, sameBytes } from "../project/project";
+import { messageOf } from "../ui/wording";
 import type { Cartridge } from "./protocol";
 
 export interface Diagnostic {
@@ -97,7 +98,7 @@ async function buildOnce(taker: Taker): Promise<void> {
       twinLoaded = taker.loadTwin({ build: timings.build, bytes: twin.bytes });
     }
   } catch (error) {
-    const message = `the assembler has stopped, and starts again at the next edit: ${(error as Error).message}`;
+    const message = `the assembler has stopped, and starts again at the next edit: ${messageOf(error)}`;
     build.value = { ...build.peek(), failed: true, diagnostics: [{ place: { path: MAIN_FILE, line: 0 }, severity: "error", message }] };
   }
 }

@@ -24,7 +24,15 @@ export const gameEngine = new Engine<ConsoleMethods, ConsoleEvents>("console");
 
 export const status = signal<Status>({ ...noGame, session: 0, serial: 0, pointer: false, buttons: [] });
 /** It changes with each picture. */
-export const progress = signal<Omit<Frame, "bytes" | "same">>({ frame: 0, first: 0, last: 0, cycles: 0, budget: 1, stuck: false, build: 0 });
+export const progress = signal<Omit<Frame, "bytes" | "same">>({
+  frame: 0,
+  first: 0,
+  last: 0,
+  cycles: 0,
+  budget: 1,
+  stuck: false,
+  build: 0,
+});
 export const placedBreakpoints = signal<readonly PlacedBreakpoint[]>([]);
 /** What the user should know of the last reload, or of a crash. */
 export const news = signal("");

@@ -1,21 +1,18 @@
 import { signal, useComputed } from "@preact/signals";
 import { Gap, ToolButton, ToolButtons, Toolbar } from "../ui/buttons";
 import { type Command, useCommands } from "../ui/commands";
-import { Icon, icons } from "../ui/icons";
-import { showContextMenu } from "../ui/menu";
+import { icons } from "../ui/icons";
+import { IconMenu } from "../ui/menu";
 import { confirm, notify, showDialog } from "../ui/overlays";
+import { grouped } from "../ui/wording";
 import { crashed, pause, pickingOnce, pixelHandler, progress, restart, run, status, stepFrame } from "./console";
 import { focusGame, hasKeys, leaveGame } from "./focus";
 import { KeyList } from "./keys";
 import { muted, speaker } from "./speaker";
 
-const SPEAKER = "M2 6h2.5L8 3v10l-3.5-3H2z";
 const drawn = {
   frame: "M3 3.2v9.6L10 8zM13 3v10",
   restart: "M2.8 6.2A5.5 5.5 0 1 1 2.6 9.2M2.5 2.5v4h4",
-  sound: `${SPEAKER}M10.5 6a2.8 2.8 0 0 1 0 4M12.3 4a5.6 5.6 0 0 1 0 8`,
-  muted: `${SPEAKER}M10.7 6.2l3.6 3.6M14.3 6.2l-3.6 3.6`,
-  enlarge: "M9.5 2.5h4v4M13.5 2.5l-4 4M6.5 13.5h-4v-4M2.5 13.5l4-4",
   shrink: "M13.5 6.5h-4v-4M9.5 6.5l4-4M2.5 9.5h4v4M6.5 9.5l-4 4",
   pick: "M12.5 8a4.5 4.5 0 1 1-9 0 4.5 4.5 0 0 1 9 0M8 1v4.5M8 10.5V15M1 8h4.5M10.5 8H15",
 };
@@ -59,10 +56,10 @@ export function Transport() {
     disabled: empty,
   };
   const view: Command[] = [
-    { title: "Mute", icon: muted.value ? drawn.muted : drawn.sound, run: () => speaker.toggleMute(), pressed: muted.value },
+    { title: "Mute", icon: muted.value ? icons.muted : icons.sound, run: () => speaker.toggleMute(), pressed: muted.value },
     {
       title: fullScreen.value ? "Leave full screen" : "Full screen",
-      icon: fullScreen.value ? drawn.shrink : drawn.enlarge,
+      icon: fullScreen.value ? drawn.shrink : icons.enlarge,
       run: toggleFullScreen,
     },
   ];
@@ -82,20 +79,8 @@ export function Transport() {
       <Gap />
       <Readout />
       <ToolButtons commands={view} />
-      <MoreButton items={more} />
+      <IconMenu label="More for the game" items={more} />
     </Toolbar>
-  );
-}
-
-function MoreButton({ items }: { items: Command[] }) {
-  const open = (event: MouseEvent) => {
-    const { left, bottom } = (event.currentTarget as HTMLElement).getBoundingClientRect();
-    showContextMenu(new MouseEvent("click", { clientX: left, clientY: bottom + 2 }), items);
-  };
-  return (
-    <button type="button" class="tool" title="More" aria-label="More for the game" aria-haspopup="menu" onClick={open}>
-      <Icon path={icons.more} />
-    </button>
   );
 }
 
@@ -114,7 +99,7 @@ function Readout() {
   const frame = useComputed(() => (status.value.state === "running" ? metered : progress).value.frame);
   const { cycles, budget } = metered.value;
   const share = Math.min(1, cycles / budget);
-  const title = `A frame has ${budget.toLocaleString("en")} cycles, and this one used ${cycles.toLocaleString("en")}.`;
+  const title = `A frame has ${grouped(budget)} cycles, and this one used ${grouped(cycles)}.`;
   return (
     <div class="game-readout">
       <span>

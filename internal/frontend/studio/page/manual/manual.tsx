@@ -3,8 +3,8 @@ import { batch, signal, useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { sideTab } from "../code/side";
 import { ToolButton } from "../ui/buttons";
-import { Icon, icons } from "../ui/icons";
-import { showContextMenu } from "../ui/menu";
+import { icons } from "../ui/icons";
+import { IconMenu } from "../ui/menu";
 import { Empty } from "../ui/panels";
 import { remembered } from "../ui/remembered";
 import { draw } from "./markdown";
@@ -12,7 +12,6 @@ import { contents, load, type Part, search } from "./pages";
 
 export const bookIcon = "M8 4.5C6.5 3 4 2.8 1.8 3.2v9.3C4 12 6.5 12.3 8 13.5c1.5-1.2 4-1.5 6.2-1V3.2C12 2.8 9.5 3 8 4.5v9";
 const listIcon = "M2.5 4h.01M2.5 8h.01M2.5 12h.01M5.5 4h8M5.5 8h8M5.5 12h8";
-const enlargeIcon = "M9.5 2.5h4v4M13.5 2.5 9 7M6.5 13.5h-4v-4M2.5 13.5 7 9";
 
 /** A place in the manual. It is counted within a part, so that it holds at any width. */
 interface Spot {
@@ -84,9 +83,6 @@ export function Manual() {
   const ready = Array.isArray(parts) ? parts : [];
   const back = () => visit(earlier.value.at(-1) as Spot, earlier.value.slice(0, -1));
   const sections = ready.filter(({ depth }) => depth === 2).map(({ title, anchor }) => ({ title, run: () => visit({ page, anchor }) }));
-  const type = (text: string) => {
-    query.value = text;
-  };
   return (
     <section class="manual column grow" aria-label="Manual">
       <div class="side-bar">
@@ -98,16 +94,7 @@ export function Manual() {
             </option>
           ))}
         </select>
-        <button
-          type="button"
-          class="tool"
-          title="Sections"
-          aria-label="Sections"
-          disabled={searching || sections.length === 0}
-          onClick={(event) => showContextMenu(event, sections)}
-        >
-          <Icon path={listIcon} />
-        </button>
+        <IconMenu label="Sections" icon={listIcon} items={searching ? [] : sections} />
         <input
           class="grow"
           type="search"
@@ -115,13 +102,13 @@ export function Manual() {
           placeholder="Search the manual"
           spellcheck={false}
           value={query.value}
-          onInput={(event) => type(event.currentTarget.value)}
+          onInput={(event) => (query.value = event.currentTarget.value)}
         />
         <ToolButton
           command={
             isBeside.value
               ? { title: "Put the manual under the game", icon: icons.close, run: togglePlace }
-              : { title: "Read beside the code", icon: enlargeIcon, run: togglePlace }
+              : { title: "Read beside the code", icon: icons.enlarge, run: togglePlace }
           }
         />
       </div>

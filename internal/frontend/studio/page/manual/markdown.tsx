@@ -4,9 +4,7 @@ import { highlightCode } from "@lezer/highlight";
 import type { MarkedToken, Token, Tokens } from "marked";
 import { type ComponentChild, h } from "preact";
 import { highlighter, kasm } from "../code/language";
-import { ToolButton } from "../ui/buttons";
-import { icons } from "../ui/icons";
-import { notify, notifyFailure } from "../ui/overlays";
+import { CopyButton } from "../ui/panels";
 
 /** Follows a link. The page is "" for the one on show. */
 type Follow = (page: string, anchor: string) => void;
@@ -86,11 +84,10 @@ function Code({ text, isKasm }: { text: string; isKasm: boolean }) {
     const add = (piece: string, kind = "") => pieces.push(kind ? <span class={kind}>{piece}</span> : piece);
     highlightCode(text, kasm.parser.parse(text), highlighter, add, () => add("\n"));
   }
-  const copy = () => navigator.clipboard.writeText(`${text}\n`).then(() => notify("Copied."), notifyFailure);
   return (
     <div class="manual-code">
       <pre>{pieces}</pre>
-      <ToolButton command={{ title: "Copy the code", icon: icons.copy, run: copy }} />
+      <CopyButton text={`${text}\n`} />
     </div>
   );
 }

@@ -3,6 +3,7 @@
 import { computed } from "@preact/signals";
 import { applyEdits, type FileEdit } from "../project/edits";
 import { addLoadingLines, freeName, type LoadingLines, surveySource } from "../project/loading";
+import { CONSOLE_TILES } from "../project/machine";
 import { MAIN_FILE, relativePath, samePath, stemOf } from "../project/paths";
 import { project } from "../project/project";
 import { quoted, sources } from "../project/source";
@@ -12,7 +13,6 @@ import { type Layer, pixelSize, type TileMap } from "./model/map";
 import { addToEnum, enumForClass, type Use, usesIn, usesOfLayer } from "./model/source";
 import { consoleNumber, consoleTilesEach, endOf, type Tile, type Tileset } from "./model/tilesets";
 
-const CONSOLE_TILES = 512;
 /** The size of MAP_BACK and MAP_FRONT, in pixels. */
 const CONSOLE_MAP = { width: 512, height: 256 };
 /** A new enum of classes starts here, apart from the small numbers of other enums, which may be classes too. */

@@ -1,43 +1,31 @@
-import type { Signal } from "@preact/signals";
-import { type Command, historyCommands } from "../ui/commands";
+import { type Command, choice, historyCommands, toggle } from "../ui/commands";
 import { icons } from "../ui/icons";
 import { notify } from "../ui/overlays";
-import type { Point } from "../ui/raster";
+import { ARROWS, boundsOf, type Point } from "../ui/raster";
 import { mapIcons } from "./icons";
-import { boundsOf, FLIP_X, FLIP_Y, flipped } from "./model/grid";
+import { FLIP_X, FLIP_Y, flipped } from "./model/grid";
 import { shifted } from "./model/layers";
 import { addCopies, changeSelected, deleteObjects, objectClipboard, pasteObjects } from "./object-tools";
 import { dimsOthers, objectTool, type Session, showsGrid, showsScreen, snaps, tileTool } from "./session";
 import { copyTiles, deleteTiles, pasteTiles, tileClipboard } from "./tile-tools";
 
-function choice<T>(chosen: Signal<T>, value: T, title: string, icon: string, keys: string): Command {
-  const run = () => {
-    chosen.value = value;
-  };
-  return { title, icon, keys, pressed: chosen.value === value, run };
-}
-
-function toggle(flag: Signal<boolean>, title: string, icon: string, keys: string): Command {
-  return { ...choice(flag, !flag.value, title, icon, keys), pressed: flag.value };
-}
-
 /** The tools, with Tiled's keys. */
 export function toolCommands({ layer }: Session): Command[] {
   if (layer?.kind === "objects") {
     return [
-      choice(objectTool, "select", "Select objects", mapIcons.pointer, "S"),
-      choice(objectTool, "rectangle", "Place a rectangle", icons.rectangle, "R"),
-      choice(objectTool, "point", "Place a point", mapIcons.point, "I"),
-      choice(objectTool, "tile", "Place a tile", icons.picture, "T"),
-      toggle(snaps, "Snap to the grid", mapIcons.magnet, "N"),
+      choice(objectTool, "select", { title: "Select objects", icon: mapIcons.pointer, keys: "S" }),
+      choice(objectTool, "rectangle", { title: "Place a rectangle", icon: icons.rectangle, keys: "R" }),
+      choice(objectTool, "point", { title: "Place a point", icon: mapIcons.point, keys: "I" }),
+      choice(objectTool, "tile", { title: "Place a tile", icon: icons.picture, keys: "T" }),
+      toggle(snaps, { title: "Snap to the grid", icon: mapIcons.magnet, keys: "N" }),
     ];
   }
   const tools = [
-    choice(tileTool, "stamp", "Stamp", mapIcons.stamp, "B"),
-    choice(tileTool, "eraser", "Eraser", icons.eraser, "E"),
-    choice(tileTool, "fill", "Fill", icons.fill, "F"),
-    choice(tileTool, "rectangle", "Rectangle", icons.rectangle, "P"),
-    choice(tileTool, "select", "Select cells", icons.select, "R"),
+    choice(tileTool, "stamp", { title: "Stamp", icon: mapIcons.stamp, keys: "B" }),
+    choice(tileTool, "eraser", { title: "Eraser", icon: icons.eraser, keys: "E" }),
+    choice(tileTool, "fill", { title: "Fill", icon: icons.fill, keys: "F" }),
+    choice(tileTool, "rectangle", { title: "Rectangle", icon: icons.rectangle, keys: "P" }),
+    choice(tileTool, "select", { title: "Select cells", icon: icons.select, keys: "R" }),
   ];
   return tools.map((tool) => ({ ...tool, disabled: layer?.kind !== "tiles" }));
 }
@@ -71,9 +59,9 @@ export function undoCommands(session: Session): Command[] {
 
 export function viewCommands(): Command[] {
   return [
-    toggle(showsGrid, "Grid", icons.grid, "Mod+G"),
-    toggle(showsScreen, "Outline of the screen", mapIcons.screen, "O"),
-    toggle(dimsOthers, "Dim the other layers", mapIcons.layers, "H"),
+    toggle(showsGrid, { title: "Grid", icon: icons.grid, keys: "Mod+G" }),
+    toggle(showsScreen, { title: "Outline of the screen", icon: mapIcons.screen, keys: "O" }),
+    toggle(dimsOthers, { title: "Dim the other layers", icon: mapIcons.layers, keys: "H" }),
   ];
 }
 
@@ -139,14 +127,13 @@ export function editCommands(session: Session): Command[] {
 
 /** The arrows move the selected objects by a pixel, or with Shift by a cell. */
 export function nudgeCommands(session: Session): Command[] {
-  const directions: Record<string, Point> = { Left: { x: -1, y: 0 }, Right: { x: 1, y: 0 }, Up: { x: 0, y: -1 }, Down: { x: 0, y: 1 } };
   const { width, height } = session.map.cell;
   const nudge = (title: string, keys: string, by: Point) => ({
     title,
     keys,
     run: () => changeSelected(session, ({ part }) => shifted(part, by)),
   });
-  return Object.entries(session.selectedObjects.length > 0 ? directions : {}).flatMap(([name, { x, y }]) => [
+  return Object.entries(session.selectedObjects.length > 0 ? ARROWS : {}).flatMap(([name, { x, y }]) => [
     nudge(`Move a pixel ${name.toLowerCase()}`, `Arrow${name}`, { x, y }),
     nudge(`Move a cell ${name.toLowerCase()}`, `Shift+Arrow${name}`, { x: x * width, y: y * height }),
   ]);

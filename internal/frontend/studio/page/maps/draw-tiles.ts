@@ -1,7 +1,7 @@
 import { memoized } from "../project/memoized";
-import { intersect, type Point, type Rect, rectBetween, type Size } from "../ui/raster";
+import { boundsOf, intersect, type Point, type Rect, rectBetween, type Size } from "../ui/raster";
 import type { Grid } from "./format/cells";
-import { boundsOf, TURNED } from "./model/grid";
+import { TURNED } from "./model/grid";
 import { type Tileset, tileOf } from "./model/tilesets";
 import { drawTile, type Pen, pictureOf, picturesVersion } from "./pictures";
 

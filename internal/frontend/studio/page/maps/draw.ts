@@ -1,14 +1,14 @@
+import { SCREEN } from "../project/machine";
 import { drawGrid, drawOutline, type View } from "../ui/board";
-import type { Rect } from "../ui/raster";
+import { boundsOf, type Rect } from "../ui/raster";
 import { aroundObject, drawLabel, drawLabels, drawObject, drawSelected } from "./draw-objects";
 import { drawCells, LayerDrawing } from "./draw-tiles";
-import { boundsOf } from "./model/grid";
 import { type Layer, pixelSize } from "./model/map";
 import { canResize } from "./model/objects";
 import { imageOf } from "./model/tilesets";
 import { newObjectAt } from "./object-tools";
 import { drawTile, pictureOf } from "./pictures";
-import { dimsOthers, objectTool, SCREEN, type Session, showsGrid, showsScreen } from "./session";
+import { dimsOthers, objectTool, type Session, showsGrid, showsScreen } from "./session";
 import { ghostOf, pixelsOf } from "./tile-tools";
 
 const ACCENT = "#42c6ef";

@@ -2,7 +2,7 @@ import { useComputed } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { Board } from "../ui/board";
 import { Gap, ToolButton, ToolButtons, Toolbar } from "../ui/buttons";
-import { type Command, useCommands } from "../ui/commands";
+import { type Command, setter, useCommands } from "../ui/commands";
 import { Icon, icons } from "../ui/icons";
 import { Menu, showContextMenu } from "../ui/menu";
 import { StatusLine } from "../ui/panels";
@@ -19,7 +19,6 @@ import {
   viewCommands,
 } from "./commands";
 import { drawMap } from "./draw";
-import { mapIcons } from "./icons";
 import { cellAt, FLIP_X, FLIP_Y, GID_MASK, TURNED } from "./model/grid";
 import { pixelSize, refuseSize } from "./model/map";
 import { consoleNumber, tileOf } from "./model/tilesets";
@@ -37,7 +36,7 @@ export function Editor({ session }: { session: Session }) {
   const edits = editCommands(session);
   const views = viewCommands();
   const zooms = session.camera.commands(pixelSize(map));
-  const resize: Command = { title: "Resize the map…", icon: mapIcons.resize, run: () => askToResize(session) };
+  const resize: Command = { title: "Resize the map…", icon: icons.resize, run: () => askToResize(session) };
   useCommands("Map tools", [...tools, ...flips, refuseRotation, ...mouseCommands(session)]);
   useCommands("Edit the map", [...undo, ...edits, ...nudgeCommands(session)]);
   useCommands("Map view", [...views, ...zooms]);
@@ -129,9 +128,6 @@ function MapBoard({ session }: { session: Session }) {
         return undefined;
     }
   };
-  const hover = (at: Point | null) => {
-    session.pointer.value = at;
-  };
   return (
     <Board
       label="Map"
@@ -140,7 +136,7 @@ function MapBoard({ session }: { session: Session }) {
       cursor={cursor.value}
       paint={(context, view) => drawMap(context, view, session)}
       press={press}
-      hover={hover}
+      hover={setter(session.pointer)}
     />
   );
 }

@@ -8,5 +8,4 @@ export const mapIcons = {
   objects: "M2.5 2.5h6v6h-6zM14 10.8a3.2 3.2 0 1 1-6.4 0 3.2 3.2 0 0 1 6.4 0",
   group: "M2 3.5h4l1.5 2H14v7H2z",
   lock: "M3.5 7.5h9v6h-9zM5.5 7.5V5a2.5 2.5 0 0 1 5 0v2.5",
-  resize: "M2.5 8.5h5v5h-5zM2.5 6V2.5H6M10 13.5h3.5V10M9.5 2.5h4v4M13.5 2.5l-4 4",
 };

@@ -1,4 +1,5 @@
 import { batch, useSignal } from "@preact/signals";
+import { SCREEN } from "../project/machine";
 import { extensionOf } from "../project/paths";
 import { project } from "../project/project";
 import { reveal } from "../shell/navigation";
@@ -10,13 +11,14 @@ import { Checkbox, Select, TextField } from "../ui/fields";
 import { icons } from "../ui/icons";
 import { DialogForm, notifyFailure, showDialog } from "../ui/overlays";
 import type { Size } from "../ui/raster";
+import { messageOf } from "../ui/wording";
 import { loadMap } from "./code";
 import { read } from "./files";
 import { blankMap } from "./model/blank";
 import { mapCodec, refuseSize } from "./model/map";
 import { addTileset, tilesetFiles } from "./model/tilesets";
 import { SizeFields } from "./resize";
-import { SCREEN, sessionOf } from "./session";
+import { sessionOf } from "./session";
 
 interface Wish {
   name: string;
@@ -72,7 +74,7 @@ function refuse(wish: Wish): string {
     addTileset(blankMap(path, { width: 1, height: 1 }, cell), path, tileset, read);
     return "";
   } catch (error) {
-    return (error as Error).message;
+    return messageOf(error);
   }
 }
 
@@ -81,9 +83,7 @@ function NewMapForm({ close }: { close(wish?: Wish): void }) {
   const name = names.find((name) => !project.refusePath(name)) ?? "";
   const wish = useSignal<Wish>({ name, side: 16, size: screenful(16), tileset: "", loads: true });
   const { side, size, tileset, loads } = wish.value;
-  const change = (values: Partial<Wish>) => {
-    wish.value = { ...wish.value, ...values };
-  };
+  const change = (values: Partial<Wish>) => (wish.value = { ...wish.value, ...values });
   const changeSide = (next: number) => {
     const isUsual = size.width === screenful(side).width && size.height === screenful(side).height;
     change({ side: next, size: isUsual ? screenful(next) : size });

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { isName } from "../project/source";
 import { Field } from "../ui/fields";
+import { clamp } from "../ui/numbers";
 import { Section } from "../ui/panels";
 import type { Rect } from "../ui/raster";
 import { addClass, classChoices, constantNames } from "./code";
@@ -141,7 +142,7 @@ function BoxFields({ session, object }: { session: Session; object: MapObject })
   const field = (label: string, key: keyof Rect) => {
     const isSize = key === "width" || key === "height";
     const commit = (text: string) => {
-      const number = Math.max(isSize ? 0 : -FARTHEST, Math.min(FARTHEST, Number.parseFloat(text)));
+      const number = clamp(Number.parseFloat(text), isSize ? 0 : -FARTHEST, FARTHEST);
       if (!Number.isNaN(number)) {
         changeSelected(session, (object) => inBox(object, { ...object.box, [key]: number }));
       }

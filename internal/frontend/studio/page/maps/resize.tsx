@@ -1,10 +1,12 @@
 import { useSignal } from "@preact/signals";
+import { SCREEN } from "../project/machine";
+import { setter } from "../ui/commands";
 import { NumberField } from "../ui/fields";
 import { DialogForm, notify, showDialog } from "../ui/overlays";
 import type { Point, Size } from "../ui/raster";
 import { resized } from "./model/layers";
 import { MOST_CONSOLE_SIDE, pixelSize, refuseSize, type TileMap } from "./model/map";
-import { SCREEN, type Session } from "./session";
+import type { Session } from "./session";
 
 const anchors = ["Top", "Middle", "Bottom"].flatMap((row, y) =>
   ["left", "centre", "right"].map((column, x) => ({ title: `${row} ${column}`, x: x / 2, y: y / 2 })),
@@ -60,7 +62,7 @@ export async function askToResize(session: Session): Promise<void> {
     const submit = () => close({ size: size.value, anchor: anchor.value });
     return (
       <DialogForm action="Resize" problem={refuseSize(size.value, map.cell)} submit={submit} cancel={close}>
-        <SizeFields size={size.value} cell={map.cell} onChange={(value) => Object.assign(size, { value })} />
+        <SizeFields size={size.value} cell={map.cell} onChange={setter(size)} />
         <div class="field">
           <span>Keep the</span>
           <div class="map-anchors">
@@ -70,7 +72,7 @@ export async function askToResize(session: Session): Promise<void> {
                 type="button"
                 aria-label={value.title}
                 aria-pressed={value === anchor.value}
-                onClick={() => Object.assign(anchor, { value })}
+                onClick={() => (anchor.value = value)}
               />
             ))}
           </div>

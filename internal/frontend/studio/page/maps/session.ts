@@ -1,18 +1,19 @@
 import { batch, computed, signal, untracked } from "@preact/signals";
 import { type Document, openDocument } from "../project/document";
+import { SCREEN } from "../project/machine";
 import { memoized } from "../project/memoized";
 import { project } from "../project/project";
 import { fileOnShow } from "../shell/navigation";
 import { Camera } from "../ui/camera";
 import { notify } from "../ui/overlays";
-import { intersect, type Point, type Rect } from "../ui/raster";
+import { boundsOf, intersect, type Point, type Rect } from "../ui/raster";
 import { remembered } from "../ui/remembered";
 import { editSource, type Loadable, uses, usesOf } from "./code";
 import { read } from "./files";
 import type { Grid } from "./format/cells";
 import { encodeFile } from "./format/file";
 import { numberOf } from "./format/part";
-import { boundsOf, gridOf } from "./model/grid";
+import { gridOf } from "./model/grid";
 import { withRoot } from "./model/layers";
 import { type Layer, mapCodec, pixelSize, type TileMap } from "./model/map";
 import { type MapObject, objectsOf } from "./model/objects";
@@ -21,8 +22,6 @@ import { readLinked, recounted, type Tileset, tilesetsOf } from "./model/tileset
 
 export type TileTool = "stamp" | "eraser" | "fill" | "rectangle" | "select";
 export type ObjectTool = "select" | "rectangle" | "point" | "tile";
-
-export const SCREEN = { width: 320, height: 180 };
 
 export const tileTool = signal<TileTool>("stamp");
 export const objectTool = signal<ObjectTool>("select");

@@ -3,9 +3,9 @@
 import { batch, signal } from "@preact/signals";
 import type { Stroke } from "../ui/board";
 import { notify } from "../ui/overlays";
-import { contains, floodPoints, intersect, linePoints, type Point, type Rect, rectanglePoints, rectBetween } from "../ui/raster";
+import { boundsOf, contains, floodPoints, intersect, linePoints, type Point, type Rect, rectanglePoints, rectBetween } from "../ui/raster";
 import type { Grid } from "./format/cells";
-import { blankGrid, boundsOf, cellAt, cleared, copyInto, copyOf, cropped, patterned } from "./model/grid";
+import { blankGrid, cellAt, cleared, copyInto, copyOf, cropped, patterned } from "./model/grid";
 import { withGrid } from "./model/layers";
 import type { Layer } from "./model/map";
 import { tileOf } from "./model/tilesets";

@@ -4,15 +4,16 @@ import { memoized } from "../project/memoized";
 import { project } from "../project/project";
 import { reveal } from "../shell/navigation";
 import { ToolButton } from "../ui/buttons";
-import type { Command } from "../ui/commands";
+import { type Command, setter } from "../ui/commands";
 import { Icon, icons } from "../ui/icons";
 import { Menu } from "../ui/menu";
 import { notifyFailure } from "../ui/overlays";
 import { Empty } from "../ui/panels";
-import { contains, intersect, type Point, type Rect, rectBetween } from "../ui/raster";
+import { boundsOf, contains, intersect, type Point, type Rect, rectBetween } from "../ui/raster";
+import { useSize } from "../ui/size";
 import { firstTileOf, setWalls, type WallKind, wallsOf } from "./code";
 import { read } from "./files";
-import { boundsOf, GID_MASK, gridOf } from "./model/grid";
+import { GID_MASK, gridOf } from "./model/grid";
 import { addTileset, consoleNumber, type Tile, type Tileset, tileOf, tilesetFiles } from "./model/tilesets";
 import { drawTile } from "./pictures";
 import type { Session } from "./session";
@@ -40,12 +41,13 @@ export function TilesetPanel({ session }: { session: Session }) {
       notifyFailure(error);
     }
   };
-  const show = (index: number) => {
-    session.tilesetIndex.value = index;
-  };
   const unused = tilesetFiles(project.paths.value).filter((path) => !tilesets.some((set) => set.path === path || set.image?.path === path));
   const choices = tilesets.map(
-    (other, index): Command => ({ title: `${index + 1}. ${other.name}`, pressed: other === set, run: () => show(index) }),
+    (other, index): Command => ({
+      title: `${index + 1}. ${other.name}`,
+      pressed: other === set,
+      run: () => (session.tilesetIndex.value = index),
+    }),
   );
   const additions = unused.map((path): Command => ({ title: `Add ${path}`, icon: icons.plus, run: () => add(path) }));
   const told = hovered.value ?? chosen[0];
@@ -67,7 +69,7 @@ export function TilesetPanel({ session }: { session: Session }) {
         />
       </header>
       {set && set.tiles.size > 0 ? (
-        <Tiles session={session} set={set} hover={(tile) => Object.assign(hovered, { value: tile })} />
+        <Tiles session={session} set={set} hover={setter(hovered)} />
       ) : (
         <Empty>{set?.problem ?? "This map has no tileset."}</Empty>
       )}
@@ -147,13 +149,7 @@ function Tiles({ session, set, hover }: { session: Session; set: Tileset; hover(
   const holder = useRef<HTMLDivElement>(null);
   const element = useRef<HTMLCanvasElement>(null);
   const start = useRef<Point | null>(null);
-  const room = useSignal(0);
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(([{ contentRect }]) => Object.assign(room, { value: contentRect.width }));
-    observer.observe(holder.current as HTMLDivElement);
-    return () => observer.disconnect();
-  }, []);
-  const place = placeFor(set, room.value);
+  const place = placeFor(set, useSize(holder).width);
   const sheet = boundsOf({ width: set.columns, height: Math.ceil(set.tiles.size / set.columns) });
   useLayoutEffect(
     () => effect(() => drawTiles(element.current as HTMLCanvasElement, session, set, place)),

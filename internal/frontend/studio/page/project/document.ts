@@ -1,4 +1,5 @@
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
+import { messageOf } from "../ui/wording";
 import { type Bytes, project } from "./project";
 
 /** Codec turns a file into an immutable value and back. Decode throws an Error that tells the user what is wrong. */
@@ -141,7 +142,7 @@ export class Document<T> {
     try {
       return { value: bytes === this.#written?.bytes ? this.#written.value : this.#codec.decode(bytes, this.path) };
     } catch (error) {
-      return { error: (error as Error).message };
+      return { error: messageOf(error) };
     }
   }
 }

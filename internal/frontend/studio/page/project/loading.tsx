@@ -2,6 +2,7 @@ import { type None, tools } from "../engine/engine";
 import { reveal } from "../shell/navigation";
 import { notify, showDialog } from "../ui/overlays";
 import { CodeSample } from "../ui/panels";
+import { counted, listOf, messageOf } from "../ui/wording";
 import { applyEdits, linesAfter } from "./edits";
 import { isSource } from "./paths";
 import { project } from "./project";
@@ -75,7 +76,7 @@ export async function addLoadingLines(lines: LoadingLines): Promise<void> {
     const all = [...(lines.includes ?? []).map((name) => `include ${quoted(name)}`), ...(lines.declarations ?? []), ...(lines.setup ?? [])];
     void showDialog("Add these lines to your code", () => (
       <>
-        <p>The studio could not add them, because {(error as Error).message}.</p>
+        <p>The studio could not add them, because {messageOf(error)}.</p>
         <CodeSample text={all.join("\n")} />
       </>
     ));
@@ -91,6 +92,6 @@ function insert(insertions: Insertion[]): void {
   if (first) {
     const count = insertions.flatMap(({ lines }) => lines).filter(Boolean).length;
     const run = () => reveal({ path: first.path, line: first.after + 1 });
-    notify(`Added ${count} ${count === 1 ? "line" : "lines"} to ${paths.join(" and ")}.`, { action: { title: "Show", run } });
+    notify(`Added ${counted(count, "line")} to ${listOf(paths)}.`, { action: { title: "Show", run } });
   }
 }

@@ -7,6 +7,7 @@ import { debuggerPane } from "../debugger/pane";
 import { ExportMenu } from "../export/menu";
 import { GameView } from "../game/view";
 import { mapsPane } from "../maps/pane";
+import { SCREEN } from "../project/machine";
 import { project } from "../project/project";
 import { soundPane } from "../sound/pane";
 import { spritesPane } from "../sprites/pane";
@@ -33,15 +34,12 @@ const paneCommands = (Object.keys(panes) as PaneID[]).map((id, index) => ({
   id,
   title: panes[id].title,
   keys: `Alt+${index + 1}`,
-  run: () => {
-    activePane.value = id;
-  },
+  run: () => (activePane.value = id),
 }));
 
 const help: Command = { title: "Keyboard shortcuts", icon: icons.keyboard, keys: "F1", run: showShortcuts };
 
-const SCREEN_WIDTH = 320;
-const gameWidth = remembered("gameWidth", innerWidth < 1700 ? 1.5 * SCREEN_WIDTH : 2 * SCREEN_WIDTH);
+const gameWidth = remembered("gameWidth", innerWidth < 1700 ? 1.5 * SCREEN.width : 2 * SCREEN.width);
 
 export function Shell() {
   useCommands("Studio", [...paneCommands, help]);
@@ -69,7 +67,7 @@ export function Shell() {
           <Main />
         </Guarded>
       </main>
-      <Splitter label="Width of the game" size={gameWidth} grows="left" least={SCREEN_WIDTH} snap={SCREEN_WIDTH / 2} />
+      <Splitter label="Width of the game" size={gameWidth} grows="left" least={SCREEN.width} snap={SCREEN.width / 2} />
       <aside class="game-column">
         <GameView />
         <div class="pane-side" data-pane={id}>

@@ -8,6 +8,7 @@ import { MAIN_FILE, relativePath, stemOf } from "../project/paths";
 import { project } from "../project/project";
 import { quoted } from "../project/source";
 import { reveal } from "../shell/navigation";
+import { setter } from "../ui/commands";
 import { Checkbox, Select, TextField } from "../ui/fields";
 import { ask, confirm, DialogForm, notify, showDialog } from "../ui/overlays";
 import { addBlock, countNotes, freeBlockName, refuseName, removeBlock, renameBlock, singular } from "./blocks";
@@ -97,9 +98,7 @@ export async function newSong(sounds: SoundFile): Promise<void> {
   const hasDrums = DRUMS.every((drum) => sounds.instruments.some(({ name }) => name === drum));
   const answer = await showDialog<{ name: string; drums: boolean }>("New song", ({ close }) => {
     const form = useSignal({ name: freeBlockName(sounds, "songs", "tune"), drums: hasDrums });
-    const set = (fields: Partial<typeof form.value>) => {
-      form.value = { ...form.value, ...fields };
-    };
+    const set = (fields: Partial<typeof form.value>) => (form.value = { ...form.value, ...fields });
     return (
       <DialogForm action="Create" problem={refuseName(sounds, "songs", form.value.name)} submit={() => close(form.value)} cancel={close}>
         <TextField label="Name" value={form.value.name} onChange={(name) => set({ name })} />
@@ -119,16 +118,10 @@ async function newFromModel<K extends Listed>(sounds: SoundFile, kind: K, models
     const model = useSignal(models[0]);
     const typed = useSignal<string | undefined>(undefined);
     const name = typed.value ?? freeBlockName(sounds, kind, model.value.name);
-    const type = (text: string) => {
-      typed.value = text;
-    };
-    const pick = (chosen: BlockOf<K>) => {
-      model.value = chosen;
-    };
     return (
       <DialogForm action="Create" problem={refuseName(sounds, kind, name)} submit={() => close({ ...model.value, name })} cancel={close}>
-        <TextField label="Name" value={name} onChange={type} />
-        <Select label="Start from" value={model.value} choices={models.map((model) => [model, model.name])} onChange={pick} />
+        <TextField label="Name" value={name} onChange={setter(typed)} />
+        <Select label="Start from" value={model.value} choices={models.map((model) => [model, model.name])} onChange={setter(model)} />
       </DialogForm>
     );
   });

@@ -1,6 +1,7 @@
 // Changes to the cells of a pattern. A row's comment stays at its place.
 
-import { type Cell, isPitch, nearestNote, type Pattern, type Row, range, VOICES } from "./model";
+import { range } from "../ui/numbers";
+import { type Cell, isPitch, nearestNote, type Pattern, type Row, VOICES } from "./model";
 
 /** Area is some cells of a pattern, with both ends included. */
 export interface Area {

@@ -1,8 +1,9 @@
 // The pane's own small controls.
 
 import { ToolButtons } from "../ui/buttons";
-import { Field } from "../ui/fields";
-import { clamp, WAVES, type Wave } from "./model";
+import { followPointer } from "../ui/drag";
+import { clamp } from "../ui/numbers";
+import { WAVES, type Wave } from "./model";
 
 const WAVE_LOOKS: Record<Wave, [title: string, icon: string]> = {
   square: ["Square", "M1.5 12V4H8v8h6.5V4"],
@@ -41,27 +42,6 @@ interface NumberEdit {
   onChange(value: number): void;
 }
 
-/** Is a NumberField that reports only the finished number: the 6 on the way to 64 must not cut anything off. */
-export function CountField({ label, value, min, max, onChange }: NumberEdit) {
-  const finish = (input: HTMLInputElement) => {
-    const count = Number.isNaN(input.valueAsNumber) ? value : clamp(Math.round(input.valueAsNumber), min, max);
-    input.valueAsNumber = count;
-    onChange(count);
-  };
-  return (
-    <Field label={label}>
-      <input
-        type="number"
-        aria-label={label}
-        min={min}
-        max={max}
-        ref={(input) => void (input && input !== document.activeElement && Object.assign(input, { value }))}
-        onChange={(event) => finish(event.currentTarget)}
-      />
-    </Field>
-  );
-}
-
 /** A double click sets it to 0. */
 export function Slider({ label, value, min, max, onChange, step = 1 }: NumberEdit & { step?: number }) {
   return (
@@ -90,12 +70,7 @@ export function followDrag(start: PointerEvent, move: (x: number, y: number) => 
     move(clamp((event.clientX - box.left) / box.width, 0, 1), clamp((box.bottom - event.clientY) / box.height, 0, 1));
   };
   if (start.button === 0) {
-    element.setPointerCapture(start.pointerId);
-    element.onpointermove = report;
-    element.onlostpointercapture = () => {
-      element.onpointermove = null;
-      end?.();
-    };
+    followPointer(start, report, end);
     report(start);
   }
 }

@@ -1,8 +1,9 @@
 // The tracker's cursor and selection.
 
 import { batch, computed, signal } from "@preact/signals";
+import { clamp } from "../ui/numbers";
 import type { Area } from "./cells";
-import { clamp, VOICES } from "./model";
+import { VOICES } from "./model";
 import { pattern } from "./state";
 
 export const FIELDS = ["note", "instrument", "volume"] as const;

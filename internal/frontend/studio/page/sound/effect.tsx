@@ -1,11 +1,14 @@
+import { FRAMES_A_SECOND } from "../project/machine";
 import { Gap, ToolButton, ToolButtons, Toolbar } from "../ui/buttons";
 import { type Command, useCommands } from "../ui/commands";
 import { Checkbox, NumberField, Select } from "../ui/fields";
 import { icons } from "../ui/icons";
+import { clamp, range } from "../ui/numbers";
 import { Section, StatusLine } from "../ui/panels";
-import { CountField, WAVE_CHOICES, WaveButtons } from "./controls";
+import { counted } from "../ui/wording";
+import { WAVE_CHOICES, WaveButtons } from "./controls";
 import { Lane, PITCH, VOLUME, WaveLane } from "./lanes";
-import { clamp, type Effect, HIGHEST_NOTE, LOWEST_NOTE, MOST_LINES, nearestNote, noteName, range, type Step, VOICES } from "./model";
+import { type Effect, HIGHEST_NOTE, LOWEST_NOTE, MOST_LINES, nearestNote, noteName, type Step, VOICES } from "./model";
 import { Piano } from "./piano";
 import { PRESETS, replaced, varied } from "./presets";
 import { setField } from "./state";
@@ -65,8 +68,15 @@ function AllSteps({ steps }: Effect) {
       <WaveButtons wave={shared("wave")} onChange={(wave) => setAllSteps({ wave })} />
       <Gap />
       <div class="row">
-        <CountField label="Steps" value={steps.length} min={1} max={MOST_LINES} onChange={setCount} />
-        <CountField label="Frames each" value={steps[0].frames} min={1} max={255} onChange={(frames) => setAllSteps({ frames })} />
+        <NumberField whenDone label="Steps" value={steps.length} min={1} max={MOST_LINES} onChange={setCount} />
+        <NumberField
+          whenDone
+          label="Frames each"
+          value={steps[0].frames}
+          min={1}
+          max={255}
+          onChange={(frames) => setAllSteps({ frames })}
+        />
         <Checkbox
           label="Smooth"
           value={steps.slice(0, Math.max(1, steps.length - 1)).every(({ glide }) => glide)}
@@ -142,7 +152,7 @@ export function EffectEditor({ effect }: { effect: Effect }) {
       <StatusLine>
         <span class="grow clip">Draw the pitch and the volume with the mouse, or play each step's note on the piano.</span>
         <span>
-          {frames} {frames === 1 ? "frame" : "frames"}, {(frames / 60).toFixed(2)} s
+          {counted(frames, "frame")}, {(frames / FRAMES_A_SECOND).toFixed(2)} s
         </span>
       </StatusLine>
     </div>

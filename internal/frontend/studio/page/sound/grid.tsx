@@ -1,12 +1,15 @@
 import { useComputed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { ToolButton } from "../ui/buttons";
+import { followPointer } from "../ui/drag";
+import { icons } from "../ui/icons";
 import { showContextMenu } from "../ui/menu";
+import { range } from "../ui/numbers";
 import { holds } from "./cells";
 import { tint } from "./controls";
 import { area, cursor, following, hasSelection, moveTo, type Spot } from "./cursor";
 import { clipboardCommands, noteCommands, writing } from "./entry";
-import { type Cell, type Instrument, isPitch, NOTE_OFF, noteName, type Pattern, type Row, range, type SoundFile, VOICES } from "./model";
+import { type Cell, type Instrument, isPitch, NOTE_OFF, noteName, type Pattern, type Row, type SoundFile, VOICES } from "./model";
 import { isSolo, muted, playingPosition, toggleMute, toggleSolo } from "./playback";
 import { playhead } from "./player";
 import { position } from "./state";
@@ -24,23 +27,18 @@ function spotAt({ clientX, clientY }: MouseEvent): Spot | undefined {
 }
 
 function press(start: PointerEvent): void {
-  const grid = start.currentTarget as HTMLElement;
   const spot = spotAt(start);
   if (!spot || (start.button !== 0 && holds(area.value, spot.row, spot.voice))) {
     return;
   }
   moveTo(spot, start.shiftKey);
   if (start.button === 0) {
-    grid.setPointerCapture(start.pointerId);
-    grid.onpointermove = (event) => {
+    followPointer(start, (event) => {
       const to = spotAt(event);
       if (to && (to.row !== cursor.value.row || to.voice !== cursor.value.voice)) {
         moveTo(to, true);
       }
-    };
-    grid.onlostpointercapture = () => {
-      grid.onpointermove = null;
-    };
+    });
   }
 }
 
@@ -91,7 +89,7 @@ function Voices() {
           <ToolButton
             command={{
               title: `Mute voice ${voice}`,
-              icon: `M2 6h2.5L8 3v10L4.5 10H2z${muted.value[voice] ? "M10.5 6l4 4M14.5 6l-4 4" : "M10.5 6a3 3 0 0 1 0 4M12.5 4a6 6 0 0 1 0 8"}`,
+              icon: muted.value[voice] ? icons.muted : icons.sound,
               pressed: muted.value[voice],
               run: () => toggleMute(voice),
             }}

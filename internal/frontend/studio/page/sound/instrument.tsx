@@ -1,5 +1,7 @@
 import { useRef } from "preact/hooks";
+import { FRAMES_A_SECOND } from "../project/machine";
 import { NumberField } from "../ui/fields";
+import { clamp } from "../ui/numbers";
 import { Section } from "../ui/panels";
 import { followDrag, Slider, tint, WaveButtons } from "./controls";
 import type { Instrument } from "./model";
@@ -31,9 +33,7 @@ function Envelope({ volume, fade, sustain }: Instrument) {
     const move = (x: number, y: number) => {
       const level = Math.round(y * MOST);
       movesStart ??= x < (fade ? xOf(fade) / 2 : xOf(2));
-      const change = movesStart
-        ? { volume: level }
-        : { sustain: level, fade: Math.max(1, Math.min(MOST, Math.round(MOST * (x / FADE_WIDTH) ** 2))) };
+      const change = movesStart ? { volume: level } : { sustain: level, fade: clamp(Math.round(MOST * (x / FADE_WIDTH) ** 2), 1, MOST) };
       edit("instruments", (instrument) => ({ ...instrument, ...change }), start);
     };
     followDrag(start, move, tryInstrument);
@@ -52,7 +52,7 @@ function Envelope({ volume, fade, sustain }: Instrument) {
       >
         {[6, 30, 60, 120].map((frames) => (
           <small key={frames} style={{ left: `${100 * xOf(frames)}%` }}>
-            {frames / 60} s
+            {frames / FRAMES_A_SECOND} s
           </small>
         ))}
         <svg viewBox={`0 0 1 ${MOST}`} preserveAspectRatio="none" aria-hidden="true">

@@ -3,9 +3,10 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
+import { range } from "../ui/numbers";
 import { notifyFailure } from "../ui/overlays";
 import { followDrag, tint } from "./controls";
-import { type Effect, HIGHEST_NOTE, LOWEST_NOTE, nearestNote, noteName, range, type Step, WAVES } from "./model";
+import { type Effect, HIGHEST_NOTE, LOWEST_NOTE, nearestNote, noteName, type Step, WAVES } from "./model";
 import { type Outline, soundTools } from "./service";
 import { chooseStep, chosenStep, drawSteps, tryEffect } from "./steps";
 

@@ -1,6 +1,6 @@
 import type { Command } from "../ui/commands";
-import { Icon, icons } from "../ui/icons";
-import { showContextMenu } from "../ui/menu";
+import { icons } from "../ui/icons";
+import { IconMenu, showContextMenu } from "../ui/menu";
 import { notifyFailure } from "../ui/overlays";
 import { Section } from "../ui/panels";
 import { askToDelete, askToRename, duplicate, type Listed, newEffect, newInstrument, newSong } from "./actions";
@@ -47,7 +47,7 @@ function List({ file, kind }: { file: SoundFile; kind: Listed }) {
     <Section title={title} class={`sound-${kind}`} commands={[newCommand(file, kind)]}>
       <div class="scroll">
         {file[kind].map((block, index) => {
-          const menu = (event: MouseEvent) => showContextMenu(event, blockCommands(file, kind, block));
+          const menu = blockCommands(file, kind, block);
           return (
             <div key={block.name} class={`item ${tint(index)}`} aria-current={block === chosen.value}>
               <button
@@ -55,25 +55,17 @@ function List({ file, kind }: { file: SoundFile; kind: Listed }) {
                 class="sound-name"
                 onClick={() => pick(index)}
                 onDblClick={() => askToRename(kind, block.name)}
-                onContextMenu={menu}
+                onContextMenu={(event) => showContextMenu(event, menu)}
               >
                 {kind === "instruments" && <span class="sound-number">{index + 1}</span>}
                 <span class="clip">{block.name}</span>
               </button>
-              <MoreButton name={block.name} open={menu} />
+              <IconMenu label={`More for ${block.name}`} items={menu} />
             </div>
           );
         })}
       </div>
     </Section>
-  );
-}
-
-function MoreButton({ name, open }: { name: string; open(event: MouseEvent): void }) {
-  return (
-    <button type="button" class="tool" aria-label={`More for ${name}`} aria-haspopup="menu" onClick={open}>
-      <Icon path={icons.more} />
-    </button>
   );
 }
 

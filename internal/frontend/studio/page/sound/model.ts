@@ -1,5 +1,6 @@
 // A sound file as the Go package internal/toolchain/assets/sound gives it, which also has the limits.
 // Fields that are not named here, such as comments, must be copied with what they belong to.
+import { clamp } from "../ui/numbers";
 
 export const VOICES = 4;
 export const FULL_VOLUME = 9;
@@ -89,10 +90,6 @@ export interface SongPlace {
   row: number;
 }
 
-export function clamp(value: number, least: number, most: number): number {
-  return Math.max(least, Math.min(most, value));
-}
-
 /** Returns the nearest note that a file can have. */
 export function nearestNote(note: number): number {
   return clamp(Math.round(note), LOWEST_NOTE, HIGHEST_NOTE);
@@ -104,10 +101,6 @@ export function isPitch(note: number | undefined): note is number {
 
 export function noteName(note: number): string {
   return ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"][note % 12] + (Math.floor(note / 12) - 1);
-}
-
-export function range(count: number): number[] {
-  return Array.from({ length: count }, (_, index) => index);
 }
 
 /** Returns the pattern at a place in a song's order. */

@@ -13,7 +13,7 @@ import { MOST_LINES, NO_LOOP, type Pattern, type Song, type SoundFile } from "./
 import { playingPosition } from "./playback";
 import { edit, editFile, position, showPosition } from "./state";
 
-const LOOP_ICON = "M13 13.5H6.5a4 4 0 0 1 0-8H13M10 2.5l3 3-3 3";
+const loopIcon = "M13 13.5H6.5a4 4 0 0 1 0-8H13M10 2.5l3 3-3 3";
 
 interface Props {
   file: SoundFile;
@@ -60,7 +60,7 @@ function orderCommands({ file, song, pattern }: Props, at: number) {
     },
     {
       title: "Loop from here",
-      icon: LOOP_ICON,
+      icon: loopIcon,
       pressed: song.loop === at,
       run: editOrder((song) => ({ ...song, loop: song.loop === at ? NO_LOOP : at }), at),
     },
@@ -117,7 +117,7 @@ export function Order(props: Props) {
           >
             <span class="sound-number">{playingPosition.value === index ? <Icon path={icons.play} /> : index}</span>
             <span class="grow clip">{play.pattern}</span>
-            {song.loop === index && <Icon path={LOOP_ICON} />}
+            {song.loop === index && <Icon path={loopIcon} />}
           </button>
         ))}
         <p class="sound-hint">{song.loop === NO_LOOP ? "Then it ends." : `Then again from ${song.loop}.`}</p>

@@ -134,9 +134,7 @@ function InCode({ path, name, player }: { path: string; name: string; player: "m
 
 function Side() {
   const path = soundDocument.value?.path ?? "";
-  const noteFocus = (event: FocusEvent) => {
-    trying.value = event.type === "focusin";
-  };
+  const noteFocus = (event: FocusEvent) => (trying.value = event.type === "focusin");
   return (
     <div class="column grow scroll sound-side" tabIndex={song.value ? -1 : undefined} onFocusIn={noteFocus} onFocusOut={noteFocus}>
       {song.value && instrument.value && <InstrumentEditor instrument={instrument.value} />}

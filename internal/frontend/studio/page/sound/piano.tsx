@@ -3,7 +3,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { ToolButton } from "../ui/buttons";
 import { useCommands } from "../ui/commands";
 import { icons } from "../ui/icons";
-import { clamp, HIGHEST_NOTE, noteName, range } from "./model";
+import { clamp, range } from "../ui/numbers";
+import { HIGHEST_NOTE, noteName } from "./model";
 import { releaseNote } from "./player";
 import { octave } from "./state";
 

@@ -3,8 +3,9 @@
 import { computed, signal, untracked, useSignalEffect } from "@preact/signals";
 import type { Command } from "../ui/commands";
 import { icons } from "../ui/icons";
+import { range } from "../ui/numbers";
 import { cursor, following } from "./cursor";
-import { range, type SongPlace, VOICES } from "./model";
+import { type SongPlace, VOICES } from "./model";
 import { playhead, playSong, stopSong } from "./player";
 import { file, position, showPosition, song } from "./state";
 
@@ -83,9 +84,7 @@ export function playCommands(): Command[] {
       icon: icons.eye,
       pressed: playing && following.value,
       disabled: !playing,
-      run: () => {
-        following.value = !following.value;
-      },
+      run: () => (following.value = !following.value),
     },
   ];
 }

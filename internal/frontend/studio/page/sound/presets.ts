@@ -1,4 +1,5 @@
-import { clamp, nearestNote, range, type Step, type Wave } from "./model";
+import { clamp, range } from "../ui/numbers";
+import { nearestNote, type Step, type Wave } from "./model";
 
 /** Returns steps whose notes and volumes are functions of the time, which goes from 0 to 1. */
 function curve(wave: Wave, count: number, frames: number, note: (t: number, i: number) => number, volume: (t: number) => number): Step[] {

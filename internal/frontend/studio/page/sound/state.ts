@@ -2,10 +2,11 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import { fileOnShow } from "../shell/navigation";
+import { clamp } from "../ui/numbers";
 import { remembered } from "../ui/remembered";
 import { changeBlock } from "./blocks";
 import { openSounds } from "./document";
-import { type BlockOf, clamp, type Kind, patternAt, type SoundFile } from "./model";
+import { type BlockOf, type Kind, patternAt, type SoundFile } from "./model";
 
 export const soundDocument = computed(() => {
   const path = fileOnShow("sound");

@@ -1,7 +1,8 @@
 // The edits of the effect that is on show. Each is heard at once.
 
 import { computed, signal } from "@preact/signals";
-import { clamp, type Step } from "./model";
+import { clamp } from "../ui/numbers";
+import type { Step } from "./model";
 import { playEffect } from "./player";
 import { edit, effect } from "./state";
 

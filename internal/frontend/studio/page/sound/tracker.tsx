@@ -1,12 +1,11 @@
 import { useLayoutEffect } from "preact/hooks";
 import { Gap, ToolButton, ToolButtons, Toolbar } from "../ui/buttons";
-import { type Command, useCommands } from "../ui/commands";
+import { setter, toggle, useCommands } from "../ui/commands";
 import { NumberField, Select } from "../ui/fields";
 import { icons } from "../ui/icons";
 import { Menu } from "../ui/menu";
 import { StatusLine } from "../ui/panels";
 import { resized } from "./cells";
-import { CountField } from "./controls";
 import { cursor, FIELDS } from "./cursor";
 import {
   clipboardCommands,
@@ -76,24 +75,13 @@ export function Tracker(props: { file: SoundFile; song: Song; pattern: Pattern }
   const { file, song, pattern } = props;
   usePlayback();
   useLayoutEffect(() => stopSong, []);
-  const write: Command = {
-    title: "Write the notes that you play",
-    icon: icons.pencil,
-    keys: "Alt+W",
-    pressed: writing.value,
-    run: () => {
-      writing.value = !writing.value;
-    },
-  };
+  const write = toggle(writing, { title: "Write the notes that you play", icon: icons.pencil, keys: "Alt+W" });
   const edits = [...clipboardCommands(), ...noteCommands()];
   useCommands("Tracker", [write, ...keyCommands(), ...edits.filter(({ keys }) => keys)]);
   const at = position.value;
   const choosePattern = (name: string) => {
     edit("songs", (song) => ({ ...song, order: song.order.with(at, { ...song.order[at], pattern: name }) }));
     focusGrid();
-  };
-  const setStep = (rows: number) => {
-    entryStep.value = rows;
   };
   return (
     <div class="column grow">
@@ -108,7 +96,8 @@ export function Tracker(props: { file: SoundFile; song: Song; pattern: Pattern }
                 choices={file.patterns.map(({ name }) => [name, name])}
                 onChange={choosePattern}
               />
-              <CountField
+              <NumberField
+                whenDone
                 label="Rows"
                 value={pattern.rows.length}
                 min={1}
@@ -121,7 +110,7 @@ export function Tracker(props: { file: SoundFile; song: Song; pattern: Pattern }
             <ToolButton command={write} />
             <ToolButton command={{ title: "End the note", icon: "M2 8h7M9 4v8M12 8h.01M14.5 8h.01", keys: "A", run: enterNoteOff }} />
             <Gap />
-            <NumberField label="Step" value={entryStep.value} min={0} max={16} onChange={setStep} />
+            <NumberField label="Step" value={entryStep.value} min={0} max={16} onChange={setter(entryStep)} />
           </Toolbar>
           <Grid file={file} pattern={pattern} beat={song.beat} />
         </div>

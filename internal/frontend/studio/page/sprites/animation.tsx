@@ -1,15 +1,15 @@
 import { signal, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { useCommands } from "../ui/commands";
+import { FRAME_TIME } from "../../../web/page/clock";
+import { setter, toggle, useCommands } from "../ui/commands";
 import { NumberField } from "../ui/fields";
 import { icons } from "../ui/icons";
 import { Section } from "../ui/panels";
 import type { Editor } from "./editor";
-import { onionSkin, setter, toggle } from "./settings";
+import { onionSkin } from "./settings";
 import { Thumbnail } from "./thumbnail";
 
-const frameTime = 1000 / 60;
-const previewSide = 96;
+const PREVIEW_SIDE = 96;
 const onionIcon = "M6 5.5h7.5v8H6zM2.5 10.5h.01M2.5 7.8h.01M2.5 5.1h.01M2.5 2.5h.01M5.1 2.5h.01M7.7 2.5h.01M10.3 2.5h.01";
 
 export const playing = signal(false);
@@ -29,7 +29,7 @@ export function Animation({ editor }: { editor: Editor }) {
   const [first, last] = rangeOf(editor);
   const steps = useSignal(0);
   useEffect(() => {
-    const timer = playing.value ? setInterval(() => steps.value++, framesEach.value * frameTime) : undefined;
+    const timer = playing.value ? setInterval(() => steps.value++, framesEach.value * FRAME_TIME) : undefined;
     return () => clearInterval(timer);
   }, [playing.value, framesEach.value]);
   const commands = [
@@ -39,7 +39,7 @@ export function Animation({ editor }: { editor: Editor }) {
   useCommands("Animation", [...commands, { title: "Choose its cells in the sheet", keys: ["Drag", "Shift+Click"] }]);
 
   const cell = playing.value ? first + (steps.value % (last - first + 1)) : editor.cell;
-  const fit = previewSide / Math.max(cells.size.width, cells.size.height);
+  const fit = PREVIEW_SIDE / Math.max(cells.size.width, cells.size.height);
   const setRange = setter(editor.range);
   const end = cells.count - 1;
   return (

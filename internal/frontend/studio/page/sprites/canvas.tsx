@@ -7,10 +7,10 @@ import { cellGrid, onionSkin, pixelGrid, tool } from "./settings";
 import { Cells, indexAt } from "./sheet";
 import { brushAt, pixelAt, startStroke } from "./tools";
 
-const onionOpacity = 0.3;
+const ONION_OPACITY = 0.3;
 
 /** Lines that are closer than this many CSS pixels would hide the picture. */
-export const leastGridStep = 16;
+export const LEAST_GRID_STEP = 16;
 
 export function Canvas({ editor }: { editor: Editor }) {
   const { selection, pointer } = editor;
@@ -41,7 +41,7 @@ function paint(editor: Editor, context: CanvasRenderingContext2D, view: View): v
   context.fillRect(0, 0, sheet.width, sheet.height);
   if (onionSkin.value && cell > 0) {
     const [from, to] = [cells.area(cell - 1), cells.area(cell)];
-    context.globalAlpha = onionOpacity;
+    context.globalAlpha = ONION_OPACITY;
     context.drawImage(image, from.x, from.y, from.width, from.height, to.x, to.y, to.width, to.height);
     context.globalAlpha = 1;
   }
@@ -49,7 +49,7 @@ function paint(editor: Editor, context: CanvasRenderingContext2D, view: View): v
   if (pixelGrid.value) {
     drawGrid(context, view, { width: 1, height: 1 }, "#8080a030");
   }
-  if (cellGrid.value && cells.size.width * view.zoom >= leastGridStep) {
+  if (cellGrid.value && cells.size.width * view.zoom >= LEAST_GRID_STEP) {
     drawGrid(context, view, cells.size, "#a0a0ff90");
   }
   if (editor.oneCell.value) {

@@ -2,12 +2,13 @@ import { signal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { type Command, useCommands } from "../ui/commands";
 import { icons } from "../ui/icons";
+import { clamp } from "../ui/numbers";
 import { notify, notifyFailure } from "../ui/overlays";
 import type { Point } from "../ui/raster";
 import type { Editor } from "./editor";
 import { decodeSheet } from "./files";
 import { rulesOf } from "./numbering";
-import { adopt, paletteLength, type Rules } from "./palette";
+import { adopt, PALETTE_LENGTH, type Rules } from "./palette";
 import { erase, lift, place } from "./selection";
 import { tool } from "./settings";
 import type { Sheet } from "./sheet";
@@ -25,7 +26,7 @@ const pasteIcon = "M5.5 3.5H3V14h10V3.5h-2.5M5.5 2h5v3h-5z";
 
 /** Writes a piece as the rows of a `tiles` asset, where its colours allow that. */
 function asSource(editor: Editor, { pixels, width, height }: Sheet): string {
-  const digits = [...pixels].map((index) => (editor.isClear(index) ? "." : index < paletteLength ? index.toString(16) : "?"));
+  const digits = [...pixels].map((index) => (editor.isClear(index) ? "." : index < PALETTE_LENGTH ? index.toString(16) : "?"));
   const rows = Array.from({ length: height }, (_, y) => `"${digits.slice(y * width, (y + 1) * width).join("")}"\n`);
   return digits.includes("?") ? `${width}×${height} pixels of ${editor.path}` : rows.join("");
 }
@@ -48,10 +49,10 @@ function paste(editor: Editor, what: Copied | undefined): void {
     return;
   }
   // Without indexed() a palette may be of any length, but tiles still have only 15 colours.
-  const rules = editor.use && editor.use.kind !== "bitmap" ? { ...editor.rules, room: paletteLength } : editor.rules;
+  const rules = editor.use && editor.use.kind !== "bitmap" ? { ...editor.rules, room: PALETTE_LENGTH } : editor.rules;
   const { piece, approximated } = adopt(editor.sheet, rules, what.piece, what.rules);
   const cell = editor.cells.area(editor.cell);
-  const inCell = (at: number, size: number, side: number) => Math.max(0, Math.min(at % side, side - size));
+  const inCell = (at: number, size: number, side: number) => clamp(at % side, 0, side - size);
   const at = editor.selection?.area ?? {
     x: cell.x + inCell(what.from.x, piece.width, cell.width),
     y: cell.y + inCell(what.from.y, piece.height, cell.height),

@@ -1,10 +1,10 @@
 /** A palette's entry as a PNG stores it: red, green, blue and opacity, each from 0 to 255. */
 export type Colour = readonly [red: number, green: number, blue: number, alpha: number];
 
-/** The console's red, green and blue, each from 0 to {@link maxLevel}. */
+/** The console's red, green and blue, each from 0 to {@link HIGHEST_LEVEL}. */
 export type Levels = readonly [red: number, green: number, blue: number];
 
-export const maxLevel = 31;
+export const HIGHEST_LEVEL = 31;
 
 export const transparent: Colour = [0, 0, 0, 0];
 

@@ -1,15 +1,17 @@
 import { batch, computed, signal } from "@preact/signals";
 import { historyOf } from "../project/document";
+import { TILE_SIDE } from "../project/machine";
 import { samePath } from "../project/paths";
 import { type Bytes, project } from "../project/project";
 import { Camera } from "../ui/camera";
-import { intersect, type Point, type Rect, type Size } from "../ui/raster";
+import { clamp } from "../ui/numbers";
+import { boundsOf, intersect, type Point, type Rect, type Size } from "../ui/raster";
 import { onScreen } from "./colour";
 import { Edit } from "./edit";
 import { sheetAt } from "./files";
 import { inBitmapOrder, type Lookup, type Numbering, numberingOf, problemOf, rulesOf } from "./numbering";
 import { isClear, type Rules } from "./palette";
-import { Cells, type Sheet, tileSide, wholeOf } from "./sheet";
+import { Cells, type Sheet } from "./sheet";
 import { allUses, findTiledUse, names, type Use } from "./uses";
 
 /** A piece that has been lifted or pasted. It is in the file already, but what it covers is not lost until it is dropped. */
@@ -25,7 +27,7 @@ export interface Selection {
   readonly bytes?: Bytes;
 }
 
-const noPicture: Sheet = { width: tileSide, height: tileSide, pixels: new Uint8Array(tileSide ** 2), palette: [[0, 0, 0, 0]] };
+const noPicture: Sheet = { width: TILE_SIDE, height: TILE_SIDE, pixels: new Uint8Array(TILE_SIDE ** 2), palette: [[0, 0, 0, 0]] };
 
 /** Editor is one picture as the pane has it: its file, how the source uses it, and what is chosen in it. */
 export class Editor {
@@ -119,7 +121,7 @@ export class Editor {
   }
 
   set cell(cell: number) {
-    this.#cell.value = Math.max(0, Math.min(cell, this.cells.count - 1));
+    this.#cell.value = clamp(cell, 0, this.cells.count - 1);
   }
 
   get colour(): number {
@@ -142,7 +144,7 @@ export class Editor {
 
   /** The cell, or the whole picture. */
   get scope(): Rect {
-    const whole = wholeOf(this.sheet);
+    const whole = boundsOf(this.sheet);
     return this.oneCell.value ? intersect(whole, this.cells.area(this.cell)) : whole;
   }
 

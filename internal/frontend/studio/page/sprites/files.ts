@@ -19,7 +19,7 @@ const readings = new WeakMap<Bytes, Signal<Reading>>();
 
 /** The versions that were written last, which undo gets back without waiting. Older ones are decoded again. */
 const recent: { bytes: Bytes; pixels: number }[] = [];
-const mostRecentPixels = 32 << 20;
+const MOST_RECENT_PIXELS = 32 << 20;
 let recentPixels = 0;
 
 /** Reads a PNG of any kind, as the assembler does. */
@@ -56,7 +56,7 @@ export function writeSheet(path: string, sheet: Sheet, gesture?: unknown): void 
   readings.set(bytes, signal({ sheet: { ...sheet, trueColour: false } }));
   recent.push({ bytes, pixels: sheet.pixels.length });
   recentPixels += sheet.pixels.length;
-  while (recentPixels > mostRecentPixels) {
+  while (recentPixels > MOST_RECENT_PIXELS) {
     const [oldest] = recent.splice(0, 1);
     readings.delete(oldest.bytes);
     recentPixels -= oldest.pixels;

@@ -4,6 +4,7 @@ import { batch } from "@preact/signals";
 import { applyEdits } from "../project/edits";
 import { reveal } from "../shell/navigation";
 import { notify } from "../ui/overlays";
+import { counted, listOf } from "../ui/wording";
 import type { Editor } from "./editor";
 import { writeSheet } from "./files";
 import type { Sheet } from "./sheet";
@@ -25,5 +26,5 @@ export function keepNumbers(editor: Editor, sheet: Sheet, gesture?: unknown): vo
     return applyEdits(operands.map((operand) => operand.replacedBy(`indexed(${operand.text})`)));
   });
   const show = { title: "Show", run: () => reveal(loose[0].place) };
-  notify(`Added indexed() to ${loose.length} ${loose.length === 1 ? "line" : "lines"} of ${files.join(" and ")}.`, { action: show });
+  notify(`Added indexed() to ${counted(loose.length, "line")} of ${listOf(files)}.`, { action: show });
 }

@@ -1,17 +1,16 @@
 import { addLoadingLines, freeName, type Survey, surveySource } from "../project/loading";
+import { CONSOLE_TILES, TILE_SIDE } from "../project/machine";
 import { MAIN_FILE, stemOf } from "../project/paths";
 import { quoted } from "../project/source";
 import { notify } from "../ui/overlays";
 import type { Size } from "../ui/raster";
 import { fitsIndexed, problemOf } from "./numbering";
-import { type Sheet, tileSide } from "./sheet";
-
-const consoleTiles = 512;
+import type { Sheet } from "./sheet";
 
 /** Returns why the console has no room for a sheet's tiles, or "". */
 export function lackOfRoom(survey: Survey, { width, height }: Size): string {
-  const tiles = Math.ceil((width * height) / tileSide ** 2);
-  const left = Math.max(0, consoleTiles - survey.tileNumber);
+  const tiles = Math.ceil((width * height) / TILE_SIDE ** 2);
+  const left = Math.max(0, CONSOLE_TILES - survey.tileNumber);
   return tiles > left ? `The sheet has ${tiles} tiles, but the console has room for ${left} more.` : "";
 }
 
@@ -26,7 +25,7 @@ export async function loadSheet(path: string, sheet: Sheet, cell: Size): Promise
   const [art, colours, tiles] = [`${stem}_art`, `${stem}_colours`, `${stem.toUpperCase()}_TILE`];
   const indexed = !sheet.trueColour && fitsIndexed(sheet);
   const file = indexed ? `indexed(${quoted(path)})` : quoted(path);
-  const size = cell.width === tileSide && cell.height === tileSide ? "" : `, ${cell.width}, ${cell.height}`;
+  const size = cell.width === TILE_SIDE && cell.height === TILE_SIDE ? "" : `, ${cell.width}, ${cell.height}`;
   const image = `asset ${art} = image(${file}${size})`;
   const problem = problemOf({ place: { path: MAIN_FILE }, name: art, kind: "image", picture: { path, indexed }, cell }, () => sheet);
   if (problem) {

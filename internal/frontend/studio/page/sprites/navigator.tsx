@@ -2,21 +2,17 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { ToolButton } from "../ui/buttons";
 import { type Command, useCommands } from "../ui/commands";
 import { Select } from "../ui/fields";
-import { contains, type Point, type Size } from "../ui/raster";
-import { leastGridStep } from "./canvas";
+import { icons } from "../ui/icons";
+import { ARROWS, boundsOf, contains, type Point, type Size } from "../ui/raster";
+import { LEAST_GRID_STEP } from "./canvas";
 import type { Editor } from "./editor";
 import { resizeSheet } from "./resize";
 import { nudge } from "./selection";
-import { wholeOf } from "./sheet";
 import { Thumbnail } from "./thumbnail";
 
 /** The room that the sheet is fitted to, in CSS pixels. A larger one scrolls. */
 const room = { width: 600, height: 132 };
-const largestZoom = 3;
-
-const resizeIcon = "M2.5 7.5h6v6h-6zM2.5 5V2.5h11v11H11M9.5 6.5l2-2";
-
-const arrows: Record<string, Point> = { Left: { x: -1, y: 0 }, Right: { x: 1, y: 0 }, Up: { x: 0, y: -1 }, Down: { x: 0, y: 1 } };
+const MOST_ZOOM = 3;
 
 export const sizeName = ({ width, height }: Size): string => `${width}×${height}`;
 
@@ -29,9 +25,9 @@ function stepCommands(editor: Editor): Command[] {
     return next >= 0 && next < cells.count && editor.goTo(next);
   };
   return [
-    { title: "Previous cell", keys: ",", run: () => go(arrows.Left) },
-    { title: "Next cell", keys: ".", run: () => go(arrows.Right) },
-    ...Object.entries(arrows).map(([name, by]) => ({
+    { title: "Previous cell", keys: ",", run: () => go(ARROWS.Left) },
+    { title: "Next cell", keys: ".", run: () => go(ARROWS.Right) },
+    ...Object.entries(ARROWS).map(([name, by]) => ({
       title: `${name}: the selection, or a cell`,
       keys: `Arrow${name}`,
       run: () => (editor.selection ? nudge(editor, by) : go(by)),
@@ -46,7 +42,7 @@ export function Navigator({ editor }: { editor: Editor }) {
   useCommands("Sheet", stepCommands(editor));
   useLayoutEffect(() => marker.current?.scrollIntoView({ block: "nearest", inline: "nearest" }), [editor, cell]);
 
-  const zoom = Math.max(1, Math.min(largestZoom, Math.floor(room.width / sheet.width), Math.floor(room.height / sheet.height)));
+  const zoom = Math.max(1, Math.min(MOST_ZOOM, Math.floor(room.width / sheet.width), Math.floor(room.height / sheet.height)));
   const cellUnder = (event: PointerEvent) => {
     const { left, top } = (event.currentTarget as HTMLElement).getBoundingClientRect();
     const at = { x: (event.clientX - left) / zoom, y: (event.clientY - top) / zoom };
@@ -81,12 +77,12 @@ export function Navigator({ editor }: { editor: Editor }) {
       <header>
         <h3>Sheet</h3>
         <Select label="Cells" value={sizeName(cells.size)} choices={[...sizes.keys()].map((name) => [name, name])} onChange={chooseSize} />
-        <ToolButton labelled command={{ title: "Resize", icon: resizeIcon, run: () => resizeSheet(editor) }} />
+        <ToolButton labelled command={{ title: "Resize", icon: icons.resize, run: () => resizeSheet(editor) }} />
       </header>
       <div class="scroll">
         <div class="sprites-cells" onPointerDown={press} onPointerMove={extend}>
-          <Thumbnail label="Whole sheet" image={editor.image} part={wholeOf(sheet)} zoom={zoom} />
-          {cells.size.width * zoom >= leastGridStep && (
+          <Thumbnail label="Whole sheet" image={editor.image} part={boundsOf(sheet)} zoom={zoom} />
+          {cells.size.width * zoom >= LEAST_GRID_STEP && (
             <div class="sprites-cell-lines" style={{ backgroundSize: `${px(cells.size.width)} ${px(cells.size.height)}` }} />
           )}
           {rangeRows.map(([from, to]) => from <= to && <div key={from} class="sprites-range" style={box(from, to)} />)}

@@ -4,6 +4,7 @@ import { type Survey, surveySource } from "../project/loading";
 import { extensionOf } from "../project/paths";
 import { project } from "../project/project";
 import { filesOf } from "../shell/navigation";
+import { setter } from "../ui/commands";
 import { Checkbox, NumberField, Select, TextField } from "../ui/fields";
 import { DialogForm, notifyFailure, showDialog } from "../ui/overlays";
 import type { Size } from "../ui/raster";
@@ -12,8 +13,7 @@ import { editorFor } from "./editor";
 import { sheetAt, writeSheet } from "./files";
 import { lackOfRoom, loadSheet } from "./loading";
 import { sizeName, usualCells } from "./navigator";
-import { defaultPalette, paletteLength } from "./palette";
-import { setter } from "./settings";
+import { defaultPalette, PALETTE_LENGTH } from "./palette";
 import { generate } from "./sheet";
 
 export interface NewSheet extends Size {
@@ -28,7 +28,7 @@ interface Options {
   load?: boolean;
 }
 
-const mostCells = 64;
+const MOST_CELLS = 64;
 
 const otherCells: Size[] = [
   { width: 8, height: 16 },
@@ -40,7 +40,7 @@ const otherCells: Size[] = [
 function paletteFrom(path: string): readonly Colour[] | undefined {
   const palette = sheetAt(path)?.palette;
   const zeroIsClear = palette && (!isOpaque(palette[0]) || editorFor(path).rules.zeroIsClear);
-  return palette && [transparent, ...palette.slice(zeroIsClear ? 1 : 0)].slice(0, paletteLength);
+  return palette && [transparent, ...palette.slice(zeroIsClear ? 1 : 0)].slice(0, PALETTE_LENGTH);
 }
 
 /** Asks what a new picture is to be, and writes it. It resolves to undefined if the user has cancelled. */
@@ -75,8 +75,8 @@ export async function newSheet({
       <DialogForm action="Create" problem={problem} submit={submit} cancel={close}>
         <TextField label="Name" value={name.value} onChange={setter(name)} />
         <Select label="Cell size" value={cell.value} choices={[...sizes.keys()].map((name) => [name, name])} onChange={setter(cell)} />
-        <NumberField label="Cells across" min={1} max={mostCells} value={across.value} onChange={setter(across)} />
-        <NumberField label="Cells down" min={1} max={mostCells} value={down.value} onChange={setter(down)} />
+        <NumberField label="Cells across" min={1} max={MOST_CELLS} value={across.value} onChange={setter(across)} />
+        <NumberField label="Cells down" min={1} max={MOST_CELLS} value={down.value} onChange={setter(down)} />
         <Select label="Colours" value={lender.value} choices={[["", "The studio's"], ...lenders]} onChange={setter(lender)} />
         <div class="sprites-strip">
           {palette?.slice(1).map((colour, index) => (

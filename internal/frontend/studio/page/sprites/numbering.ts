@@ -1,16 +1,17 @@
 // What the assembler makes of a picture: the number that each colour gets, and why it would refuse.
 
+import { TILE_SIDE } from "../project/machine";
 import { isOpaque, transparent, wordOf } from "./colour";
-import { maxEntries, paletteLength, type Rules, reorder, withEntry } from "./palette";
-import { type Sheet, tileSide, usedIndexes } from "./sheet";
+import { MOST_ENTRIES, PALETTE_LENGTH, type Rules, reorder, withEntry } from "./palette";
+import { type Sheet, usedIndexes } from "./sheet";
 import type { Use } from "./uses";
 
 /** How many colours the console's palettes have together. */
-const consoleColours = 128;
+const CONSOLE_COLOURS = 128;
 
-const maxAssetBytes = 65_535;
+const MOST_ASSET_BYTES = 65_535;
 
-const bitmapHeaderBytes = 8;
+const BITMAP_HEADER_BYTES = 8;
 
 /** Returns another of the project's pictures, if it can be read. */
 export type Lookup = (path: string) => Sheet | undefined;
@@ -26,12 +27,12 @@ export interface Numbering {
 
 export function rulesOf(use: Use | undefined): Rules {
   if (!use) {
-    return { room: maxEntries, zeroIsClear: false };
+    return { room: MOST_ENTRIES, zeroIsClear: false };
   }
   if (use.kind === "bitmap") {
-    return { room: consoleColours - (use.firstColour ?? 0), zeroIsClear: use.firstColour === 0 };
+    return { room: CONSOLE_COLOURS - (use.firstColour ?? 0), zeroIsClear: use.firstColour === 0 };
   }
-  return { room: use.picture.indexed ? paletteLength : maxEntries, zeroIsClear: use.picture.indexed };
+  return { room: use.picture.indexed ? PALETTE_LENGTH : MOST_ENTRIES, zeroIsClear: use.picture.indexed };
 }
 
 /** Gives a true-colour picture the order of a bitmap, whose first colour is not transparent. */
@@ -47,7 +48,7 @@ export function asTheyAppear(sheet: Sheet): Numbering {
       words.push(wordOf(colour));
     }
   }
-  const problem = words.length > paletteLength ? `has ${words.length - 1} colours, but a palette holds 15 and transparent` : undefined;
+  const problem = words.length > PALETTE_LENGTH ? `has ${words.length - 1} colours, but a palette holds 15 and transparent` : undefined;
   return { numbers: numbersIn(sheet, words), words, problem };
 }
 
@@ -56,21 +57,21 @@ function numbersIn(sheet: Sheet, words: readonly number[]): (number | undefined)
 }
 
 function kept(sheet: Sheet): Numbering {
-  const numbers = sheet.palette.map((colour, index) => (!isOpaque(colour) ? 0 : index < paletteLength ? index : undefined));
+  const numbers = sheet.palette.map((colour, index) => (!isOpaque(colour) ? 0 : index < PALETTE_LENGTH ? index : undefined));
   const past = usedIndexes(sheet).find((index) => numbers[index] === undefined);
   const problem = sheet.trueColour
     ? "is not an indexed PNG, which indexed() needs"
     : past && `uses colour ${past}, but a palette holds only colours 0 to 15`;
-  return { numbers, words: sheet.palette.slice(0, paletteLength).map(wordOf), problem: problem || undefined };
+  return { numbers, words: sheet.palette.slice(0, PALETTE_LENGTH).map(wordOf), problem: problem || undefined };
 }
 
 /** Where the first colour is an expression, the numbers count from it. */
 function asBitmap(sheet: Sheet, first = 0): Numbering {
   const numbers = sheet.palette.map((colour, index) =>
-    !isOpaque(colour) ? 0 : first + index < consoleColours ? first + index : undefined,
+    !isOpaque(colour) ? 0 : first + index < CONSOLE_COLOURS ? first + index : undefined,
   );
   const past = usedIndexes(sheet).find((index) => numbers[index] === undefined);
-  const words = sheet.palette.slice(0, consoleColours - first).map(wordOf);
+  const words = sheet.palette.slice(0, CONSOLE_COLOURS - first).map(wordOf);
   return { numbers, words, problem: past === undefined ? undefined : `uses colour ${first + past}, but the console's last is 127` };
 }
 
@@ -95,12 +96,13 @@ export function numberingOf(sheet: Sheet, use: Use, lookup: Lookup): Numbering {
 }
 
 function sizeProblem({ width, height }: Sheet, use: Use, colours: number): string | undefined {
-  const cell = use.cell ?? { width: tileSide, height: tileSide };
+  const cell = use.cell ?? { width: TILE_SIDE, height: TILE_SIDE };
   if (use.kind === "image" && (width % cell.width !== 0 || height % cell.height !== 0)) {
     return `is ${width}×${height} pixels, which does not divide into cells of ${cell.width}×${cell.height}`;
   }
-  const bytes = use.kind === "image" ? (width * height) / 2 : use.kind === "bitmap" ? bitmapHeaderBytes + width * height + 2 * colours : 0;
-  return bytes > maxAssetBytes ? `takes ${bytes} bytes, but an asset holds ${maxAssetBytes}` : undefined;
+  const bytes =
+    use.kind === "image" ? (width * height) / 2 : use.kind === "bitmap" ? BITMAP_HEADER_BYTES + width * height + 2 * colours : 0;
+  return bytes > MOST_ASSET_BYTES ? `takes ${bytes} bytes, but an asset holds ${MOST_ASSET_BYTES}` : undefined;
 }
 
 /** Returns a sentence, without its full stop, that says why a line does not build. */
@@ -127,7 +129,7 @@ export function renumbers(before: Sheet, after: Sheet): boolean {
 
 /** Reports whether `indexed()` would show the picture as it is. */
 export function fitsIndexed(sheet: Sheet): boolean {
-  return usedIndexes(sheet).every((index) => !isOpaque(sheet.palette[index]) || (index > 0 && index < paletteLength));
+  return usedIndexes(sheet).every((index) => !isOpaque(sheet.palette[index]) || (index > 0 && index < PALETTE_LENGTH));
 }
 
 /** Reorders the palette so that each colour's index is the number that it gets as they appear. Unused entries follow. */
@@ -137,6 +139,6 @@ export function inOrderOfAppearance(original: Sheet): Sheet {
   const firsts = words.map((_, number) => numbers.indexOf(number));
   const order = [...firsts, ...[...sheet.palette.keys()].filter((index) => !firsts.includes(index))];
   // Entry 0 is black, as it is without indexed(). In palette 0 it is the backdrop.
-  const palette = [transparent, ...order.slice(1, maxEntries).map((index) => sheet.palette[index])];
+  const palette = [transparent, ...order.slice(1, MOST_ENTRIES).map((index) => sheet.palette[index])];
   return { ...sheet, palette, pixels: sheet.pixels.map((index) => numbers[index] ?? 0) };
 }

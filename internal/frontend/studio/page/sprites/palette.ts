@@ -4,10 +4,10 @@ import { type Colour, distance, isOpaque, parseHex, transparent, wordOf } from "
 import { type Sheet, usedIndexes } from "./sheet";
 
 /** How many entries a palette of the console has, with transparent. */
-export const paletteLength = 16;
+export const PALETTE_LENGTH = 16;
 
 /** How many entries a PNG's palette can have. */
-export const maxEntries = 256;
+export const MOST_ENTRIES = 256;
 
 /** Four greys, then ramps of warm, green and blue colours. */
 export const defaultPalette: readonly Colour[] = [
@@ -67,7 +67,7 @@ export function withBlank(sheet: Sheet, rules: Rules): { sheet: Sheet; blank: nu
   if (blank >= 0) {
     return { sheet, blank };
   }
-  if (sheet.palette.length < maxEntries) {
+  if (sheet.palette.length < MOST_ENTRIES) {
     return { sheet: withEntry(sheet, transparent), blank: sheet.palette.length };
   }
   const used = usedIndexes(sheet);

@@ -4,11 +4,12 @@ import { historyOf } from "../project/document";
 import { fileOnShow, reveal } from "../shell/navigation";
 import type { Pane } from "../shell/pane";
 import { Gap, ToolButton, ToolButtons, Toolbar } from "../ui/buttons";
-import { type Command, historyCommands, useCommands } from "../ui/commands";
+import { type Command, historyCommands, setter, toggle, useCommands } from "../ui/commands";
 import { NumberField } from "../ui/fields";
 import { icons } from "../ui/icons";
 import { Empty } from "../ui/panels";
 import { FilePicker } from "../ui/picker";
+import { sentence } from "../ui/wording";
 import { Animation } from "./animation";
 import { Canvas, Status } from "./canvas";
 import { useClipboard } from "./clipboard";
@@ -17,7 +18,7 @@ import { readingOf, sheetAt } from "./files";
 import { Navigator } from "./navigator";
 import { newSheet } from "./new-sheet";
 import { selectionCommands, transformCommands } from "./selection";
-import { brushSize, cellGrid, filled, largestBrush, pixelGrid, setter, toggle, tool } from "./settings";
+import { brushSize, cellGrid, filled, LARGEST_BRUSH, pixelGrid, tool } from "./settings";
 import { Palette } from "./swatches";
 import { hasBrush, mouseHelp, toolCommands } from "./tools";
 import { Usage } from "./usage";
@@ -62,7 +63,7 @@ function Main() {
       {sheet && <Workspace key={path} editor={editor} />}
       {error && (
         <Empty title={`Cannot edit ${path}`} icon={icons.warning}>
-          {`${error[0].toUpperCase()}${error.slice(1)}. The file stays as it is.`}
+          {sentence(error)} The file stays as it is.
         </Empty>
       )}
     </>
@@ -95,7 +96,9 @@ function Commands({ editor }: { editor: Editor }) {
       <Gap />
       <ToolButtons commands={[...clipboard, ...transforms]} />
       <Gap />
-      {hasBrush(tool.value) && <NumberField label="Size" min={1} max={largestBrush} value={brushSize.value} onChange={setter(brushSize)} />}
+      {hasBrush(tool.value) && (
+        <NumberField label="Size" min={1} max={LARGEST_BRUSH} value={brushSize.value} onChange={setter(brushSize)} />
+      )}
       <span class="grow" />
       <ToolButtons commands={zooms} />
     </>

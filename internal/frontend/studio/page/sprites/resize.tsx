@@ -1,15 +1,14 @@
 import { useSignal } from "@preact/signals";
+import { MOST_PICTURE_PIXELS } from "../project/machine";
+import { setter } from "../ui/commands";
 import { NumberField } from "../ui/fields";
 import { DialogForm, showDialog } from "../ui/overlays";
-import { contains, type Size } from "../ui/raster";
+import { boundsOf, contains, type Size } from "../ui/raster";
 import type { Editor } from "./editor";
 import { withBlank } from "./palette";
-import { setter } from "./settings";
-import { crop, wholeOf } from "./sheet";
+import { crop } from "./sheet";
 
-/** The assembler's limit on one picture. */
-const maxPixels = 4_000_000;
-const mostUnits = 4096;
+const MOST_UNITS = 4096;
 
 function cutsOff(editor: Editor, size: Size): boolean {
   const { pixels, width, palette } = editor.sheet;
@@ -27,11 +26,11 @@ export async function resizeSheet(editor: Editor): Promise<void> {
     const across = useSignal(Math.ceil(sheet.width / unit.width));
     const down = useSignal(Math.ceil(sheet.height / unit.height));
     const size = { width: across.value * unit.width, height: down.value * unit.height };
-    const tooLarge = size.width * size.height > maxPixels ? "A picture may have up to 4 million pixels." : undefined;
+    const tooLarge = size.width * size.height > MOST_PICTURE_PIXELS ? "A picture may have up to 4 million pixels." : undefined;
     return (
       <DialogForm action="Resize" problem={tooLarge} submit={() => close(size)} cancel={close}>
-        <NumberField label={inCells ? "Cells across" : "Width"} min={1} max={mostUnits} value={across.value} onChange={setter(across)} />
-        <NumberField label={inCells ? "Cells down" : "Height"} min={1} max={mostUnits} value={down.value} onChange={setter(down)} />
+        <NumberField label={inCells ? "Cells across" : "Width"} min={1} max={MOST_UNITS} value={across.value} onChange={setter(across)} />
+        <NumberField label={inCells ? "Cells down" : "Height"} min={1} max={MOST_UNITS} value={down.value} onChange={setter(down)} />
         <p class="faint">{`It will be ${size.width}×${size.height} pixels. The picture stays in the top left corner.`}</p>
         {inCells && cells.down > 1 && across.value !== cells.across && (
           <p class="sprites-caution">The cells below the first row get other numbers.</p>
@@ -43,7 +42,7 @@ export async function resizeSheet(editor: Editor): Promise<void> {
   if (wanted) {
     const grows = wanted.width > editor.sheet.width || wanted.height > editor.sheet.height;
     const { sheet: base, blank } = grows ? withBlank(editor.sheet, editor.rules) : { sheet: editor.sheet, blank: 0 };
-    await editor.change(crop(base, wholeOf(wanted), blank));
+    await editor.change(crop(base, boundsOf(wanted), blank));
     editor.select(undefined);
     editor.frame(editor.oneCell.value);
   }

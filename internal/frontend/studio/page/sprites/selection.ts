@@ -2,12 +2,12 @@
 
 import type { Command } from "../ui/commands";
 import { icons } from "../ui/icons";
-import { intersect, type Point } from "../ui/raster";
+import { boundsOf, intersect, type Point } from "../ui/raster";
 import type { Edit } from "./edit";
 import type { Editor, Floating } from "./editor";
 import { isClear, withBlank } from "./palette";
 import { tool } from "./settings";
-import { crop, flipAcross, flipDown, overlay, paint, pointsIn, rotate, type Sheet, wholeOf } from "./sheet";
+import { crop, flipAcross, flipDown, overlay, paint, pointsIn, rotate, type Sheet } from "./sheet";
 
 const rotateIcon = "M13 2.5v3.2H9.8M12.8 5.5A5.3 5.3 0 1 0 13.3 9";
 
@@ -18,7 +18,7 @@ export function lift(editor: Editor, copying = false): Floating {
     return copying ? { ...floating, under: editor.sheet } : floating;
   }
   const { target } = editor;
-  const inside = intersect(target, wholeOf(editor.sheet));
+  const inside = intersect(target, boundsOf(editor.sheet));
   const whole = inside.width === target.width && inside.height === target.height;
   const { sheet, blank } = copying && whole ? { sheet: editor.sheet, blank: 0 } : withBlank(editor.sheet, editor.rules);
   return { piece: crop(sheet, target, blank), under: copying ? sheet : paint(sheet, pointsIn(inside), blank) };
@@ -29,7 +29,7 @@ export function float(editor: Editor, edit: Edit, floating: Floating, { x, y }: 
   const { piece, under } = floating;
   const { rules } = editor;
   edit.apply(overlay(under, piece, { x, y }, (index) => isClear(piece, index, rules)));
-  editor.select({ ...wholeOf(piece), x, y }, floating);
+  editor.select({ ...boundsOf(piece), x, y }, floating);
 }
 
 /** Ends an edit that has floated a piece. If it was refused, the piece is not in the file. */

@@ -1,4 +1,5 @@
-import { contains, intersect, type Point, type Rect, type Size } from "../ui/raster";
+import { TILE_SIDE } from "../project/machine";
+import { boundsOf, contains, intersect, type Point, type Rect, type Size } from "../ui/raster";
 import type { Colour } from "./colour";
 
 /** A picture as indexes into its palette, row by row. No function changes one: each returns another. */
@@ -8,10 +9,6 @@ export interface Sheet extends Size {
   /** The file has no palette, so this one is in the order in which the assembler numbers the colours. */
   readonly trueColour?: boolean;
 }
-
-export const tileSide = 8;
-
-export const wholeOf = ({ width, height }: Size): Rect => ({ x: 0, y: 0, width, height });
 
 export function* pointsIn(area: Rect): Generator<Point> {
   for (let y = area.y; y < area.y + area.height; y++) {
@@ -36,7 +33,7 @@ export function generate({ width, height }: Size, palette: readonly Colour[], in
 
 /** Sets those of some pixels that are in the picture, and in an area of it if one is given. */
 export function paint(sheet: Sheet, points: Iterable<Point>, index: number, within?: Rect): Sheet {
-  const whole = wholeOf(sheet);
+  const whole = boundsOf(sheet);
   const pixels = sheet.pixels.slice();
   for (const point of points) {
     if (contains(whole, point) && contains(within ?? whole, point)) {
@@ -48,7 +45,7 @@ export function paint(sheet: Sheet, points: Iterable<Point>, index: number, with
 
 /** Copies an area. What is outside the picture gets the index `outside`, so this resizes too. */
 export function crop(sheet: Sheet, area: Rect, outside: number): Sheet {
-  const whole = wholeOf(sheet);
+  const whole = boundsOf(sheet);
   return generate(area, sheet.palette, (x, y) => {
     const from = { x: area.x + x, y: area.y + y };
     return contains(whole, from) ? indexAt(sheet, from) : outside;
@@ -58,7 +55,7 @@ export function crop(sheet: Sheet, area: Rect, outside: number): Sheet {
 /** Draws a piece over a picture of the same palette, except where the piece is clear. */
 export function overlay(sheet: Sheet, piece: Sheet, at: Point, isClear: (index: number) => boolean): Sheet {
   const pixels = sheet.pixels.slice();
-  const area = intersect(wholeOf(sheet), { ...wholeOf(piece), x: at.x, y: at.y });
+  const area = intersect(boundsOf(sheet), { ...boundsOf(piece), x: at.x, y: at.y });
   for (const { x, y } of pointsIn(area)) {
     const index = indexAt(piece, { x: x - at.x, y: y - at.y });
     if (!isClear(index)) {
@@ -108,7 +105,7 @@ export class Cells {
     this.across = Math.ceil(sheet.width / size.width);
     this.down = Math.ceil(sheet.height / size.height);
     this.count = this.across * this.down;
-    this.tilesEach = (size.width * size.height) / tileSide ** 2;
+    this.tilesEach = (size.width * size.height) / TILE_SIDE ** 2;
   }
 
   at({ x, y }: Point): number {
@@ -123,7 +120,7 @@ export class Cells {
   /** Returns the number of a pixel's tile, when the assembler cuts the picture into these cells. */
   tileAt({ x, y }: Point): number {
     const { width, height } = this.size;
-    const inside = Math.floor((y % height) / tileSide) * (width / tileSide) + Math.floor((x % width) / tileSide);
+    const inside = Math.floor((y % height) / TILE_SIDE) * (width / TILE_SIDE) + Math.floor((x % width) / TILE_SIDE);
     return this.at({ x, y }) * this.tilesEach + inside;
   }
 }

@@ -7,10 +7,10 @@ import { icons } from "../ui/icons";
 import { confirm } from "../ui/overlays";
 import { Section } from "../ui/panels";
 import { colourName } from "./canvas";
-import { type Colour, fromLevels, hexOf, type Levels, levelsOf, maxLevel, parseHex, wordOf } from "./colour";
+import { type Colour, fromLevels, HIGHEST_LEVEL, hexOf, type Levels, levelsOf, parseHex, wordOf } from "./colour";
 import type { Edit } from "./edit";
 import type { Editor } from "./editor";
-import { defaultPalette, moveEntry, nearest, paletteLength, removeEntry, solidIndexes, withColour, withEntry } from "./palette";
+import { defaultPalette, moveEntry, nearest, PALETTE_LENGTH, removeEntry, solidIndexes, withColour, withEntry } from "./palette";
 import { tool } from "./settings";
 import { usedIndexes } from "./sheet";
 
@@ -83,7 +83,7 @@ export function Palette({ editor }: { editor: Editor }) {
   return (
     <Section title="Palette" class="sprites-palette" commands={commands}>
       <div
-        class={count > paletteLength + 4 ? "sprites-swatches scroll many" : "sprites-swatches scroll"}
+        class={count > PALETTE_LENGTH + 4 ? "sprites-swatches scroll many" : "sprites-swatches scroll"}
         onPointerLeave={() => drag(undefined)}
       >
         {[...sheet.palette.keys()].map((index) => (
@@ -158,9 +158,9 @@ function Mixer({ editor }: { editor: Editor }) {
           <input
             type="range"
             aria-label={name}
-            max={maxLevel}
+            max={HIGHEST_LEVEL}
             value={levels[channel]}
-            style={{ background: `linear-gradient(90deg, ${hexOf(withLevel(channel, 0))}, ${hexOf(withLevel(channel, maxLevel))})` }}
+            style={{ background: `linear-gradient(90deg, ${hexOf(withLevel(channel, 0))}, ${hexOf(withLevel(channel, HIGHEST_LEVEL))})` }}
             onInput={(event) => mix(withLevel(channel, event.currentTarget.valueAsNumber))}
             onChange={finish}
             onBlur={finish}

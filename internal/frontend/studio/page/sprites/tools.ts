@@ -1,9 +1,10 @@
 // What each tool does with a press of a button.
 
 import type { Stroke } from "../ui/board";
-import type { Command } from "../ui/commands";
+import { type Command, choice } from "../ui/commands";
 import { icons } from "../ui/icons";
 import {
+  boundsOf,
   contains,
   ellipsePoints,
   floodPoints,
@@ -17,8 +18,8 @@ import {
 import type { Editor } from "./editor";
 import { withBlank } from "./palette";
 import { endFloat, float, lift } from "./selection";
-import { brushSize, filled, setter, type Tool, tool } from "./settings";
-import { indexAt, paint, pointsIn, type Sheet, wholeOf } from "./sheet";
+import { brushSize, filled, type Tool, tool } from "./settings";
+import { indexAt, paint, pointsIn, type Sheet } from "./sheet";
 
 const tools: Record<Tool, Command> = {
   pencil: { title: "Pencil", keys: ["B", "P"] },
@@ -32,12 +33,7 @@ const tools: Record<Tool, Command> = {
 };
 
 export function toolCommands(): Command[] {
-  return (Object.keys(tools) as Tool[]).map((id) => ({
-    ...tools[id],
-    icon: icons[id],
-    pressed: tool.value === id,
-    run: () => setter(tool)(id),
-  }));
+  return (Object.keys(tools) as Tool[]).map((id) => choice(tool, id, { ...tools[id], icon: icons[id] }));
 }
 
 export const mouseHelp: Command[] = [
@@ -112,7 +108,7 @@ function draw(editor: Editor, start: Point, press: PointerEvent): Stroke {
   const edit = editor.begin();
   const erases = tool.value === "eraser" || press.button === 2;
   const { sheet: base, blank: index } = erases ? withBlank(editor.sheet, editor.rules) : { sheet: editor.sheet, blank: editor.colour };
-  const within = intersect(editor.target, wholeOf(base));
+  const within = intersect(editor.target, boundsOf(base));
   if (tool.value === "fill") {
     edit.apply(paint(base, fillPoints(base, start, within, press.shiftKey), index));
     return { move() {}, end: () => edit.end() };

@@ -14,7 +14,7 @@ import { asTheyAppear, differs, fitsIndexed, inOrderOfAppearance } from "./numbe
 import { Cells } from "./sheet";
 import { loadedAt, names, type Use } from "./uses";
 
-const largestSprite = 32;
+const LARGEST_SPRITE = 32;
 
 export function Usage({ editor }: { editor: Editor }) {
   const sample = sampleOf(editor);
@@ -123,7 +123,7 @@ function sampleOf(editor: Editor): string | undefined {
     return `canvas_palette(${use.name})\ncanvas_bitmap(x, y, ${use.name})`;
   }
   const start = use?.kind === "image" && loadedAt("load_tiles", use.name);
-  if (!start || !use.cell || Math.max(use.cell.width, use.cell.height) > largestSprite) {
+  if (!start || !use.cell || Math.max(use.cell.width, use.cell.height) > LARGEST_SPRITE) {
     return undefined;
   }
   const colours = editor.uses.find((other) => other.kind === "palette" && names(other.picture, path));

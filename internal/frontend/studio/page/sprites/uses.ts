@@ -1,11 +1,11 @@
 // The lines that make assets of pictures.
 import { computed } from "@preact/signals";
 import { tiledLinks } from "../maps/format/links";
+import { TILE_SIDE } from "../project/machine";
 import { type Place, samePath } from "../project/paths";
 import { project } from "../project/project";
 import { type Asset, type FileName, type Phrase, type Sources, sources } from "../project/source";
 import type { Size } from "../ui/raster";
-import { tileSide } from "./sheet";
 
 const KINDS = ["image", "palette", "tileset", "tilemap", "bitmap"] as const;
 
@@ -30,7 +30,7 @@ export interface Use {
 export const names = (picture: Picture | undefined, path: string): boolean => samePath(picture?.path, path);
 
 function cellOf(width = 0, height = 0): Size | undefined {
-  return [width, height].every((side) => side > 0 && side % tileSide === 0) ? { width, height } : undefined;
+  return [width, height].every((side) => side > 0 && side % TILE_SIDE === 0) ? { width, height } : undefined;
 }
 
 function useOf(code: Sources, { statement, name, kind: word, operands, files: [picture, shared] }: Asset): Use | undefined {
@@ -39,7 +39,7 @@ function useOf(code: Sources, { statement, name, kind: word, operands, files: [p
     return undefined;
   }
   const numbers = operands.slice(1, shared ? -1 : undefined).map((operand) => code.numberOf(operand));
-  const [width, height] = numbers.length === 0 ? [tileSide, tileSide] : numbers;
+  const [width, height] = numbers.length === 0 ? [TILE_SIDE, TILE_SIDE] : numbers;
   const firstColour = kind !== "bitmap" ? undefined : numbers.length === 0 ? 1 : numbers[0];
   return { place: statement.place, name, kind, picture, shared, cell: kind === "image" ? cellOf(width, height) : undefined, firstColour };
 }

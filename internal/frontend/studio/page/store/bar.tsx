@@ -6,12 +6,12 @@ import { type Command, useCommands } from "../ui/commands";
 import { Icon, icons } from "../ui/icons";
 import { Menu, type MenuItem } from "../ui/menu";
 import { confirm, notify, notifyFailure, showDialog } from "../ui/overlays";
+import { counted, listOf } from "../ui/wording";
 import { createProject } from "./browser";
 import { askToRename } from "./chooser";
 import { showConflicts } from "./conflict";
 import { chooseFiles, Reasons } from "./import";
 import { goToChooser, linkTo } from "./links";
-import { count, listOf } from "./names";
 import type { SaveState } from "./saver";
 import { session } from "./session";
 import { exportZip, projectFiles } from "./zip";
@@ -68,7 +68,9 @@ function summarise({ unsaved, conflicts, unreachable, failures, skipped }: SaveS
     return { state: "warning", title: session.kind === "folder" ? "Not connected" : "Not stored", why };
   }
   const missing = failures.length + skipped.length;
-  return missing > 0 ? { state: "warning", title: "Saved", why: `${count(missing, "file")} left out` } : { state: "saved", title: "Saved" };
+  return missing > 0
+    ? { state: "warning", title: "Saved", why: `${counted(missing, "file")} left out` }
+    : { state: "saved", title: "Saved" };
 }
 
 const statusIcons = { saved: icons.check, saving: icons.more, warning: icons.warning, failed: icons.warning, conflict: icons.warning };

@@ -6,11 +6,11 @@ import { useEffect } from "preact/hooks";
 import { Icon, icons } from "../ui/icons";
 import { Menu } from "../ui/menu";
 import { ask, confirm, notifyFailure } from "../ui/overlays";
+import { counted } from "../ui/wording";
 import { createProject, deleteProject, onProjectChange, readProject, renameProject, type SavedProject, savedProjects } from "./browser";
 import { draftsOf } from "./drafts";
 import { acceptDrops, pickFiles, showSkipped } from "./import";
 import { linkTo } from "./links";
-import { count } from "./names";
 import { pictureProject, pictures, pictureTemplate } from "./pictures";
 import { type Methods, type Template, templates, unbundle } from "./templates";
 import { downloadZip, readZip } from "./zip";
@@ -78,7 +78,7 @@ async function importZips(zips: File[]): Promise<void> {
 }
 
 async function askToDelete({ id, name, versions }: SavedProject): Promise<void> {
-  const text = `This deletes its ${count(versions.length, "file")} from this browser, and cannot be undone.`;
+  const text = `This deletes its ${counted(versions.length, "file")} from this browser, and cannot be undone.`;
   if (await confirm({ title: `Delete ${name}?`, text, action: "Delete", danger: true })) {
     await deleteProject(id);
   }
@@ -198,7 +198,7 @@ function ProjectCard({ project }: { project: SavedProject }) {
         <CardPicture address={pictures.value.get(id)} />
         <strong class="clip">{name}</strong>
         <span class="faint">
-          {draftsOf(id).length > 0 ? "Open it to save its last changes" : `${count(versions.length, "file")}, ${when}`}
+          {draftsOf(id).length > 0 ? "Open it to save its last changes" : `${counted(versions.length, "file")}, ${when}`}
         </span>
       </a>
       <Menu

@@ -5,7 +5,7 @@ import { useEffect, useMemo } from "preact/hooks";
 import { extensionOf } from "../project/paths";
 import { type Bytes, project } from "../project/project";
 import { notify, showDialog } from "../ui/overlays";
-import { count } from "./names";
+import { counted } from "../ui/wording";
 import type { Choice, Conflict } from "./saver";
 import { session } from "./session";
 
@@ -70,7 +70,7 @@ function Conflicts({ close }: { close(): void }) {
         <Comparison path={path} mine={mine} theirs={theirs?.bytes} />
       </div>
       <div class="dialog-buttons" key={path}>
-        <span class="grow faint">{others.length > 0 && `After this one: ${count(others.length, "more file")}`}</span>
+        <span class="grow faint">{others.length > 0 && `After this one: ${counted(others.length, "more file")}`}</span>
         <button type="button" onClick={() => close()}>
           Decide later
         </button>
@@ -93,7 +93,7 @@ function Conflicts({ close }: { close(): void }) {
 function Comparison({ path, mine, theirs }: { path: string; mine: Bytes | undefined; theirs: Bytes | undefined }) {
   const isPicture = extensionOf(path) === ".png";
   const lines = useMemo(() => (isPicture ? undefined : differences(theirs, mine)), [isPicture, mine, theirs]);
-  const size = (bytes: Bytes | undefined) => (bytes ? count(bytes.length, "byte") : "deleted");
+  const size = (bytes: Bytes | undefined) => (bytes ? counted(bytes.length, "byte") : "deleted");
   return (
     <>
       <header class="theirs">

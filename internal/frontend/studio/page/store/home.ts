@@ -44,10 +44,6 @@ export async function stored(bytes: Bytes): Promise<Stored> {
   return { bytes: copy, version: Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("") };
 }
 
-export function reason(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
 export function sleep(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }

@@ -5,8 +5,9 @@ import { extensionOf } from "../project/paths";
 import { project, sameBytes } from "../project/project";
 import { reveal } from "../shell/navigation";
 import { notify, notifyFailure, showDialog } from "../ui/overlays";
-import { type Files, reason, type Skipped } from "./home";
-import { count, listOf, nameBeside } from "./names";
+import { counted, listOf, messageOf } from "../ui/wording";
+import type { Files, Skipped } from "./home";
+import { nameBeside } from "./names";
 import { readZip } from "./zip";
 
 // These are the limits of service/templates too.
@@ -79,7 +80,7 @@ async function readAll(chosen: readonly File[], folder: string): Promise<{ files
       try {
         files.set(folder + file.name.normalize(), new Uint8Array(await file.arrayBuffer()));
       } catch (error) {
-        skipped.push({ path: file.name, why: reason(error) });
+        skipped.push({ path: file.name, why: messageOf(error) });
       }
     }
   }
@@ -87,7 +88,7 @@ async function readAll(chosen: readonly File[], folder: string): Promise<{ files
 }
 
 function askToReplace(paths: string[]) {
-  return showDialog<"replace" | "both">(`Replace ${count(paths.length, "file")}?`, ({ close }) => (
+  return showDialog<"replace" | "both">(`Replace ${counted(paths.length, "file")}?`, ({ close }) => (
     <>
       <p>The project already has {listOf(paths)}, with other contents.</p>
       <div class="dialog-buttons">
@@ -121,7 +122,7 @@ export async function showSkipped(skipped: readonly Skipped[]): Promise<void> {
   if (skipped.length === 0) {
     return;
   }
-  await showDialog(`Left out: ${count(skipped.length, "file")}`, ({ close }) => (
+  await showDialog(`Left out: ${counted(skipped.length, "file")}`, ({ close }) => (
     <>
       <Reasons files={skipped} />
       <div class="dialog-buttons">

@@ -15,13 +15,3 @@ export function collide(a: string, b: string): boolean {
   const [first, second] = [`${a.toLowerCase()}/`, `${b.toLowerCase()}/`];
   return first.startsWith(second) || second.startsWith(first);
 }
-
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-}
-
-/** Names the first few files of a list in a sentence. */
-export function listOf(paths: readonly string[]): string {
-  const named = paths.length > 4 ? [...paths.slice(0, 3), count(paths.length - 3, "other file")] : paths;
-  return new Intl.ListFormat("en-GB").format(named);
-}

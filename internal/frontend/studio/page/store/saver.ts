@@ -1,7 +1,8 @@
 // Keeps the page's files and a home's files alike, and never overwrites a change that it has not seen.
 
 import { type Bytes, sameBytes } from "../project/project";
-import { type Home, type Listing, reason, type Skipped, type Stored, stored, Unreachable, type Version } from "./home";
+import { messageOf } from "../ui/wording";
+import { type Home, type Listing, type Skipped, type Stored, stored, Unreachable, type Version } from "./home";
 import { collide, nameBeside } from "./names";
 
 /** An edit that is not saved yet. Undefined bytes delete the file, and an undefined version is a file that is not there. */
@@ -194,7 +195,7 @@ export class Saver {
         if (error instanceof Unreachable) {
           throw error;
         }
-        failures.set(path, reason(error));
+        failures.set(path, messageOf(error));
       });
     try {
       for (const path of this.savingOrder()) {
@@ -203,7 +204,7 @@ export class Saver {
       await this.pull(await this.home.list(), attempt);
       this.unreachable = undefined;
     } catch (error) {
-      this.unreachable = reason(error);
+      this.unreachable = messageOf(error);
     }
     this.failures = failures;
     this.keepDrafts();

@@ -3,9 +3,9 @@
 import { batch, signal } from "@preact/signals";
 import { project } from "../project/project";
 import { notify } from "../ui/overlays";
+import { listOf } from "../ui/wording";
 import { Drafts } from "./drafts";
 import { type Home, sleep } from "./home";
-import { listOf } from "./names";
 import { type Changes, Saver, type SaveState } from "./saver";
 
 // In milliseconds.

@@ -3,7 +3,8 @@
 import { zipSync } from "fflate";
 import { project } from "../project/project";
 import { download } from "../ui/download";
-import { type Files, reason, type Skipped } from "./home";
+import { messageOf } from "../ui/wording";
+import type { Files, Skipped } from "./home";
 import { nameBeside } from "./names";
 import type { Draft } from "./saver";
 import { templates, unbundle } from "./templates";
@@ -47,6 +48,6 @@ export async function readZip(zip: File, whole: boolean): Promise<{ files: Files
     const files = new Map(Array.from(unbundle(unpacked), ([path, bytes]) => [path.normalize(), bytes]));
     return { files, skipped: unpacked.skipped };
   } catch (error) {
-    throw new Error(`${zip.name} cannot be imported: ${reason(error)}`);
+    throw new Error(`${zip.name} cannot be imported: ${messageOf(error)}`);
   }
 }

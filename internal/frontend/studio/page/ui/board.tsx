@@ -2,7 +2,8 @@ import { effect, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Camera } from "./camera";
 import { useCommands } from "./commands";
-import { intersect, type Point, type Rect, type Size } from "./raster";
+import { boundsOf, intersect, type Point, type Rect, type Size } from "./raster";
+import { useSize } from "./size";
 
 /** What a drag does. Points are in the picture's pixels, with fractions, and may lie outside it. */
 export interface Stroke {
@@ -39,35 +40,25 @@ const WHEEL_STEP = 40;
 export function Board(props: Props) {
   const { label, picture, camera, paint } = props;
   const element = useRef<HTMLCanvasElement>(null);
-  const room = useSignal<Size>({ width: 0, height: 0 });
+  const room = useSize(element);
   const grabbing = useSignal(false);
   const stroke = useRef<Stroke | undefined>(undefined);
   const turned = useRef(0);
-  const grab = (held: boolean) => {
-    grabbing.value = held;
-  };
 
   useCommands("View", [
-    { title: "Drag the view (or the middle button)", keys: "Space", run: () => grab(true) },
+    { title: "Drag the view (or the middle button)", keys: "Space", run: () => (grabbing.value = true) },
     { title: "Zoom", keys: "Wheel" },
     { title: "Scroll", keys: ["Shift+Wheel", "Alt+Wheel"] },
   ]);
   useLayoutEffect(() => {
-    const canvas = element.current as HTMLCanvasElement;
-    const observer = new ResizeObserver(() => {
-      room.value = { width: canvas.clientWidth, height: canvas.clientHeight };
-    });
     const ended = new AbortController();
-    observer.observe(canvas);
-    addEventListener("keyup", ({ key }) => key === " " && grab(false), ended);
-    addEventListener("blur", () => grab(false), ended);
-    return () => {
-      observer.disconnect();
-      ended.abort();
-    };
+    const letGo = () => (grabbing.value = false);
+    addEventListener("keyup", ({ key }) => key === " " && letGo(), ended);
+    addEventListener("blur", letGo, ended);
+    return () => ended.abort();
   }, []);
-  useLayoutEffect(() => void (room.value.width > 0 && camera.resize(room.value, picture)), [camera, room.value]);
-  useLayoutEffect(() => effect(() => draw(element.current as HTMLCanvasElement, room.value, picture, camera, paint)));
+  useLayoutEffect(() => void (room.width > 0 && camera.resize(room, picture)), [camera, room]);
+  useLayoutEffect(() => effect(() => draw(element.current as HTMLCanvasElement, room, picture, camera, paint)));
 
   const onBoard = (event: MouseEvent): Point => {
     const { left, top } = (element.current as HTMLCanvasElement).getBoundingClientRect();
@@ -162,7 +153,7 @@ function draw(canvas: HTMLCanvasElement, room: Size, picture: Size, camera: Came
     width: Math.ceil(room.width / zoom) + 1,
     height: Math.ceil(room.height / zoom) + 1,
   };
-  paint(context, { visible: intersect(seen, { x: 0, y: 0, width: picture.width, height: picture.height }), zoom, hairline: 1 / scale });
+  paint(context, { visible: intersect(seen, boundsOf(picture)), zoom, hairline: 1 / scale });
 }
 
 function checks(context: CanvasRenderingContext2D): CanvasPattern {

@@ -1,7 +1,8 @@
 import { batch, signal } from "@preact/signals";
 import type { Command } from "./commands";
 import { icons } from "./icons";
-import type { Point, Rect, Size } from "./raster";
+import { clamp } from "./numbers";
+import { boundsOf, type Point, type Rect, type Size } from "./raster";
 
 const ZOOMS = [1 / 8, 1 / 4, 1 / 2, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 28, 32, 40, 48, 64];
 const MARGIN = 16;
@@ -21,7 +22,7 @@ export class Camera {
   resize(room: Size, picture: Size): void {
     this.#room = room;
     if (this.#fitted || !this.#placed) {
-      this.fit(this.#fitted ?? { x: 0, y: 0, ...picture });
+      this.fit(this.#fitted ?? boundsOf(picture));
     }
   }
 
@@ -36,7 +37,7 @@ export class Camera {
 
   /** Zooms in or out by steps, about a point of the board. */
   step(steps: number, about: Point = { x: this.#room.width / 2, y: this.#room.height / 2 }): void {
-    const zoom = ZOOMS[Math.max(0, Math.min(ZOOMS.length - 1, ZOOMS.indexOf(this.zoom.peek()) + steps))];
+    const zoom = ZOOMS[clamp(ZOOMS.indexOf(this.zoom.peek()) + steps, 0, ZOOMS.length - 1)];
     const { x, y } = this.toPicture(about);
     this.#place(zoom, about.x - x * zoom, about.y - y * zoom);
   }
@@ -45,7 +46,7 @@ export class Camera {
   pan(by: Point, picture: Size): void {
     const zoom = this.zoom.peek();
     const { x, y } = this.origin.peek();
-    const within = (at: number, size: number, room: number) => Math.max(2 * MARGIN - size * zoom, Math.min(room - 2 * MARGIN, at));
+    const within = (at: number, size: number, room: number) => clamp(at, 2 * MARGIN - size * zoom, room - 2 * MARGIN);
     this.#place(zoom, within(x + by.x, picture.width, this.#room.width), within(y + by.y, picture.height, this.#room.height));
   }
 
@@ -58,7 +59,7 @@ export class Camera {
     return [
       { title: "Zoom out", icon: icons.minus, keys: "-", run: () => this.step(-1) },
       { title: "Zoom in", icon: icons.plus, keys: ["+", "="], run: () => this.step(1) },
-      { title: "Show all", icon: icons.fit, keys: "0", run: () => this.fit({ x: 0, y: 0, width: picture.width, height: picture.height }) },
+      { title: "Show all", icon: icons.fit, keys: "0", run: () => this.fit(boundsOf(picture)) },
     ];
   }
 

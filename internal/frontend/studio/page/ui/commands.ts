@@ -1,3 +1,4 @@
+import type { Signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { History } from "../project/document";
 import { icons } from "./icons";
@@ -40,6 +41,20 @@ export function useCommands(group: string, commands: readonly Command[]): void {
     groups.push(entry);
     return () => void groups.splice(groups.indexOf(entry), 1);
   }, [entry]);
+}
+
+/** Returns a function that sets a signal. */
+export function setter<T>(target: Signal<T>): (value: T) => void {
+  return (value) => (target.value = value);
+}
+
+/** Makes a command that is one of several choices. */
+export function choice<T>(chosen: Signal<T>, value: NoInfer<T>, command: Command): Command {
+  return { ...command, pressed: chosen.value === value, run: () => (chosen.value = value) };
+}
+
+export function toggle(flag: Signal<boolean>, command: Command): Command {
+  return { ...command, pressed: flag.value, run: () => (flag.value = !flag.value) };
 }
 
 export function historyCommands(history: Pick<History, "undo" | "redo" | "canUndo" | "canRedo">): [undo: Command, redo: Command] {

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { clamp } from "./numbers";
 
 /** Puts a label before a control. */
 export function Field({ label, children }: { label: string; children: ComponentChildren }) {
@@ -17,8 +18,22 @@ interface Edits<T> {
   onChange(value: T): void;
 }
 
-/** Reports each change that leaves a whole number within the limits, and shows the value again when it loses the focus. */
-export function NumberField({ label, value, onChange, min, max }: Edits<number> & { min: number; max: number }) {
+/**
+ * Reports each change that leaves a whole number within the limits, and shows the value again when it loses the focus.
+ * With whenDone it reports only the finished number, for where the 6 on the way to 64 would cut something off.
+ */
+export function NumberField({
+  label,
+  value,
+  onChange,
+  min,
+  max,
+  whenDone,
+}: Edits<number> & { min: number; max: number; whenDone?: boolean }) {
+  const finish = (input: HTMLInputElement) => {
+    input.valueAsNumber = Number.isNaN(input.valueAsNumber) ? value : clamp(Math.round(input.valueAsNumber), min, max);
+    onChange(input.valueAsNumber);
+  };
   return (
     <Field label={label}>
       <input
@@ -28,7 +43,8 @@ export function NumberField({ label, value, onChange, min, max }: Edits<number> 
         min={min}
         max={max}
         ref={(input) => void (input && input !== document.activeElement && Object.assign(input, { value }))}
-        onInput={({ currentTarget: input }) => input.validity.valid && onChange(input.valueAsNumber)}
+        onInput={({ currentTarget: input }) => !whenDone && input.validity.valid && onChange(input.valueAsNumber)}
+        onChange={(event) => whenDone && finish(event.currentTarget)}
         onBlur={({ currentTarget: input }) => Object.assign(input, { value })}
       />
     </Field>

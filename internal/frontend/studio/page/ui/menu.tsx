@@ -23,16 +23,40 @@ export function showContextMenu(event: MouseEvent, items: readonly MenuItem[]): 
   opened.value = { items, x: event.clientX, y: event.clientY };
 }
 
+function openUnder(button: HTMLElement, items: readonly MenuItem[]): void {
+  const { left, bottom } = button.getBoundingClientRect();
+  opened.value = { items, x: left, y: bottom + 2 };
+}
+
 /** Is a button that opens a menu. */
 export function Menu({ label, items, children }: { label: string; items: readonly MenuItem[]; children?: ComponentChildren }) {
-  const open = (button: HTMLElement) => {
-    const { left, bottom } = button.getBoundingClientRect();
-    opened.value = { items, x: left, y: bottom + 2 };
-  };
   return (
-    <button type="button" class="tool labelled" aria-label={label} aria-haspopup="menu" onClick={(event) => open(event.currentTarget)}>
+    <button
+      type="button"
+      class="tool labelled"
+      aria-label={label}
+      aria-haspopup="menu"
+      onClick={(event) => openUnder(event.currentTarget, items)}
+    >
       {children ?? label}
       <Icon path={icons.down} />
+    </button>
+  );
+}
+
+/** Is like Menu, with only an icon. */
+export function IconMenu({ label, items, icon = icons.more }: { label: string; items: readonly MenuItem[]; icon?: string }) {
+  return (
+    <button
+      type="button"
+      class="tool"
+      title={label}
+      aria-label={label}
+      aria-haspopup="menu"
+      disabled={items.length === 0}
+      onClick={(event) => openUnder(event.currentTarget, items)}
+    >
+      <Icon path={icon} />
     </button>
   );
 }

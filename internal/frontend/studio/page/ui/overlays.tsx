@@ -3,10 +3,11 @@ import { signal, useSignal } from "@preact/signals";
 import type { ComponentChildren, ComponentType } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { ToolButton } from "./buttons";
-import type { Command } from "./commands";
+import { type Command, setter } from "./commands";
 import { TextField } from "./fields";
 import { icons } from "./icons";
 import { OpenMenu } from "./menu";
+import { messageOf, sentence } from "./wording";
 
 /** The body of a dialog is a component, which ends it by calling close. */
 export type DialogBody<T> = ComponentType<{ close(result?: T): void }>;
@@ -79,12 +80,9 @@ export function ask(question: { title: string; label: string; action: string; va
   return showDialog<string>(question.title, ({ close }) => {
     const text = useSignal(question.value ?? "");
     const answer = text.value.trim();
-    const type = (typed: string) => {
-      text.value = typed;
-    };
     return (
       <DialogForm action={question.action} problem={question.refuse?.(answer)} submit={() => close(answer)} cancel={close}>
-        <TextField label={question.label} value={text.value} onChange={type} />
+        <TextField label={question.label} value={text.value} onChange={setter(text)} />
       </DialogForm>
     );
   });
@@ -110,8 +108,7 @@ export function notify(text: string, options: { failure?: boolean; action?: Comm
 
 /** Tells the user of an error, whose message may be a Go error's. */
 export function notifyFailure(error: unknown): void {
-  const message = error instanceof Error ? error.message : String(error);
-  notify(message.replace(/^[a-z](?![\w-]*[.:/_])/, (first) => first.toUpperCase()).replace(/[^.?!]$/, "$&."), { failure: true });
+  notify(sentence(messageOf(error)), { failure: true });
 }
 
 function dismiss(id: number): void {

@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { ToolButton, ToolButtons } from "./buttons";
 import type { Command } from "./commands";
 import { Icon, icons } from "./icons";
-import { notify } from "./overlays";
+import { notify, notifyFailure } from "./overlays";
 
 export interface Tab<ID> {
   id: ID;
@@ -20,13 +20,17 @@ export function Tabs<ID extends string>(props: {
   children?: ComponentChildren;
 }) {
   const { label, tabs, chosen, children } = props;
-  const choose = (id: ID) => {
-    chosen.value = id;
-  };
   return (
     <div class="tabs" role="tablist" aria-label={label}>
       {tabs.map(({ id, title, badge }) => (
-        <button key={id} type="button" role="tab" aria-label={title} aria-selected={chosen.value === id} onClick={() => choose(id)}>
+        <button
+          key={id}
+          type="button"
+          role="tab"
+          aria-label={title}
+          aria-selected={chosen.value === id}
+          onClick={() => (chosen.value = id)}
+        >
           {title}
           {badge ? <span class="badge">{badge}</span> : null}
         </button>
@@ -74,13 +78,17 @@ export function StatusLine({ children }: { children: ComponentChildren }) {
   return <div class="status-line">{children}</div>;
 }
 
+export function CopyButton({ text }: { text: string }) {
+  const run = () => navigator.clipboard.writeText(text).then(() => notify("Copied."), notifyFailure);
+  return <ToolButton command={{ title: "Copy the code", icon: icons.copy, run }} />;
+}
+
 /** Shows lines of source, with a button that copies them. */
 export function CodeSample({ text }: { text: string }) {
-  const copy = () => navigator.clipboard.writeText(text).then(() => notify("Copied."));
   return (
     <div class="code-sample">
       <pre>{text}</pre>
-      <ToolButton command={{ title: "Copy the code", icon: icons.copy, run: copy }} />
+      <CopyButton text={text} />
     </div>
   );
 }

@@ -12,6 +12,13 @@ export interface Size {
 
 export type Rect = Point & Size;
 
+/** The steps of the arrow keys, by the ends of their names. */
+export const ARROWS: Record<string, Point> = { Left: { x: -1, y: 0 }, Right: { x: 1, y: 0 }, Up: { x: 0, y: -1 }, Down: { x: 0, y: 1 } };
+
+export function boundsOf({ width, height }: Size): Rect {
+  return { x: 0, y: 0, width, height };
+}
+
 /** Returns the smallest rectangle that holds both cells. */
 export function rectBetween(a: Point, b: Point): Rect {
   return { x: Math.min(a.x, b.x), y: Math.min(a.y, b.y), width: Math.abs(a.x - b.x) + 1, height: Math.abs(a.y - b.y) + 1 };

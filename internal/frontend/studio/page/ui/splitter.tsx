@@ -1,4 +1,6 @@
 import type { Signal } from "@preact/signals";
+import { followPointer } from "./drag";
+import { clamp } from "./numbers";
 
 interface Props {
   label: string;
@@ -24,17 +26,15 @@ export function Splitter({ label, size, grows, least, snap = 1 }: Props) {
     const parent = line.parentElement as HTMLElement;
     const nearest = Math.round(wanted / snap) * snap;
     const most = (upright ? parent.clientWidth : parent.clientHeight) - LEAST_REST;
-    size.value = Math.round(Math.max(least, Math.min(most, Math.abs(nearest - wanted) < SNAP_REACH ? nearest : wanted)));
+    size.value = Math.round(clamp(Math.abs(nearest - wanted) < SNAP_REACH ? nearest : wanted, least, most));
   };
   const drag = (start: PointerEvent) => {
     const line = start.currentTarget as HTMLElement;
     const before = size.value;
     start.preventDefault();
-    line.setPointerCapture(start.pointerId);
-    line.onpointermove = (event) => resize(line, before + sign * (upright ? event.clientX - start.clientX : event.clientY - start.clientY));
-    line.onlostpointercapture = () => {
-      line.onpointermove = null;
-    };
+    followPointer(start, (event) =>
+      resize(line, before + sign * (upright ? event.clientX - start.clientX : event.clientY - start.clientY)),
+    );
   };
   const nudge = (event: KeyboardEvent) => {
     const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];

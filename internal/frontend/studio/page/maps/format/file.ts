@@ -1,3 +1,4 @@
+import { grouped } from "../../ui/wording";
 import { parseJson } from "./json";
 import type { Part } from "./part";
 import { parseXml } from "./xml";
@@ -10,7 +11,7 @@ const MOST_BYTES = 4 << 20;
 
 export function decodeFile(bytes: Uint8Array): TiledFile {
   if (bytes.length > MOST_BYTES) {
-    throw new Error(`It has ${bytes.length.toLocaleString("en")} bytes, and the limit for a Tiled file is 4 MiB.`);
+    throw new Error(`It has ${grouped(bytes.length)} bytes, and the limit for a Tiled file is 4 MiB.`);
   }
   let text: string;
   try {

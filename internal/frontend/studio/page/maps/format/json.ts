@@ -1,3 +1,4 @@
+import { messageOf } from "../../ui/wording";
 import { type ListName, MOST_DEPTH, type NewKind, type Part, type Values } from "./part";
 
 /** A string, a number, a keyword or a list of whole numbers is kept as it was written. */
@@ -202,7 +203,7 @@ export function parseJson(text: string): { before: string; root: JsonObject; aft
   try {
     JSON.parse(text.slice(start));
   } catch (error) {
-    throw new Error(`Its JSON is damaged (${(error as Error).message}).`);
+    throw new Error(`Its JSON is damaged (${messageOf(error)}).`);
   }
   const splitter = new Splitter(text, start);
   const root = splitter.value(0) as JsonObject;

@@ -1,6 +1,6 @@
 // Grids of cells: a layer, a stamp or the clipboard.
 
-import { contains, intersect, type Point, type Rect, type Size } from "../../ui/raster";
+import { boundsOf, contains, intersect, type Point, type Rect, type Size } from "../../ui/raster";
 import type { Grid } from "../format/cells";
 
 // The flags in the top bits of a cell.
@@ -20,10 +20,6 @@ export function gridOf(size: Size, cellAt: (x: number, y: number) => number): Gr
 
 export function copyOf(grid: Grid): Grid {
   return { ...grid, cells: grid.cells.slice() };
-}
-
-export function boundsOf({ width, height }: Size): Rect {
-  return { x: 0, y: 0, width, height };
 }
 
 /** Is 0 outside the grid. */

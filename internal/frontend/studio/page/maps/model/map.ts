@@ -1,5 +1,7 @@
+import { TILE_SIDE } from "../../project/machine";
 import { memoized } from "../../project/memoized";
 import type { Point, Size } from "../../ui/raster";
+import { grouped, messageOf } from "../../ui/wording";
 import { chunksOf, type Grid, readCells } from "../format/cells";
 import { decodeFile, encodeFile, type TiledFile } from "../format/file";
 import { flagOf, numberOf, type Part } from "../format/part";
@@ -36,8 +38,6 @@ export interface TileMap extends Size {
   layers: readonly Layer[];
 }
 
-/** The side of one of the console's tiles, in pixels. */
-export const TILE_SIDE = 8;
 /** How many of the console's tiles one layer's asset holds, and how many of them may be in a row or a column. */
 export const MOST_CONSOLE_CELLS = 32767;
 export const MOST_CONSOLE_SIDE = 4095;
@@ -89,7 +89,7 @@ function cellsOf(layer: Part, infinite: boolean): Cells {
   try {
     cells ??= infinite ? joinChunks(layer) : { grid: readCells(layer) };
   } catch (error) {
-    cells = { problem: (error as Error).message };
+    cells = { problem: messageOf(error) };
   }
   knownCells.set(layer, cells);
   return cells;
@@ -152,7 +152,7 @@ class LayerReader {
     checkSize(size, cell);
     this.#cellCount += size.width * size.height;
     if (this.#cellCount > MOST_CELLS) {
-      throw new Error(`Its layers have more than ${MOST_CELLS.toLocaleString("en")} cells together.`);
+      throw new Error(`Its layers have more than ${grouped(MOST_CELLS)} cells together.`);
     }
     const { grid, problem, corner = { x: numberOf(part, "x"), y: numberOf(part, "y") } } = cellsOf(part, infinite);
     return { ...layer, grid, problem, offset: { x: offset.x + corner.x * cell.width, y: offset.y + corner.y * cell.height } };
@@ -162,9 +162,7 @@ class LayerReader {
 function checkSize({ width, height }: Size, cell: Size): void {
   if (width * cell.width * height * cell.height > MOST_PIXELS) {
     const size = `${width} × ${height} tiles of ${cell.width} × ${cell.height} pixels`;
-    throw new Error(
-      `It is ${size}, which is too large to edit here. The console takes ${MOST_CONSOLE_CELLS.toLocaleString("en")} tiles of 8 × 8.`,
-    );
+    throw new Error(`It is ${size}, which is too large to edit here. The console takes ${grouped(MOST_CONSOLE_CELLS)} tiles of 8 × 8.`);
   }
 }
 
@@ -202,7 +200,7 @@ export function refuseSize({ width, height }: Size, cell: Size): string {
   const columns = (width * cell.width) / TILE_SIDE;
   const rows = (height * cell.height) / TILE_SIDE;
   if (columns * rows > MOST_CONSOLE_CELLS) {
-    const [count, most] = [columns * rows, MOST_CONSOLE_CELLS].map((number) => number.toLocaleString("en"));
+    const [count, most] = [columns * rows, MOST_CONSOLE_CELLS].map(grouped);
     return `A map of ${width} × ${height} is ${count} of the console's tiles, and the limit is ${most}.`;
   }
   return Math.max(columns, rows) > MOST_CONSOLE_SIDE ? `A map may be at most ${MOST_CONSOLE_SIDE * TILE_SIDE} pixels each way.` : "";

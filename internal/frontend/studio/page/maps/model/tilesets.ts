@@ -1,12 +1,14 @@
+import { MOST_PICTURE_PIXELS, TILE_SIDE } from "../../project/machine";
 import { memoized } from "../../project/memoized";
 import { relativePath, resolvePath, stemOf } from "../../project/paths";
 import type { Point, Rect, Size } from "../../ui/raster";
+import { messageOf } from "../../ui/wording";
 import { decodeFile, type TiledFile } from "../format/file";
 import { classOf, numberOf, type Part } from "../format/part";
 import { XmlElement } from "../format/xml";
 import { GID_MASK } from "./grid";
 import { withRoot } from "./layers";
-import { TILE_SIDE, type TileMap } from "./map";
+import type { TileMap } from "./map";
 
 /** Returns a file of the project. */
 export type Reader = (path: string) => Uint8Array | undefined;
@@ -45,8 +47,6 @@ export interface Tileset {
   problem?: string;
 }
 
-/** The assembler's limit on a picture. */
-const MOST_PIXELS = 4_000_000;
 const MOST_TILES = 16384;
 
 const decodeOnce = memoized(decodeFile);
@@ -60,7 +60,7 @@ export function readLinked(path: string, read: Reader): TiledFile {
   try {
     return decodeOnce(bytes);
   } catch (error) {
-    throw new Error(`${path} cannot be read. ${(error as Error).message}`);
+    throw new Error(`${path} cannot be read. ${messageOf(error)}`);
   }
 }
 
@@ -75,7 +75,7 @@ export function pictureSize(path: string, read: Reader): Size {
   }
   const header = new DataView(bytes.buffer, bytes.byteOffset);
   const size = { width: header.getUint32(16), height: header.getUint32(20) };
-  if (size.width * size.height > MOST_PIXELS) {
+  if (size.width * size.height > MOST_PICTURE_PIXELS) {
     throw new Error(`${path} has more than 4 million pixels.`);
   }
   return size;
@@ -156,7 +156,7 @@ function readTileset(entry: Part, map: TileMap, mapPath: string, room: number, r
     }
     set.problem = set.tiles.size === 0 ? `The tileset "${set.name}" has no tiles.` : undefined;
   } catch (error) {
-    set.problem = (error as Error).message;
+    set.problem = messageOf(error);
   }
   return set;
 }

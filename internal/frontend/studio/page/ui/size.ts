@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import type { Size } from "../ui/raster";
+import type { Size } from "./raster";
 
 /** Returns the size of an element that lasts as long as the component. */
 export function useSize(element: RefObject<HTMLElement | null>): Size {

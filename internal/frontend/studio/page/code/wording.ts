@@ -1,4 +1,0 @@
-/** Returns "1 file" or "2 files". */
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
