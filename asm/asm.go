@@ -37,6 +37,8 @@ type Options struct {
 	Tests bool
 	// Cache, unless it is nil, spares the build from parsing the files that an earlier one has parsed.
 	Cache *Cache
+	// Twin asks for [Program.Twin].
+	Twin bool
 }
 
 // Cache makes it quicker to build a project again and again, and changes no result.
@@ -50,6 +52,9 @@ type Program struct {
 	Diagnostics Diagnostics
 	// Inputs are the paths of the project that the build read or looked for.
 	Inputs []string
+	// Twin is the same program with all its code, data and assets at other addresses. A word that differs
+	// between the two as they run is an address, which hot reload must know. It is nil if there is no room for it.
+	Twin *cart.Cartridge
 
 	// HasMain is false for a library that was built for its tests.
 	HasMain bool
@@ -97,6 +102,9 @@ func build(fsys fs.FS, main string, options Options, report *diag.Reporter) (*Pr
 		lint.Declarations(checked.Symbols, image, report)
 		program.Cartridge = image.Cartridge
 		program.addTests(image)
+		if options.Twin {
+			program.Twin = link.Twin(lowered)
+		}
 	}
 	program.Diagnostics = sorted(report)
 	return program, checked, image

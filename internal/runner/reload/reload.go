@@ -54,7 +54,7 @@ func (s *Session) Restarted(t *timeline.Timeline) {
 	s.SetTwin(s.Build.twin)
 }
 
-// SetTwin takes the latest build's twin from [AssembleTwin]. It may come after the console
+// SetTwin takes the latest build's twin, which package asm makes. It may come after the console
 // has taken up the build, so that the game need not wait for it, and then catches up.
 func (s *Session) SetTwin(c *cart.Cartridge) { s.TakeTwin(s.PlanTwin(c)(func() {})) }
 

@@ -1,95 +1,25 @@
 package reload
 
 import (
-	"bytes"
-	"io/fs"
 	"maps"
-	"reflect"
 	"slices"
-	"testing/fstest"
 
-	"kocka/asm"
 	"kocka/cart"
-	"kocka/internal/toolchain/project"
-	"kocka/roms"
+	"kocka/internal/toolchain/link"
 	"kocka/timeline"
 	"kocka/vm"
 	"kocka/vm/isa"
 )
 
 // A word does not say whether it is a number or an address, but a new build must
-// get the one as it is and the other moved. So a twin runs beside the console:
-// the same source, on the same pads, with this in front. A word that differs
-// between the two by one of the shifts is an address of that kind.
+// get the one as it is and the other moved. So a twin runs beside the console, on
+// the same pads: the same program, with everything a little later. A word that
+// differs between the two by one of these shifts is an address of that kind.
 const (
-	twinPreamble = `
-data _twin_data: word = 0, 0, 0, 0, 0, 0, 0, 0
-asset _twin_asset = data
-    byte 0
-end
-proc _twin_code
-    nop
-    nop
-end
-`
-	dataShift  = 16
-	assetShift = 1
-	codeShift  = 3
+	dataShift  = link.DataShift
+	assetShift = link.AssetShift
+	codeShift  = link.CodeShift
 )
-
-// twinFromDisk returns nil if there are no sources.
-func twinFromDisk(built *project.Result, options project.Options) *cart.Cartridge {
-	if built.Root == "" {
-		return nil
-	}
-	folder, err := project.OpenProject(built.Root)
-	if err != nil {
-		return nil
-	}
-	defer folder.Close()
-	return AssembleTwin(built.Cartridge, folder, asm.Options{Library: roms.Library, Defines: options.Defines})
-}
-
-// AssembleTwin builds the twin of a cartridge from the files and the options that it was
-// built from. It returns nil if there is no room for the preamble.
-func AssembleTwin(c *cart.Cartridge, files fs.StatFS, options asm.Options) *cart.Cartridge {
-	sources := fstest.MapFS{}
-	for _, file := range c.Debug.Files {
-		if !file.Library {
-			sources[file.Name] = &fstest.MapFile{Data: []byte(file.Text)}
-		}
-	}
-	main := c.Debug.Files[0]
-	sources[main.Name].Data = []byte(twinPreamble + main.Text)
-	twin, _ := asm.Assemble(project.Overlay{Under: files, Over: sources}, main.Name, options)
-	if twin == nil || len(twin.Code) != len(c.Code)+codeShift || len(twin.Const) != len(c.Const)+dataShift ||
-		!slices.EqualFunc(twin.Assets[assetShift:], c.Assets, func(a, b []byte) bool { return len(a) == len(b) }) {
-		return nil
-	}
-	return twin
-}
-
-// RepaintTwin returns the twin of a cartridge without assembling it, or nil unless
-// only the contents of assets have changed since an earlier one, whose twin is known.
-func RepaintTwin(c, earlier, earlierTwin *cart.Cartridge) *cart.Cartridge {
-	same := *c
-	same.Assets = earlier.Assets
-	if !reflect.DeepEqual(&same, earlier) || len(c.Assets) != len(earlier.Assets) {
-		return nil
-	}
-	twin := *earlierTwin
-	twin.Assets = slices.Clone(twin.Assets)
-	for i, asset := range c.Assets {
-		switch was := earlier.Assets[i]; {
-		case bytes.Equal(asset, was):
-		case bytes.Equal(twin.Assets[i+assetShift], was):
-			twin.Assets[i+assetShift] = asset
-		default:
-			return nil // it holds addresses
-		}
-	}
-	return &twin
-}
 
 // twin is the running twin. It also notes where art has been put, so that
 // the real console needs no breakpoints.

@@ -42,6 +42,7 @@ func Watch(ctx context.Context, name string, options project.Options) <-chan Bui
 
 // buildProject returns a build, and what its files looked like before it read them.
 func buildProject(name string, options project.Options, before stamps) (Build, stamps) {
+	options.Twin = true
 	for {
 		result, err := project.Cartridge(name, options)
 		if result == nil {
@@ -53,11 +54,7 @@ func buildProject(name string, options project.Options, before stamps) (Build, s
 			before = look(append(before.paths(), result.Files...))
 			continue
 		}
-		build := Build{Result: result, Err: err}
-		if err == nil {
-			build.twin = twinFromDisk(result, options)
-		}
-		return build, read
+		return Build{result, err, result.Twin}, read
 	}
 }
 

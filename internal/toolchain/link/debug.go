@@ -49,9 +49,11 @@ func (m *Image) codeWords() (list []isa.Addr) {
 	return list
 }
 
-// placeFrame moves the description of a func to the func's address.
+// placeFrame returns the description of a func, moved to the func's address.
 func placeFrame(r *Routine) cart.Proc {
-	proc := *r.Frame
+	proc, frame := *r.Frame, *r.Frame.Func
+	proc.Locals, proc.Func = slices.Clone(proc.Locals), &frame
+	frame.Exits, frame.Gaps, frame.Unnamed = slices.Clone(frame.Exits), slices.Clone(frame.Gaps), slices.Clone(frame.Unnamed)
 	move := func(first, last *isa.CodeAddr) { *first, *last = *first+r.First, *last+r.First }
 	move(&proc.First, &proc.Last)
 	proc.Body += r.First

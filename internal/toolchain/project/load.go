@@ -37,6 +37,8 @@ type Options struct {
 	Defines map[string]int64
 	// Tests keeps the test blocks.
 	Tests bool
+	// Twin asks for the twin that hot reload needs.
+	Twin bool
 }
 
 // Result is a cartridge, and where it came from.
@@ -130,7 +132,7 @@ func locate(path, root string) (folder, main string, err error) {
 
 func (r *Result) assemble(source fs.FS, main string, options Options) error {
 	defer runtime.KeepAlive(make([]byte, headroom))
-	r.Program = *asm.Build(source, main, asm.Options{Library: roms.Library, Defines: options.Defines, Tests: options.Tests})
+	r.Program = *asm.Build(source, main, asm.Options{Library: roms.Library, Defines: options.Defines, Tests: options.Tests, Twin: options.Twin})
 	rename := func(l *asm.Location) {
 		if !l.Library {
 			l.File = r.Path(l.File)

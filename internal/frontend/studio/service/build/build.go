@@ -9,7 +9,6 @@ import (
 	"kocka/asm"
 	"kocka/cart"
 	"kocka/internal/frontend/studio/service"
-	"kocka/internal/runner/reload"
 	"kocka/internal/toolchain/project"
 )
 
@@ -28,16 +27,13 @@ type Result struct {
 	Inputs []string `json:"inputs"`
 }
 
-// builder holds the last good build, and the files that it was made of.
 type builder struct {
-	options   asm.Options
-	cartridge *cart.Cartridge
-	files     fstest.MapFS
-	// lastTwin is that of twinned, or nil. A brush stroke needs no new one assembled.
-	lastTwin, twinned *cart.Cartridge
+	options asm.Options
+	// lastTwin is that of the last good build, or nil.
+	lastTwin *cart.Cartridge
 }
 
-// Register adds build.run, and build.twin, which makes the twin of the last good build: a reload needs
+// Register adds build.run, and build.twin, which gives the twin of the last good build: a reload needs
 // that only when the next build comes. The page makes one call at a time.
 func Register(e *service.Engine) {
 	b := builder{options: e.Options()}
@@ -46,13 +42,14 @@ func Register(e *service.Engine) {
 }
 
 func (b *builder) run(files fstest.MapFS) (result Result, err error) {
+	b.options.Twin = true
 	program := asm.Build(files, project.MainFile, b.options)
 	result.Inputs = slices.Compact(slices.Sorted(slices.Values(program.Inputs)))
 	for _, d := range program.Diagnostics {
 		result.Diagnostics = append(result.Diagnostics, Diagnostic{service.PlaceOf(d.Location), d.Severity.String(), d.Message})
 	}
 	if program.Cartridge != nil {
-		b.cartridge, b.files = program.Cartridge, files
+		b.lastTwin = program.Twin
 		result.Bytes, err = cart.Encode(program.Cartridge)
 	}
 	return result, err
@@ -60,16 +57,6 @@ func (b *builder) run(files fstest.MapFS) (result Result, err error) {
 
 // twin has no bytes if the cartridge has no room for one.
 func (b *builder) twin() (twin service.Payload, err error) {
-	if b.cartridge == nil {
-		return twin, nil
-	}
-	if b.lastTwin != nil {
-		b.lastTwin = reload.RepaintTwin(b.cartridge, b.twinned, b.lastTwin)
-	}
-	if b.lastTwin == nil {
-		b.lastTwin = reload.AssembleTwin(b.cartridge, b.files, b.options)
-	}
-	b.twinned = b.cartridge
 	if b.lastTwin != nil {
 		twin.Bytes, err = cart.Encode(b.lastTwin)
 	}

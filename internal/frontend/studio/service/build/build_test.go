@@ -1,7 +1,6 @@
 package build
 
 import (
-	"bytes"
 	"fmt"
 	"testing"
 	"testing/fstest"
@@ -32,28 +31,5 @@ func TestTheTwinIsThatOfTheLastGoodBuild(t *testing.T) {
 	twin, err := cart.Decode(file.Bytes)
 	if err != nil || string(twin.Assets[1]) != "one" {
 		t.Errorf("got %+v (%v)", twin, err)
-	}
-}
-
-func TestATwinIsTheSameHoweverItIsMade(t *testing.T) {
-	const source = "asset a = file(\"a.bin\")\nproc main\nmov r1, 0x8000\nload r1, a\nend\n"
-	var b builder
-	for _, edit := range []struct {
-		source, asset string
-		repainted     bool
-	}{{source, "one", false}, {source, "two", true}, {source, "six", true}, {"\n" + source, "ten", false}} {
-		files := fstest.MapFS{"main.kasm": {Data: []byte(edit.source)}, "a.bin": {Data: []byte(edit.asset)}}
-		var fresh builder
-		before := b.lastTwin
-		b.run(files)
-		fresh.run(files)
-		got, _ := b.twin()
-		want, _ := fresh.twin()
-		if want.Bytes == nil || !bytes.Equal(got.Bytes, want.Bytes) {
-			t.Errorf("with %q, the twins differ", edit.asset)
-		}
-		if repainted := before != nil && before.Debug == b.lastTwin.Debug; repainted != edit.repainted {
-			t.Errorf("with %q, repainted is %v", edit.asset, repainted)
-		}
 	}
 }
