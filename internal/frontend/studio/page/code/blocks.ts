@@ -5,15 +5,15 @@ import { words } from "./words";
 export const INDENT_WIDTH = 4;
 
 /** A document's lines, numbered from 1. */
-export interface Lines {
+interface Lines {
   readonly lines: number;
   line(number: number): { readonly text: string };
 }
 
-export type Role = "blank" | "opens" | "divides" | "closes" | "label" | "plain";
+type Role = "blank" | "opens" | "divides" | "closes" | "label" | "plain";
 
 /** A line without its indentation and its comment. */
-export function codeOf(line: string): string {
+function codeOf(line: string): string {
   return (/^(?:"(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|[^;])*/.exec(line)?.[0] ?? "").trim();
 }
 

@@ -27,8 +27,7 @@ export function editorCommands() {
   const noSource = !buffer || !isSource(buffer.path);
   const fixed = noSource || isLibrary(buffer.path);
   const inView = (command: (view: EditorView) => unknown) => () => buffer?.view && command(buffer.view);
-  const served = (command: (buffer: Buffer) => Promise<void>) => () =>
-    buffer && command(buffer).catch((error: { message: string }) => notifyFailure(error.message));
+  const served = (command: (buffer: Buffer) => Promise<void>) => () => buffer && command(buffer).catch(notifyFailure);
   const [undoCommand, redoCommand] = historyCommands({
     undo: inView(undo),
     redo: inView(redo),

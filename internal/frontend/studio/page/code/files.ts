@@ -49,7 +49,7 @@ export async function renamePath(path: string): Promise<void> {
   }
 }
 
-export interface Deletion {
+interface Deletion {
   path: string;
   files: [path: string, bytes: Bytes][];
 }

@@ -66,7 +66,7 @@ export function atCursor(buffer: Buffer): TextDocumentPositionParams {
   return { textDocument: { uri: uriOf(path) }, position: { line: line - 1, character: column - 1 } };
 }
 
-export function wordAtCursor({ state }: Buffer): string {
+function wordAtCursor({ state }: Buffer): string {
   const word = state.wordAt(state.selection.main.head);
   return word ? state.sliceDoc(word.from, word.to) : "";
 }

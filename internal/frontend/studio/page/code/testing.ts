@@ -10,7 +10,7 @@ import { messageOf } from "../ui/wording";
 import { inputs } from "./findings";
 import { sideTab } from "./side";
 
-export interface Failure {
+interface Failure {
   place: { path: string; line: number };
   problem: string;
   details: string[];
@@ -26,7 +26,7 @@ interface Result {
   frames: number;
 }
 
-export interface FileCoverage {
+interface FileCoverage {
   path: string;
   reached: number[];
   missed: number[];
@@ -67,7 +67,7 @@ export const showsCoverage = signal(true);
 
 /** The run that is under way, and the test that it has reached. */
 export const running = signal<Run | undefined>(undefined);
-export const runningTest = signal("");
+const runningTest = signal("");
 
 /** Why the last run did not finish, or "". */
 export const runError = signal("");
@@ -120,7 +120,7 @@ export async function runTests(...names: string[]): Promise<void> {
   }
 }
 
-export type Verdict = "none" | "running" | "passed" | "failed";
+type Verdict = "none" | "running" | "passed" | "failed";
 
 export function verdictOf(name: string): Verdict {
   const outcome = outcomes.value.get(name);

@@ -11,7 +11,7 @@ export const breakpoints = ofProject<Breakpoint[]>("breakpoints", []);
 
 const isAt = (place: Line) => (other: Line) => other.path === place.path && other.line === place.line;
 
-export function breakpointAt(place: Line): Breakpoint | undefined {
+function breakpointAt(place: Line): Breakpoint | undefined {
   return breakpoints.value.find(isAt(place));
 }
 

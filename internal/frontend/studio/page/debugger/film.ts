@@ -17,7 +17,7 @@ export const FILM_HEIGHT = BUTTONS.top + BUTTONS.height + 2;
 const MOST_STILLS = 300;
 const MOST_COLUMNS = 2000;
 
-export interface Strip extends Stretch {
+interface Strip extends Stretch {
   width: number;
 }
 

@@ -8,12 +8,12 @@ import type { Point, Rect, Size } from "../ui/raster";
 export type Line = Place & { line: number };
 
 /** The page hands these back to the service unread. */
-export type Moment = { readonly unread: "moment" };
-export type Origin = { readonly unread: "origin" };
-export type Span = { readonly unread: "span" };
+type Moment = { readonly unread: "moment" };
+type Origin = { readonly unread: "origin" };
+type Span = { readonly unread: "span" };
 
 /** Names are looked up in the call of this level, or in the one that the last stop is about. */
-export interface InCall {
+interface InCall {
   level: number | null;
   global?: boolean;
 }
@@ -31,7 +31,7 @@ export interface Row {
   parts: Row[];
 }
 
-export interface Call {
+interface Call {
   name: string;
   text: string;
   place: Line | null;
@@ -95,7 +95,7 @@ export interface Columns {
 
 export type ViewKind = "tiles" | "back" | "front" | "sprites" | "palettes";
 
-export interface ViewChoice {
+interface ViewChoice {
   kind: ViewKind;
   /** Without one, each tile has the palette that it is shown in. */
   palette: number | null;
@@ -106,7 +106,7 @@ export interface Item extends Part {
   bounds: Rect;
 }
 
-export interface Cost {
+interface Cost {
   name: string;
   place: Line | null;
   library: boolean;

@@ -70,7 +70,7 @@ export const currentLine = signal<Line | null>(null);
 export const wantedLine = signal<Line | null>(null);
 
 /** Shows a line, and leaves the cursor and the focus where they are. */
-export function showLine(place: Line): void {
+function showLine(place: Line): void {
   batch(() => {
     shown.code.value = place.path;
     wantedLine.value = place;

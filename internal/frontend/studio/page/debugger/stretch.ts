@@ -12,7 +12,7 @@ export interface Stretch {
   span: number;
 }
 
-export interface History {
+interface History {
   first: number;
   last: number;
 }

@@ -5,7 +5,7 @@ import { type Bytes, project, sameBytes } from "../project/project";
 import { messageOf } from "../ui/wording";
 import type { Cartridge } from "./protocol";
 
-export interface Diagnostic {
+interface Diagnostic {
   place: Place;
   severity: "error" | "warning";
   message: string;
@@ -16,7 +16,7 @@ interface BuildMethods {
   "build.twin"(params: None): { bytes?: Bytes };
 }
 
-export interface Build {
+interface Build {
   diagnostics: Diagnostic[];
   failed: boolean;
   /** The last good build's .k16 file. */
@@ -29,7 +29,7 @@ interface Taker {
   loadTwin(twin: Cartridge): Promise<void>;
 }
 
-export const builder = new Engine<BuildMethods>("builder");
+const builder = new Engine<BuildMethods>("builder");
 
 /** The latest build. */
 export const build = signal<Build>({ diagnostics: [], failed: false, cartridge: null });

@@ -9,7 +9,7 @@ import { isEditing } from "./typing";
 export { focusGame } from "./focus";
 export type { Breakpoint, PlacedBreakpoint, Reason } from "./protocol";
 
-export interface Status extends SentStatus {
+interface Status extends SentStatus {
   /** It is set if the user is editing, or an edit has caused this stop. Then it must not change the pane. */
   quiet: boolean;
 }

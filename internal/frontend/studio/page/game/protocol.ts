@@ -6,7 +6,7 @@ import type { Place } from "../project/paths";
 import type { Bytes } from "../project/project";
 
 /** Where the console is in its history, in frames. */
-export interface Progress {
+interface Progress {
   frame: number;
   first: number;
   last: number;

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { FRAME_SAMPLES, Speaker } from "../../../web/page/speaker";
 import { notify } from "../ui/overlays";
 
-export { FRAME_SAMPLES, SAMPLE_RATE, SoundQueue } from "../../../web/page/speaker";
+export { FRAME_SAMPLES, SoundQueue } from "../../../web/page/speaker";
 
 /** Whether the user has muted the game. */
 export const muted = signal(false);

@@ -65,7 +65,7 @@ export async function load(page: string): Promise<Part[]> {
   return loaded.get(page) as Part[];
 }
 
-export interface Hit {
+interface Hit {
   part: Part;
   /** The line that fits best, as plain text. */
   excerpt: string;

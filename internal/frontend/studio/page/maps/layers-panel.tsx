@@ -174,7 +174,7 @@ function InTheCode({ session, layer }: { session: Session; layer: Layer }) {
   return (
     <footer>
       <span class="faint">The code loads it as</span>
-      <button type="button" class="map-link mono" title={`${use.place.path}:${use.place.line}`} onClick={() => reveal(use.place)}>
+      <button type="button" class="link mono" title={`${use.place.path}:${use.place.line}`} onClick={() => reveal(use.place)}>
         <span class="clip">{use.asset}</span>
       </button>
     </footer>

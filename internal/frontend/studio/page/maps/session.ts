@@ -20,8 +20,8 @@ import { type MapObject, objectsOf } from "./model/objects";
 import { followLayers } from "./model/source";
 import { readLinked, recounted, type Tileset, tilesetsOf } from "./model/tilesets";
 
-export type TileTool = "stamp" | "eraser" | "fill" | "rectangle" | "select";
-export type ObjectTool = "select" | "rectangle" | "point" | "tile";
+type TileTool = "stamp" | "eraser" | "fill" | "rectangle" | "select";
+type ObjectTool = "select" | "rectangle" | "point" | "tile";
 
 export const tileTool = signal<TileTool>("stamp");
 export const objectTool = signal<ObjectTool>("select");

@@ -2,7 +2,7 @@
 
 import { diff } from "@codemirror/merge";
 
-export type Encoding = "UTF-8" | "UTF-16LE" | "UTF-16BE" | "Latin-1";
+type Encoding = "UTF-8" | "UTF-16LE" | "UTF-16BE" | "Latin-1";
 
 export interface TextFile {
   /** The text for editing: no byte-order mark, and every line ends in "\n". */

@@ -4,7 +4,7 @@ import { type TextFile, textIn } from "./encoding";
 /** A file's bytes, which nobody changes once the project has them. */
 export type Bytes = Uint8Array<ArrayBuffer>;
 
-export interface Change {
+interface Change {
   path: string;
   /** It is undefined for a file that has been removed. */
   bytes: Bytes | undefined;
@@ -17,7 +17,7 @@ export function sameBytes(a: Bytes | undefined, b: Bytes | undefined): boolean {
 }
 
 /** Project holds the files that are being edited, by their paths with forward slashes. It knows nothing of where they are kept. */
-export class Project {
+class Project {
   readonly name = signal("");
   #paths = signal<readonly string[]>([]);
   #files = new Map<string, Signal<Bytes | undefined>>();

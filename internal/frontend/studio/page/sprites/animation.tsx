@@ -12,7 +12,7 @@ import { Thumbnail } from "./thumbnail";
 const PREVIEW_SIDE = 96;
 const onionIcon = "M6 5.5h7.5v8H6zM2.5 10.5h.01M2.5 7.8h.01M2.5 5.1h.01M2.5 2.5h.01M5.1 2.5h.01M7.7 2.5h.01M10.3 2.5h.01";
 
-export const playing = signal(false);
+const playing = signal(false);
 
 /** How many of the console's frames each cell is shown for. */
 export const framesEach = signal(8);

@@ -20,7 +20,7 @@ export interface Floating {
   readonly under: Sheet;
 }
 
-export interface Selection {
+interface Selection {
   readonly area: Rect;
   readonly floating?: Floating;
   /** The version of the file in which the piece floats. */

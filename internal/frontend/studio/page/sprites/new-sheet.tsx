@@ -16,7 +16,7 @@ import { sizeName, usualCells } from "./navigator";
 import { defaultPalette, PALETTE_LENGTH } from "./palette";
 import { generate } from "./sheet";
 
-export interface NewSheet extends Size {
+interface NewSheet extends Size {
   path: string;
   cell: Size;
 }

@@ -43,7 +43,7 @@ function Note({ kind, actions = [], children }: { kind?: "caution" | "problem"; 
 
 function Line({ use }: { use: Use }) {
   return (
-    <button type="button" class="sprites-link" onClick={() => reveal(use.place)}>
+    <button type="button" class="link" onClick={() => reveal(use.place)}>
       {use.name ? `${use.place.path}:${use.place.line}` : use.place.path}
     </button>
   );

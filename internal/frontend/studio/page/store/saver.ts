@@ -47,7 +47,7 @@ export interface SaveState {
 
 export type Changes = Map<string, Bytes | undefined>;
 
-export interface Page {
+interface Page {
   /** Shows files that changed from outside. */
   receive(changes: Changes): void;
   stateChanged(): void;

@@ -14,9 +14,9 @@ const SAVE_DELAY = 400;
 const RETRY_DELAY = 1500;
 const SETTLE_TIME = 200;
 
-export type HomeKind = "folder" | "browser";
+type HomeKind = "folder" | "browser";
 
-export class Session {
+class Session {
   readonly saver: Saver;
   readonly state;
   private readonly drafts: Drafts;

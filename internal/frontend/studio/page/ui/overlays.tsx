@@ -10,7 +10,7 @@ import { OpenMenu } from "./menu";
 import { messageOf, sentence } from "./wording";
 
 /** The body of a dialog is a component, which ends it by calling close. */
-export type DialogBody<T> = ComponentType<{ close(result?: T): void }>;
+type DialogBody<T> = ComponentType<{ close(result?: T): void }>;
 
 interface Dialog {
   id: number;

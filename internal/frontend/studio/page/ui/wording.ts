@@ -26,8 +26,9 @@ export function lineName({ path, line }: { path: string; line: number }): string
   return `${baseName(path)}:${line}`;
 }
 
+/** The language server's client rejects with plain objects. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return String(error instanceof Object && "message" in error ? error.message : error);
 }
 
 /** Gives a message of Go's a full stop, and a capital unless it starts with a name. */

@@ -38,7 +38,7 @@ export function flipped(grid: Grid, flag: typeof FLIP_X | typeof FLIP_Y): Grid {
   });
 }
 
-export function isBlank(grid: Grid): boolean {
+function isBlank(grid: Grid): boolean {
   return grid.cells.every((cell) => cell === 0);
 }
 

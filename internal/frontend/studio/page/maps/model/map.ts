@@ -39,7 +39,7 @@ export interface TileMap extends Size {
 }
 
 /** How many of the console's tiles one layer's asset holds, and how many of them may be in a row or a column. */
-export const MOST_CONSOLE_CELLS = 32767;
+const MOST_CONSOLE_CELLS = 32767;
 export const MOST_CONSOLE_SIDE = 4095;
 
 const MOST_PIXELS = 1 << 26;

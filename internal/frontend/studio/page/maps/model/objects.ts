@@ -7,7 +7,7 @@ import { changeLayer, shifted, tidy, withRoot } from "./layers";
 import type { Layer, TileMap } from "./map";
 import { type Reader, readLinked, type Tile, type Tileset, tileOf } from "./tilesets";
 
-export type Shape = "rectangle" | "point" | "ellipse" | "polygon" | "polyline" | "text" | "tile";
+type Shape = "rectangle" | "point" | "ellipse" | "polygon" | "polyline" | "text" | "tile";
 
 export interface MapObject {
   /** Its id, or a negative number if it has none of its own. */
@@ -31,7 +31,7 @@ export interface MapObject {
 }
 
 /** What objects depend on, outside their layer. */
-export interface Surroundings {
+interface Surroundings {
   mapPath: string;
   tilesets: readonly Tileset[];
   read: Reader;
