@@ -15,6 +15,7 @@ import (
 
 	"kocka/internal/files"
 	"kocka/internal/frontend/studio/folder"
+	"kocka/internal/frontend/studio/limits"
 )
 
 // api is how the page reaches the folder:
@@ -83,10 +84,10 @@ func (a api) write(w http.ResponseWriter, r *http.Request, name string) error {
 	if err != nil {
 		return err
 	}
-	if r.ContentLength > folder.MaxFileSize {
+	if r.ContentLength > limits.FileSize {
 		return files.Named(name, folder.ErrFileTooLarge)
 	}
-	data, err := io.ReadAll(io.LimitReader(r.Body, folder.MaxFileSize+1))
+	data, err := io.ReadAll(io.LimitReader(r.Body, limits.FileSize+1))
 	if err != nil {
 		return files.Named(name, err)
 	}

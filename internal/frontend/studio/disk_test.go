@@ -50,6 +50,10 @@ func TestLinksPipesAndDevices(t *testing.T) {
 	if info, err := os.Lstat(s.path("main.kasm")); err != nil || info.Mode() != 0o760 {
 		t.Errorf("the file's mode is lost: %v, %v", info, err)
 	}
+	s.expect(204, "", "PUT /api/files/build.sh", isNew, "#!/bin/sh")
+	if info, err := os.Lstat(s.path("build.sh")); err != nil || info.Mode()&0o111 != 0 {
+		t.Errorf("a new file is executable: %v, %v", info, err)
+	}
 }
 
 func TestAFailedWriteLeavesTheOldFile(t *testing.T) {

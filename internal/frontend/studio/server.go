@@ -20,16 +20,23 @@ type Server struct {
 	// address is where it listens, as HOST:PORT.
 	address string
 	secret  string
-	// ticket can be traded for the secret, once.
+	// ticket can be traded for the secret, once, until ticketEnd.
 	ticket     string
+	ticketEnd  time.Time
 	ticketUsed atomic.Bool
 	site       http.Handler
 }
 
 // NewServer returns the handler for a listener with this address.
 func NewServer(site Site, project *folder.Folder, address net.Addr) *Server {
-	return &Server{project: project, address: address.String(), secret: rand.Text(), ticket: rand.Text(), site: site.handler()}
+	return &Server{
+		project: project, address: address.String(), site: site.handler(),
+		secret: rand.Text(), ticket: rand.Text(), ticketEnd: time.Now().Add(ticketTime),
+	}
 }
+
+// ticketTime is how long a browser may take to start. If none does, the link that others may have read must not stay good.
+const ticketTime = time.Minute
 
 // Link opens the studio. A browser sends the part after the # to nobody; the page reads it.
 func (s *Server) Link() string { return "http://" + s.address + "/#" + s.secret }
@@ -104,11 +111,15 @@ func (s *Server) isOwnHost(host string) bool {
 }
 
 func (s *Server) enter(w http.ResponseWriter, r *http.Request) {
-	if !equalSecrets(r.URL.Path, ticketPath+s.ticket) || s.ticketUsed.Swap(true) {
-		http.Error(w, "This link works only once. Open the one that `kocka studio` printed.", http.StatusForbidden)
-		return
+	switch {
+	case !equalSecrets(r.URL.Path, ticketPath+s.ticket) || time.Now().After(s.ticketEnd):
+		http.Error(w, "This link is too old. Open the one that `kocka studio` printed.", http.StatusForbidden)
+	case s.ticketUsed.Swap(true):
+		http.Error(w, "This link works only once. If you have not used it, someone else on this computer has: stop `kocka studio`, "+
+			"start it with --no-browser, and open the link that it prints.", http.StatusForbidden)
+	default:
+		http.Redirect(w, r, s.Link(), http.StatusSeeOther)
 	}
-	http.Redirect(w, r, s.Link(), http.StatusSeeOther)
 }
 
 func equalSecrets(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }

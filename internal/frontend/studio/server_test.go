@@ -13,8 +13,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"kocka/internal/frontend/studio/folder"
+	"kocka/internal/frontend/studio/limits"
 )
 
 var testSite = Site{indexFile: []byte("<h1>Studio</h1>"), "studio.js": bytes.Repeat([]byte("code();"), 1000), "manual/a.md": []byte("# A")}
@@ -161,7 +163,11 @@ func TestTheBrowsersLinkWorksOnce(t *testing.T) {
 	if to := s.expect(303, "", request, nil, "").Header.Get("Location"); to != s.Link() {
 		t.Errorf("it leads to %s", to)
 	}
-	s.expect(403, "only once", request, nil, "")
+	s.expect(403, "someone else", request, nil, "")
+
+	late := serve(t)
+	late.ticketEnd = time.Now().Add(-time.Second)
+	late.expect(403, "too old", "GET "+ticketPath+late.ticket, nil, "")
 }
 
 func TestTheSiteIsCompressedAndKept(t *testing.T) {
@@ -228,7 +234,6 @@ func TestOfWritersAtOnceOneWins(t *testing.T) {
 
 func TestNamesThatAreRefused(t *testing.T) {
 	s := serve(t)
-	s.put("tool", "#!/bin/sh")
 	before := contents(t, filepath.Dir(s.dir))
 	for _, c := range []struct {
 		name        string
@@ -249,9 +254,6 @@ func TestNamesThatAreRefused(t *testing.T) {
 		{".git/config", 403, 403, "hidden files"},
 		{"art/.envrc", 403, 403, "hidden files"},
 		{"node_modules/a.txt", 403, 403, "node_modules"},
-		{"Makefile", 404, 403, "scripts and programs"},
-		{"art/run.SH", 404, 403, "scripts and programs"},
-		{"tool", 200, 403, "scripts and programs"},
 		{"Main.kasm", 404, 409, "differs from main.kasm only by case"},
 		{"ART/new.png", 404, 409, "differs from art only by case"},
 		{"art", 403, 409, "both a file and a folder"},
@@ -268,14 +270,14 @@ func TestNamesThatAreRefused(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	s := serve(t)
-	s.expect(413, "16 MiB", "PUT /api/files/main.kasm", replaces("old"), strings.Repeat("x", folder.MaxFileSize+1))
+	s.expect(413, "16 MiB", "PUT /api/files/main.kasm", replaces("old"), strings.Repeat("x", limits.FileSize+1))
 	s.put("huge.bin", "")
 	s.check(os.Truncate(s.path("huge.bin"), 1<<40))
 	s.expect(413, "16 MiB", "GET /api/files/huge.bin", nil, "")
-	for i := range folder.MaxFiles - 2 {
+	for i := range limits.Files - 2 {
 		s.put(fmt.Sprint("many/", i), "")
 	}
-	if listing := s.list(""); len(listing.Files) != folder.MaxFiles || len(listing.Skipped) != 1 {
+	if listing := s.list(""); len(listing.Files) != limits.Files || len(listing.Skipped) != 1 {
 		t.Errorf("it lists %d files, and skips %v", len(listing.Files), listing.Skipped)
 	}
 	s.expect(413, "2000 files", "PUT /api/files/more.kasm", isNew, "")
@@ -284,9 +286,9 @@ func TestLimits(t *testing.T) {
 	s.expect(204, "", "PUT /api/files/main.kasm", replaces("old"), "still saved")
 
 	s.check(os.RemoveAll(s.path("many")))
-	for i := range folder.MaxSize / folder.MaxFileSize {
+	for i := range limits.ProjectSize / limits.FileSize {
 		s.put(fmt.Sprint(i), "")
-		s.check(os.Truncate(s.path(fmt.Sprint(i)), folder.MaxFileSize))
+		s.check(os.Truncate(s.path(fmt.Sprint(i)), limits.FileSize))
 	}
 	s.expect(413, "128 MiB", "GET /api/files", nil, "")
 }

@@ -12,6 +12,7 @@ import (
 
 	"kocka/internal/files"
 	"kocka/internal/frontend/studio/folder"
+	"kocka/internal/frontend/studio/limits"
 )
 
 // manifestFile lists what an export wrote, so that the next one knows which files it may replace.
@@ -76,7 +77,7 @@ func versionIn(root *os.Root, name string) (folder.Version, error) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return folder.Absent, nil
-	case err != nil || !info.Mode().IsRegular() || info.Size() > folder.MaxFileSize:
+	case err != nil || !info.Mode().IsRegular() || info.Size() > limits.FileSize:
 		return folder.Absent, fs.ErrInvalid
 	}
 	data, err := root.ReadFile(name)

@@ -15,17 +15,11 @@ import (
 	"time"
 
 	"kocka/internal/files"
+	"kocka/internal/frontend/studio/limits"
 )
 
-// The page holds the whole project in memory, once for each of its workers.
-const (
-	MaxFileSize = 16 << 20
-	MaxSize     = 128 << 20
-	MaxFiles    = 2000
-	// maxEntries also counts folders, and what is hidden or skipped.
-	maxEntries = 5 * MaxFiles
-	maxDepth   = 16
-)
+// maxEntries also counts folders, and what is hidden or skipped.
+const maxEntries = 5 * limits.Files
 
 // The kinds of refusal, for [errors.Is]. A file that is not there gives [fs.ErrNotExist].
 var (
@@ -49,8 +43,8 @@ func refuse(kind error, format string, args ...any) error {
 	return refusal{kind, fmt.Sprintf(format, args...)}
 }
 
-// ErrFileTooLarge is the refusal of one file over [MaxFileSize].
-var ErrFileTooLarge = refuse(ErrTooLarge, "the file is larger than the limit of %d MiB", MaxFileSize>>20)
+// ErrFileTooLarge is the refusal of one file over [limits.FileSize].
+var ErrFileTooLarge = refuse(ErrTooLarge, "the file is larger than the limit of %d MiB", limits.FileSize>>20)
 
 var errNotRegular = refuse(ErrForbidden, "this is not a regular file")
 
@@ -125,7 +119,7 @@ func read(root *os.Root, target string) ([]byte, error) {
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, errNotRegular
-	case info.Size() > MaxFileSize:
+	case info.Size() > limits.FileSize:
 		return nil, ErrFileTooLarge
 	}
 	// It may have become a pipe since, or have grown.
@@ -134,8 +128,8 @@ func read(root *os.Root, target string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1))
-	if len(data) > MaxFileSize {
+	data, err := io.ReadAll(io.LimitReader(file, limits.FileSize+1))
+	if len(data) > limits.FileSize {
 		return nil, ErrFileTooLarge
 	}
 	return data, err

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"kocka/internal/frontend/studio/limits"
 )
 
 // Listing is what a folder held at one moment.
@@ -134,7 +136,7 @@ type foundFile struct {
 	info         fs.FileInfo
 }
 
-var errFolderTooLarge = refuse(ErrTooLarge, "the folder is too large for a project: the limits are %d files and %d MiB", MaxFiles, MaxSize>>20)
+var errFolderTooLarge = refuse(ErrTooLarge, "the folder is too large for a project: the limits are %d files and %d MiB", limits.Files, limits.ProjectSize>>20)
 
 // walk visits a folder. The trail holds the real paths of the folders that lead to it, and last its own.
 func (s *scan) walk(name string, trail []string) error {
@@ -182,11 +184,11 @@ func (s *scan) visit(name string, trail []string) error {
 		return s.walk(name, append(trail, target))
 	case !info.Mode().IsRegular():
 		return errNotRegular
-	case info.Size() > MaxFileSize:
+	case info.Size() > limits.FileSize:
 		return ErrFileTooLarge
 	}
 	s.found, s.size = append(s.found, foundFile{name, target, info}), s.size+info.Size()
-	if len(s.found) > MaxFiles || s.size > MaxSize {
+	if len(s.found) > limits.Files || s.size > limits.ProjectSize {
 		return errFolderTooLarge
 	}
 	return nil

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"kocka/internal/frontend/studio/limits"
 )
 
 // isHidden reports whether a file or a folder belongs to another tool, such as git.
@@ -21,8 +23,8 @@ func checkName(name string) error {
 	switch {
 	case notLocal != nil || name == "." || strings.ContainsRune(name, '\\') || strings.ContainsFunc(name, unicode.IsControl):
 		return refuse(ErrBadName, "a project's file cannot have this name")
-	case len(parts) > maxDepth:
-		return refuse(ErrBadName, "folders are nested more than %d deep", maxDepth-1)
+	case len(parts) > limits.PathParts:
+		return refuse(ErrBadName, "folders are nested more than %d deep", limits.PathParts-1)
 	case slices.ContainsFunc(parts, isHidden):
 		return refuse(ErrForbidden, "the studio leaves hidden files and node_modules alone")
 	}
@@ -52,26 +54,6 @@ func (f *Folder) resolve(name string) (string, error) {
 		return "", refuse(ErrForbidden, "this is a link that does not lead to one of the project's files")
 	}
 	return target, nil
-}
-
-// A page that has gone wrong must not plant what the author would later run.
-var (
-	programNames      = strings.Fields("makefile gnumakefile justfile rakefile package.json")
-	programExtensions = strings.Fields(".sh .bash .zsh .fish .mk .py .rb .pl .js .mjs .go .command .desktop .so .dylib " +
-		".bat .cmd .com .ps1 .vbs .exe .dll .lnk .scr")
-	errProgram = refuse(ErrForbidden, "the studio does not change scripts and programs; use another editor for this file")
-)
-
-func isProgramName(name string) bool {
-	// Windows drops dots and spaces from the end of a name.
-	base := strings.ToLower(strings.TrimRight(filepath.Base(name), ". "))
-	return slices.Contains(programNames, base) || slices.Contains(programExtensions, path.Ext(base))
-}
-
-// isProgram goes by the contents, since on some disks every file is executable.
-func isProgram(data []byte) bool {
-	start := string(data[:min(len(data), 4)])
-	return strings.HasPrefix(start, "#!") || start == "\x7fELF"
 }
 
 // checkNewName refuses a name that could not stand beside the other files, on this or another kind of disk.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"kocka/internal/files"
+	"kocka/internal/frontend/studio/limits"
 )
 
 // Conflict is the error of a write or a removal that did not find the version that it expected.
@@ -77,9 +78,6 @@ func (f *Folder) change(name string, job func(root *os.Root, target string) erro
 	}
 	defer root.Close()
 	target, err := f.resolve(name)
-	if err == nil && (isProgramName(name) || isProgramName(target)) {
-		err = errProgram
-	}
 	if err != nil {
 		return files.Named(name, err)
 	}
@@ -102,8 +100,6 @@ func checkVersion(root *os.Root, target string, expected Version) error {
 		found = Absent
 	case err != nil:
 		return err
-	case isProgram(data):
-		return errProgram
 	}
 	if found != expected {
 		return Conflict{found}
@@ -113,7 +109,7 @@ func checkVersion(root *os.Root, target string, expected Version) error {
 
 // checkRoom refuses a write that would take the folder over a limit, or give it two names that clash.
 func (f *Folder) checkRoom(name string, size int64) error {
-	if size > MaxFileSize {
+	if size > limits.FileSize {
 		return ErrFileTooLarge
 	}
 	err := f.refresh()
@@ -129,8 +125,8 @@ func (f *Folder) checkRoom(name string, size int64) error {
 		}
 	}
 	switch {
-	case count > MaxFiles || size > MaxSize:
-		return refuse(ErrTooLarge, "the project would be over its limits of %d files and %d MiB", MaxFiles, MaxSize>>20)
+	case count > limits.Files || size > limits.ProjectSize:
+		return refuse(ErrTooLarge, "the project would be over its limits of %d files and %d MiB", limits.Files, limits.ProjectSize>>20)
 	case isKnown:
 		return nil
 	}

@@ -13,16 +13,11 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
+	"kocka/internal/frontend/studio/limits"
 	"kocka/internal/frontend/studio/service"
 	"kocka/internal/toolchain/project"
-)
-
-// The limits on what a zip unpacks to. They are checked before anything is unpacked.
-const (
-	maxFiles       = 2000
-	maxFileSize    = 16 << 20
-	maxProjectSize = 64 << 20
-	maxPathSize    = 512
 )
 
 type unzipParams struct {
@@ -57,7 +52,8 @@ func unzip(data []byte, whole bool) (result unzipped, err error) {
 	var entries []entry
 	for _, file := range archive.File {
 		name := strings.ReplaceAll(nameOf(file), `\`, "/")
-		cleaned := strings.TrimPrefix(path.Clean(name), "/")
+		// A Mac writes a letter and its accent apart, unlike the source that names the file.
+		cleaned := strings.TrimPrefix(path.Clean(norm.NFC.String(name)), "/")
 		if strings.HasSuffix(name, "/") || file.Mode().IsDir() || isClutter(cleaned) {
 			continue
 		}
@@ -115,11 +111,14 @@ func isClutter(name string) bool {
 
 // refuse returns why a project cannot have a file, or "".
 func refuse(name string, file *zip.File) string {
+	parts := strings.Split(name, "/")
 	switch {
 	case !fs.ValidPath(name):
 		return "Its path leads out of the project."
-	case len(name) > maxPathSize:
-		return fmt.Sprintf("Its path is longer than %d bytes.", maxPathSize)
+	case len(parts) > limits.PathParts:
+		return fmt.Sprintf("Its folders are nested more than %d deep.", limits.PathParts-1)
+	case slices.ContainsFunc(parts, func(part string) bool { return len(part) > limits.NameSize }):
+		return "Its name is too long."
 	case strings.ContainsAny(name, `:*?"<>|`) || strings.ContainsFunc(name, unicode.IsControl):
 		return "Its name has a character that some systems do not allow."
 	case !file.Mode().IsRegular():
@@ -164,36 +163,40 @@ func (u *unzipped) within(folder string, entries []entry) (inside []entry) {
 
 // withoutClashes skips each file that some disk could not hold beside an earlier one.
 func (u *unzipped) withoutClashes(entries []entry) (kept []entry) {
-	files, folders := map[string]bool{}, map[string]bool{}
+	// By each path in lower case, this has its spelling, with a last slash for a folder.
+	taken := map[string]string{}
+	keyOf := func(spelling string) string { return strings.ToLower(strings.TrimSuffix(spelling, "/")) }
 	for _, e := range entries {
-		name := strings.ToLower(e.path)
-		var parents []string
-		for parent := path.Dir(name); parent != "."; parent = path.Dir(parent) {
-			parents = append(parents, parent)
+		spellings := []string{e.path}
+		for parent := path.Dir(e.path); parent != "."; parent = path.Dir(parent) {
+			spellings = append(spellings, parent+"/")
 		}
-		if files[name] || folders[name] || slices.ContainsFunc(parents, func(parent string) bool { return files[parent] }) {
+		clashes := func(spelling string) bool {
+			other, isTaken := taken[keyOf(spelling)]
+			return isTaken && (other != spelling || spelling == e.path)
+		}
+		if slices.ContainsFunc(spellings, clashes) {
 			u.Skipped = append(u.Skipped, skipped{e.path, "Another file or folder in the zip has its name."})
 			continue
 		}
-		files[name] = true
-		for _, parent := range parents {
-			folders[parent] = true
+		for _, spelling := range spellings {
+			taken[keyOf(spelling)] = spelling
 		}
 		kept = append(kept, e)
 	}
 	return kept
 }
 
-// checkSizes goes by what the zip declares. Reading a file fails as soon as it outgrows that.
+// checkSizes goes by what the zip declares, before anything is unpacked. Reading a file fails as soon as it outgrows that.
 func checkSizes(entries []entry, zipSize int) error {
-	if len(entries) > maxFiles {
-		return fmt.Errorf("it has %d files, and a project has at most %d", len(entries), maxFiles)
+	if len(entries) > limits.Files {
+		return fmt.Errorf("it has %d files, and a project has at most %d", len(entries), limits.Files)
 	}
 	var total uint64
 	unread := uint64(zipSize)
 	for _, e := range entries {
-		if e.UncompressedSize64 > maxFileSize {
-			return fmt.Errorf("%s is larger than %d MiB", e.path, maxFileSize>>20)
+		if e.UncompressedSize64 > limits.FileSize {
+			return fmt.Errorf("%s is larger than %d MiB", e.path, limits.FileSize>>20)
 		}
 		// Files that share their bytes would cost more time than the zip's size warrants.
 		if e.CompressedSize64 > unread {
@@ -202,8 +205,8 @@ func checkSizes(entries []entry, zipSize int) error {
 		total += e.UncompressedSize64
 		unread -= e.CompressedSize64
 	}
-	if total > maxProjectSize {
-		return fmt.Errorf("its files are larger than %d MiB together", maxProjectSize>>20)
+	if total > limits.ProjectSize {
+		return fmt.Errorf("its files are larger than %d MiB together", limits.ProjectSize>>20)
 	}
 	return nil
 }

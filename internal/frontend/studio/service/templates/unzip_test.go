@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"strings"
 	"testing"
+
+	"kocka/internal/frontend/studio/limits"
 )
 
 // zipOf makes a zip in which each file holds its own name.
@@ -54,7 +56,9 @@ func TestZipsAsPeopleMakeThem(t *testing.T) {
 		{"dots and roots", "./main.kasm /a.png art//b.png art/../c.png", "main.kasm a.png art/b.png c.png", ""},
 		{"deep", "repo/README.md repo/src/main.kasm", "main.kasm", "repo/README.md"},
 		{"ways out", `main.kasm ../a a/../../b ..\c C:\d e.link`, "main.kasm", "../a a/../../b ../c C:/d e.link"},
-		{"clashes", "main.kasm main.kasm a.png A.png b b/c d/e d", "main.kasm a.png b d/e", "main.kasm A.png b/c d"},
+		{"accents", "main.kasm e\u0301.png é.png", "main.kasm é.png", "é.png"},
+		{"too deep", "main.kasm " + strings.Repeat("a/", 16) + "b", "main.kasm", strings.Repeat("a/", 16) + "b"},
+		{"clashes", "main.kasm main.kasm a.png A.png b b/c d/e d D/f d/g", "main.kasm a.png b d/e d/g", "main.kasm A.png b/c d D/f"},
 	} {
 		result, err := unzip(zipOf(strings.Fields(c.names)...), true)
 		var files, skipped []string
@@ -82,7 +86,7 @@ func TestFilesToAddNeedNoMainFile(t *testing.T) {
 
 func TestBadZipsAreRefused(t *testing.T) {
 	many := []string{"main.kasm"}
-	for i := range maxFiles {
+	for i := range limits.Files {
 		many = append(many, fmt.Sprint(i))
 	}
 	for want, data := range map[string][]byte{
@@ -91,7 +95,7 @@ func TestBadZipsAreRefused(t *testing.T) {
 		"such as a/ and b/":        zipOf("a/main.kasm", "b/main.kasm", "c/main.kasm"),
 		"it has 2001 files":        zipOf(many...),
 		"larger than 16 MiB":       declaring(1, zip.FileHeader{Method: zip.Deflate, UncompressedSize64: 1 << 40}),
-		"larger than 64 MiB":       declaring(5, zip.FileHeader{Method: zip.Deflate, UncompressedSize64: maxFileSize}),
+		"larger than 128 MiB":      declaring(9, zip.FileHeader{Method: zip.Deflate, UncompressedSize64: limits.FileSize}),
 		"main.kasm is damaged":     declaring(1, zip.FileHeader{Method: zip.Deflate, UncompressedSize64: 10}),
 		"or it is damaged":         declaring(4, zip.FileHeader{Method: zip.Deflate, CompressedSize64: 4000}),
 		"needs a password":         declaring(1, zip.FileHeader{Method: zip.Deflate, Flags: 1}),
