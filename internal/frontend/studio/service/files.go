@@ -11,8 +11,10 @@ import (
 
 // Files is a project in memory. Each change gives its file a later modification time.
 type Files struct {
-	lock      sync.Mutex // guards the rest
-	files     fstest.MapFS
+	lock  sync.Mutex // guards the rest
+	files fstest.MapFS
+	// isShared says that a snapshot has the map, so that a change needs a copy of it.
+	isShared  bool
 	changes   int64
 	listeners []func(path string)
 }
@@ -47,11 +49,13 @@ func (f *Files) Remove(path string) {
 
 func (f *Files) change(path string, apply func(fstest.MapFS)) {
 	f.lock.Lock()
-	next := make(fstest.MapFS, len(f.files)+1)
-	maps.Copy(next, f.files)
+	if f.isShared || f.files == nil {
+		next := make(fstest.MapFS, len(f.files)+1)
+		maps.Copy(next, f.files)
+		f.files, f.isShared = next, false
+	}
 	f.changes++
-	apply(next)
-	f.files = next
+	apply(f.files)
 	listeners := f.listeners
 	f.lock.Unlock()
 	for _, listener := range listeners {
@@ -70,6 +74,7 @@ func (f *Files) OnChange(listener func(path string)) {
 func (f *Files) Snapshot() fstest.MapFS {
 	f.lock.Lock()
 	defer f.lock.Unlock()
+	f.isShared = true
 	return f.files
 }
 
