@@ -164,9 +164,15 @@ func TestStoreLosesNothingInAFolder(t *testing.T) {
 		s.storeExpectFile("moved.kasm", game+" theirs")
 		s.Do(`const dataTransfer = new DataTransfer();
 			dataTransfer.items.add(new File(["; dropped"], "moved.kasm"));
-			find(".top-bar").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }))`)
+			find(".cm-content").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }))`)
 		s.storeChoose("Replace")
 		s.awaitFileText("moved.kasm", "; dropped")
+
+		s.Log("a file appears while a dialog offers its name")
+		s.Click("label=New file")
+		s.writeFile("untitled.kasm", "; theirs")
+		s.AwaitShown("dialog >> text=The project already has untitled.kasm.")
+		s.storeChoose("Cancel")
 
 		s.Check(os.Symlink(archive, s.pathOf("outside.zip")))
 		s.AwaitText("The studio leaves out outside.zip.")
@@ -285,6 +291,10 @@ func TestStoreOpensVersion1(t *testing.T) {
 		s.Click("label=Open Žába")
 		s.awaitStart()
 		s.awaitNumber("lives", 7) // the draft's, where the saved file has 3
+		s.awaitNumber("best", 42)
+		s.AwaitShown("main[data-pane=debugger]") // at the breakpoint
+		s.AwaitShown(".debug-values >> text=107")
+		s.Await(`find("label=Width of the game").ariaValueNow === "640"`)
 		s.storeAwaitState("saved")
 		exported := s.storeDownload(func() { s.storeMenu("Project", "Download as a zip") }, "Žába/main.kasm", "; žába")
 		if data, err := fs.ReadFile(exported, "Žába/data/all.bin"); string(data) != "\x00\n\x80\xff" {
@@ -293,5 +303,24 @@ func TestStoreOpensVersion1(t *testing.T) {
 		if _, err := fs.Stat(exported, "Žába/deleted.txt"); err == nil {
 			s.Error("a file that a draft deletes is still there")
 		}
+
+		s.Log("each value is damaged")
+		s.Do(`const project = "kocka/studio/1/project/" + new URLSearchParams(location.search).get("project");
+			Object.assign(localStorage, {
+				"kocka/studio/1/preference/game/width": "-1e9",
+				"kocka/studio/1/preference/code/side": "{",
+				[project + "/breakpoints"]: "[null]",
+				[project + "/watches"]: "{}",
+				[project + "/save"]: "AAAA",
+				[project + "/draft/no-path"]: "",
+				[project + "/draft/gone/main.kasm"]: '{"ba\n; rescued',
+			})`)
+		s.Reload()
+		s.AwaitShown(".conflict-line.mine >> text=; rescued")
+		s.storeChoose("Take theirs")
+		s.awaitStart()
+		s.awaitNumber("lives", 7)
+		s.awaitNumber("best", 0)
+		s.Await(`find("label=Width of the game").ariaValueNow === "480"`)
 	})
 }

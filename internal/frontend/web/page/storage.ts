@@ -30,6 +30,14 @@ class Store {
     }
   }
 
+  namesUnder(prefix: string): string[] {
+    try {
+      return Object.keys(this.#open()).filter((name) => name.startsWith(prefix));
+    } catch {
+      return [];
+    }
+  }
+
   /** Returns the fields of a stored JSON object of version 1. Anything else has none. */
   read(name: string): Record<string, unknown> {
     try {

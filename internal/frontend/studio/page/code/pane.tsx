@@ -8,7 +8,7 @@ import { toggle, useCommands } from "../ui/commands";
 import { icons } from "../ui/icons";
 import { IconMenu } from "../ui/menu";
 import { Tabs } from "../ui/panels";
-import { remembered } from "../ui/remembered";
+import { isWidth, remembered } from "../ui/remembered";
 import { Splitter } from "../ui/splitter";
 import { editorCommands } from "./commands";
 import { SourceEditor } from "./editor";
@@ -24,10 +24,10 @@ import { FileTree } from "./tree";
 
 const treeIcon = "M2 3h12v10H2zM6 3v10";
 
-const treeWidth = remembered("treeWidth", 176);
-const manualWidth = remembered("manualWidth", 420);
-const treeAlone = remembered("tree", true);
-const treeWithManual = remembered("treeWithManual", innerWidth >= 1700);
+const treeWidth = remembered("code/treeWidth", 176, isWidth);
+const manualWidth = remembered("code/manualWidth", 420, isWidth);
+const treeAlone = remembered("code/tree", true);
+const treeWithManual = remembered("code/treeWithManual", innerWidth >= 1700);
 
 /** A small window has no room for both the tree and the manual, so each case keeps its own choice. */
 const showsTree = () => (isBeside.value ? treeWithManual : treeAlone);

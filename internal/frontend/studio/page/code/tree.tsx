@@ -2,7 +2,7 @@ import { signal, useSignalEffect } from "@preact/signals";
 import { baseName, folderOf, isSource, MAIN_FILE } from "../project/paths";
 import { project } from "../project/project";
 import { editorOf, reveal, shown } from "../shell/navigation";
-import { chooseFiles, droppedFiles, importFiles } from "../store/import";
+import { chooseFiles } from "../store/import";
 import type { Command } from "../ui/commands";
 import { download } from "../ui/download";
 import { Icon, icons } from "../ui/icons";
@@ -103,13 +103,9 @@ function Row({ path }: { path: string }) {
       actions[event.key]?.();
     }
   };
-  const drop = (event: DragEvent) => {
-    event.preventDefault();
-    void droppedFiles(event.dataTransfer as DataTransfer).then((files) => importFiles(files, folderOf(path)));
-  };
   const openMenu = (event: MouseEvent) => showContextMenu(event, menuOf(path));
   return (
-    <div class="tree-row">
+    <div class="tree-row" data-drop-folder={folderOf(path)}>
       <button
         type="button"
         role="treeitem"
@@ -123,7 +119,6 @@ function Row({ path }: { path: string }) {
         onClick={() => (isFolder ? setOpen(path, !open) : go({ path }))}
         onContextMenu={openMenu}
         onKeyDown={steer}
-        onDrop={folderOf(path) ? drop : undefined}
       >
         <Icon path={isFolder ? (open ? icons.down : icons.right) : fileKind[editorOf(path)]} />
         <span class="clip">{baseName(own)}</span>

@@ -3,11 +3,15 @@ import { type Breakpoint, placedBreakpoints, setBreakpoints } from "../game/cons
 import { project } from "../project/project";
 import type { MenuItem } from "../ui/menu";
 import { ask } from "../ui/overlays";
+import { between } from "../ui/remembered";
 import { followLines } from "./follow";
 import type { Line } from "./service";
 import { ofProject } from "./state";
 
-export const breakpoints = ofProject<Breakpoint[]>("breakpoints", []);
+export const breakpoints = ofProject<Breakpoint>("breakpoints", (stored) => {
+  const { path, line, condition = "", disabled = false } = Object(stored);
+  return typeof path === "string" && between(1, 2 ** 31 - 1)(line) && typeof condition === "string" && typeof disabled === "boolean";
+});
 
 const isAt = (place: Line) => (other: Line) => other.path === place.path && other.line === place.line;
 

@@ -8,7 +8,7 @@ import { describe, useCommands } from "../ui/commands";
 import { Icon } from "../ui/icons";
 import { Menu } from "../ui/menu";
 import { type Tab, Tabs } from "../ui/panels";
-import { remembered } from "../ui/remembered";
+import { isWidth, remembered } from "../ui/remembered";
 import { Splitter } from "../ui/splitter";
 import { Banner } from "./banner";
 import { BreakpointList, breakpointCount } from "./breakpoint-list";
@@ -20,7 +20,7 @@ import { Timeline } from "./timeline";
 import { Calls, Variables } from "./variables";
 import { VideoView } from "./video";
 
-const valuesWidth = remembered("debugger/valuesWidth", 280);
+const valuesWidth = remembered("debugger/valuesWidth", 280, isWidth);
 
 const mainTabs: Tab<typeof mainTab.value>[] = [
   { id: "source", title: "Source" },

@@ -2,7 +2,9 @@ import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { status } from "../game/console";
 import { project } from "../project/project";
 import { activePane, shown } from "../shell/navigation";
-import { remembered } from "../ui/remembered";
+import { keyOf as storageKey } from "../store/keys";
+import { projectID } from "../store/session";
+import { type Accepts, keptAsJson, listOfAll } from "../ui/remembered";
 import { debug, type Group, type Inspection, type Line, oneAtATime, type Row, type ViewKind } from "./service";
 
 /** How often the pane looks at a running game, in milliseconds. */
@@ -33,24 +35,24 @@ effect(() => {
 const chosen = signal({ level: 0, serial: -1 });
 export const level = computed(() => (chosen.value.serial === serial.value ? chosen.value.level : null));
 
-/** Returns a signal for a setting that belongs to the open project. */
-export function ofProject<T>(name: string, initial: T) {
-  // The project has no name yet when this module is loaded.
+/** Returns a signal for a list that the browser keeps for the open project. */
+export function ofProject<T>(kind: "breakpoints" | "watches", accepts: Accepts) {
+  // No project is open yet when this module is loaded.
   const own = computed(() => {
-    const key = `debugger/${name}/${project.name.value}`;
-    return untracked(() => remembered(key, initial));
+    const id = projectID.value;
+    return id ? untracked(() => keptAsJson<T[]>(storageKey(id, kind), [], listOfAll(accepts))) : signal<T[]>([]);
   });
   return {
-    get value(): T {
+    get value(): T[] {
       return own.value.value;
     },
-    set value(next: T) {
+    set value(next: T[]) {
       own.peek().value = next;
     },
   };
 }
 
-export const watches = ofProject<string[]>("watches", []);
+export const watches = ofProject<string>("watches", (watch) => typeof watch === "string");
 export const showsLibrary = signal(false);
 /** How many parts each open row shows, by its key. */
 export const openRows = signal<Record<string, number>>({});

@@ -21,7 +21,7 @@ const cartridgeIcon = "M3 2h8l2 2v10H3zM5.5 4.5h4.5v4H5.5zM6 11.5V14M8 11.5V14M1
 
 const exporter = new Engine<Methods>("export");
 const busy = signal(false);
-const withSource = remembered("exportSource", true);
+const withSource = remembered("export/source", true);
 
 /** The player holds an engine of its own, so it is no part of the first load. */
 async function fetchBlankPage(): Promise<Bytes> {

@@ -1,12 +1,13 @@
 import { fromBase64, storage } from "../../../web/page/storage";
 import type { Bytes } from "../project/project";
+import { keyOf } from "../store/keys";
 import { session } from "../store/session";
 import { notify } from "../ui/overlays";
 import { gameEngine, prepareWorker } from "./console";
 
 /** Keeps the game's SAVE in the browser, as a save file in base64. It is for trying the game, and no part of the project. */
 export function keepSaves(): void {
-  const name = `kocka/studio/1/save/${session.id}`;
+  const name = keyOf(session.id, "save");
   let file = read(name);
   let warned = false;
   prepareWorker(() => {

@@ -24,7 +24,7 @@ interface Spot {
 }
 
 /** Whether the manual is beside the code, and not under the game. */
-export const isBeside = remembered("manualBeside", false);
+export const isBeside = remembered("code/manualBeside", false);
 
 const wanted = signal<Spot>({ page: "tutorial", anchor: "" });
 const earlier = signal<readonly Spot[]>([]);

@@ -56,9 +56,9 @@ const loaded = new Map<string, Part[]>();
 
 export async function load(page: string): Promise<Part[]> {
   if (!loaded.has(page)) {
-    const response = await fetch(`manual/${page}.md`);
-    if (!response.ok) {
-      throw new Error(`the server answered ${response.status}`);
+    const response = await fetch(`manual/${page}.md`).catch(() => undefined);
+    if (!response?.ok) {
+      throw new Error(response ? `The server answered with status ${response.status}.` : "The studio's server does not answer.");
     }
     loaded.set(page, parse(page, await response.text()));
   }

@@ -1,5 +1,5 @@
 import { batch, computed, signal, untracked } from "@preact/signals";
-import { type Document, openDocument } from "../project/document";
+import { type Document, notifyOvertaken, openDocument } from "../project/document";
 import { SCREEN } from "../project/machine";
 import { memoized } from "../project/memoized";
 import { project } from "../project/project";
@@ -25,9 +25,9 @@ type ObjectTool = "select" | "rectangle" | "point" | "tile";
 
 export const tileTool = signal<TileTool>("stamp");
 export const objectTool = signal<ObjectTool>("select");
-export const showsGrid = remembered("maps.grid", true);
-export const showsScreen = remembered("maps.screen", true);
-export const snaps = remembered("maps.snap", true);
+export const showsGrid = remembered("maps/grid", true);
+export const showsScreen = remembered("maps/screen", true);
+export const snaps = remembered("maps/snap", true);
 export const dimsOthers = signal(false);
 
 /** Session is what the pane knows of one map. Its members may be used only while the document has a value. */
@@ -137,13 +137,15 @@ export class Session {
     return refusal ? undefined : layer;
   }
 
-  /** Returns a function that writes one step of the history again and again. It does nothing once something else has changed the map. */
+  /** Returns a function that writes one step of the history again and again. It refuses once something else has changed the map. */
   gesture(): (map: TileMap) => void {
     let last = this.map;
     const write = (map: TileMap) => {
       if (this.document.value === last) {
         this.document.change(this.#withTileCounts(map), write);
         last = this.map;
+      } else {
+        notifyOvertaken(this.path);
       }
     };
     return write;

@@ -45,10 +45,15 @@ test("a renamed file keeps its history", () => {
 
 test("a new path must suit every system", () => {
   project.receive("art/Hero.png", Uint8Array.of(1));
-  for (const path of ["", "art/", "../x", ".git/config", "a:b", "art/hero.png", "ART", "art/Hero.png/x"]) {
+  project.receive("e\u0301.png", Uint8Array.of(1));
+  const unsavable = ["ART/new.png", "\u00e9.png", "node_modules/a", "ž".repeat(128), `${"a/".repeat(16)}a`];
+  for (const path of ["", "art/", "../x", ".git/config", "a:b", "art/hero.png", "ART", "art/Hero.png/x", ...unsavable]) {
     assert.notEqual(project.refusePath(path), "", path);
   }
-  assert.equal(project.refusePath("art/hero 2.png"), "");
+  for (const path of ["art/hero 2.png", "art2", "__proto__", "Makefile", "#1 100%.txt"]) {
+    assert.equal(project.refusePath(path), "", path);
+  }
+  assert.throws(() => project.create("art/Hero.png", ""), /already has/);
 });
 
 test("relative paths lead there and back", () => {

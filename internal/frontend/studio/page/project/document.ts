@@ -1,4 +1,5 @@
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
+import { notify } from "../ui/overlays";
 import { messageOf } from "../ui/wording";
 import { type Bytes, project } from "./project";
 
@@ -11,13 +12,19 @@ export interface Codec<T> {
 const MOST_STEPS = 1000;
 const MOST_HISTORY_BYTES = 64 << 20;
 
-/** History undoes and redoes whole versions of one file. A change from outside is a step like any other. */
+/** Tells the user that an edit was dropped, as it would have written over a newer version of its file. */
+export function notifyOvertaken(path: string): void {
+  notify(`Your last edit was not made, because ${path} changed meanwhile.`);
+}
+
+/** History undoes and redoes whole versions of one file. A change from outside is a step too, and undoing it says so. */
 export class History {
   #path: string;
   #past = signal<readonly Bytes[]>([]);
   #future = signal<readonly Bytes[]>([]);
   #current: Bytes | undefined;
   #gesture: unknown;
+  #fromOutside = new WeakSet<Bytes>();
 
   constructor(path: string) {
     this.#path = path;
@@ -25,8 +32,11 @@ export class History {
     project.onRename((from, to) => {
       this.#path = from === this.#path ? to : this.#path;
     });
-    project.onChange(({ path, bytes }) => {
+    project.onChange(({ path, bytes, origin }) => {
       if (path === this.#path && bytes !== this.#current) {
+        if (bytes && origin === "outside") {
+          this.#fromOutside.add(bytes);
+        }
         this.#remember();
         this.#current = bytes;
         this.#gesture = undefined;
@@ -59,7 +69,12 @@ export class History {
   }
 
   undo(): void {
+    const undone = this.#current;
     this.#move(this.#past, this.#future);
+    if (undone && undone !== this.#current && this.#fromOutside.has(undone)) {
+      const action = { title: "Bring it back", run: () => project.write(this.#path, undone) };
+      notify(`That undid a change to ${this.#path} from another program or tab.`, { action });
+    }
   }
 
   redo(): void {

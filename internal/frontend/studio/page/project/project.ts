@@ -1,5 +1,6 @@
 import { batch, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { type TextFile, textIn } from "./encoding";
+import { clashOf, MOST_FILES, refuseSpelling } from "./limits";
 
 /** A file's bytes, which nobody changes once the project has them. */
 export type Bytes = Uint8Array<ArrayBuffer>;
@@ -19,6 +20,8 @@ export function sameBytes(a: Bytes | undefined, b: Bytes | undefined): boolean {
 /** Project holds the files that are being edited, by their paths with forward slashes. It knows nothing of where they are kept. */
 class Project {
   readonly name = signal("");
+  /** Counts the edits that a pane shows already, but has not written yet. */
+  readonly unwritten = signal(0);
   #paths = signal<readonly string[]>([]);
   #files = new Map<string, Signal<Bytes | undefined>>();
   #listeners = new Set<(change: Change) => void>();
@@ -96,22 +99,24 @@ class Project {
     this.#renameListeners.add(listener);
   }
 
-  /** Returns why a new file cannot have this path, or "". The rules are those of the strictest system, as a project travels. */
+  /** Returns why a new file cannot have this path, or "". It is reactive, so an open dialog sees a file that appears meanwhile. */
   refusePath(path: string): string {
-    const parts = path.split("/");
-    if (parts.includes("")) {
-      return "Give the file a name.";
+    const paths = this.#paths.value;
+    const refusal = refuseSpelling(path);
+    const taken = refusal ? "" : clashOf(path, paths);
+    if (taken) {
+      return `The project already has ${taken}.`;
     }
-    if (parts.some((part) => /^[. ]|[. ]$/.test(part))) {
-      return "A name cannot start or end with a dot or a space.";
+    return refusal || (paths.length < MOST_FILES ? "" : `A project can have ${MOST_FILES} files.`);
+  }
+
+  /** Is like write, but throws if the path is refused. */
+  create(path: string, content: Bytes | string): void {
+    const refusal = this.refusePath(path);
+    if (refusal) {
+      throw new Error(refusal);
     }
-    if (/[\\:*?"<>|\p{Cc}]/u.test(path)) {
-      return 'A name cannot have any of \\ : * ? " < > |.';
-    }
-    const folder = `${path.toLowerCase()}/`;
-    const clashes = (other: string) => folder.startsWith(other) || other.startsWith(folder);
-    const taken = this.#paths.peek().find((other) => clashes(`${other.toLowerCase()}/`));
-    return taken ? `The project already has ${taken}.` : "";
+    this.write(path, content);
   }
 
   #file(path: string): Signal<Bytes | undefined> {

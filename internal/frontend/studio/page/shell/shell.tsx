@@ -16,7 +16,7 @@ import { ToolButton } from "../ui/buttons";
 import { type Command, describe, useCommands } from "../ui/commands";
 import { Icon, icons } from "../ui/icons";
 import { Empty } from "../ui/panels";
-import { remembered } from "../ui/remembered";
+import { isWidth, remembered } from "../ui/remembered";
 import { Splitter } from "../ui/splitter";
 import { activePane, type PaneID } from "./navigation";
 import type { Pane } from "./pane";
@@ -39,7 +39,7 @@ const paneCommands = (Object.keys(panes) as PaneID[]).map((id, index) => ({
 
 const help: Command = { title: "Keyboard shortcuts", icon: icons.keyboard, keys: "F1", run: showShortcuts };
 
-const gameWidth = remembered("gameWidth", innerWidth < 1700 ? 1.5 * SCREEN.width : 2 * SCREEN.width);
+const gameWidth = remembered("game/width", innerWidth < 1700 ? 1.5 * SCREEN.width : 2 * SCREEN.width, isWidth);
 
 export function Shell() {
   useCommands("Studio", [...paneCommands, help]);

@@ -75,7 +75,7 @@ export async function newFile(): Promise<void> {
     const path = pathOf(answer);
     const template = await soundTools.call("sound.template", {});
     const { bytes } = await soundTools.call("sound.write", withSong(template.file, "theme", true));
-    project.write(path, bytes);
+    project.create(path, bytes);
     reveal({ path });
     await ensureAsset(path);
   }

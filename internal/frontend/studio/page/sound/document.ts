@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { type History, historyOf } from "../project/document";
+import { type History, historyOf, notifyOvertaken } from "../project/document";
 import { type Bytes, project } from "../project/project";
 import { notifyFailure } from "../ui/overlays";
 import { findRename } from "./blocks";
@@ -60,6 +60,8 @@ export class SoundDocument {
     } else {
       this.#enqueue(this.#unwritten, this.#apply(change, gesture));
     }
+    project.unwritten.value++;
+    void this.#work.then(() => project.unwritten.value--);
   }
 
   #enqueue(count: { value: number }, task: () => Promise<void>): void {
@@ -97,6 +99,8 @@ export class SoundDocument {
         this.#base = project.peek(this.path) as Bytes;
         this.#versions.set(this.#base, { file, problems: [] });
         this.#followRename(before, file);
+      } else {
+        notifyOvertaken(this.path);
       }
     } catch (error) {
       this.#base = undefined;

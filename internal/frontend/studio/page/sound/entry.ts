@@ -3,7 +3,7 @@
 import { batch, signal } from "@preact/signals";
 import type { Command } from "../ui/commands";
 import { icons } from "../ui/icons";
-import { remembered } from "../ui/remembered";
+import { between, remembered } from "../ui/remembered";
 import { type Area, type Clip, changeCells, copied, DRUMS, pasted, shifted, transposed, withDrums } from "./cells";
 import { area, cursor, FIELDS, following, hasSelection, moveFields, moveRows, moveTo, selectAll } from "./cursor";
 import { type Cell, FULL_VOLUME, isPitch, MOST_LINES, NOTE_OFF, type Pattern } from "./model";
@@ -11,7 +11,7 @@ import { playNote, releaseNote } from "./player";
 import { choose, edit, file, instrument, pattern, position, showPosition, song } from "./state";
 
 /** How many rows the cursor goes down after an entry. */
-export const entryStep = remembered("sound.step", 2);
+export const entryStep = remembered("sound/step", 2, between(0, 16));
 
 /** While it is not set, notes are only played. */
 export const writing = signal(true);

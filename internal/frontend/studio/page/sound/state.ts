@@ -3,7 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { fileOnShow } from "../shell/navigation";
 import { clamp } from "../ui/numbers";
-import { remembered } from "../ui/remembered";
+import { between, remembered } from "../ui/remembered";
 import { changeBlock } from "./blocks";
 import { openSounds } from "./document";
 import { type BlockOf, type Kind, patternAt, type SoundFile } from "./model";
@@ -43,7 +43,7 @@ export const position = computed(() => clamp(wanted.position.value, 0, (song.val
 export const pattern = computed(() => file.value && song.value && patternAt(file.value, song.value, position.value));
 
 /** The octave of the lower row of keys. */
-export const octave = remembered("sound.octave", 4);
+export const octave = remembered("sound/octave", 4, between(1, 7));
 
 export function choose(kind: "songs" | "effects" | "instruments", index: number): void {
   batch(() => {

@@ -1,8 +1,9 @@
 import { batch } from "@preact/signals";
+import { notifyOvertaken } from "../project/document";
 import { type Bytes, project } from "../project/project";
 import { confirm } from "../ui/overlays";
 import type { Editor } from "./editor";
-import { writeSheet } from "./files";
+import { sheetAt, writeSheet } from "./files";
 import { keepNumbers, looseUses } from "./keep";
 import { asTheyAppear, differs, fitsIndexed, renumbers } from "./numbering";
 import { isSame, type Sheet } from "./sheet";
@@ -18,21 +19,28 @@ interface Objection {
 export class Edit {
   #editor: Editor;
   #bytes: Bytes | undefined;
+  /** While a file is being read, or cannot be, the editor has a blank picture in its place. */
+  #wasRead: boolean;
   #objection: Objection | undefined;
 
   constructor(editor: Editor) {
     this.#editor = editor;
     this.#bytes = project.peek(editor.path);
+    this.#wasRead = sheetAt(editor.path) !== undefined;
   }
 
   /** A change from elsewhere, such as the disk, ends an edit, which would otherwise write over it. */
   get #isCurrent(): boolean {
-    return this.#bytes === project.peek(this.#editor.path);
+    return this.#wasRead && this.#bytes === project.peek(this.#editor.path);
   }
 
   apply(version: Sheet): void {
     const editor = this.#editor;
-    if (!this.#isCurrent || isSame(version, editor.sheet)) {
+    if (!this.#isCurrent) {
+      notifyOvertaken(editor.path);
+      return;
+    }
+    if (isSame(version, editor.sheet)) {
       return;
     }
     const next = { ...version, trueColour: false };
@@ -51,7 +59,11 @@ export class Edit {
     if (!objection) {
       return this.#isCurrent;
     }
-    const agreed = (await confirm(objection.question)) && this.#isCurrent;
+    const wanted = await confirm(objection.question);
+    const agreed = wanted && this.#isCurrent;
+    if (wanted && !agreed) {
+      notifyOvertaken(this.#editor.path);
+    }
     batch(() => {
       this.#editor.draft.value = undefined;
       if (agreed) {

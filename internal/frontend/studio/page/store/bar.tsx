@@ -61,7 +61,7 @@ function summarise({ unsaved, conflicts, unreachable, failures, skipped }: SaveS
   if (conflicts.length > 0) {
     return { state: "conflict", title: "Not saved", why: `Choose a version of ${listOf(conflicts.map(({ path }) => path))}.` };
   }
-  if (unsaved.length > 0) {
+  if (unsaved.length > 0 || project.unwritten.value > 0) {
     return { state: "saving", title: "Saving…" };
   }
   if (why) {

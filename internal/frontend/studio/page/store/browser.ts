@@ -1,8 +1,8 @@
 // The static site's home: projects in IndexedDB. The database's version is the version of this format.
 
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
-import { discardDrafts } from "./drafts";
 import { type Files, type Home, type Listing, type Stored, stored, Unreachable, type Version } from "./home";
+import { forgetProject } from "./keys";
 
 export interface SavedProject {
   id: string;
@@ -29,7 +29,7 @@ interface Schema extends DBSchema {
 
 type Transaction = IDBPTransaction<Schema, ["projects", "files"], "readwrite">;
 
-const DATABASE = "kocka-studio";
+const DATABASE = "kocka/studio";
 /** Carries the id of a project that changed to the other tabs. */
 const channel = new BroadcastChannel(DATABASE);
 let connection: Promise<IDBPDatabase<Schema>> | undefined;
@@ -72,9 +72,20 @@ async function change<T>(id: string, work: (transaction: Transaction) => Promise
   }
 }
 
+/** Fills in what a damaged record lacks, so that it does not keep the other projects from showing. */
+function repaired(project: SavedProject): SavedProject {
+  const { name, changed, versions } = project;
+  return {
+    ...project,
+    name: typeof name === "string" ? name : "Unnamed",
+    changed: Number.isFinite(changed) ? changed : 0,
+    versions: Array.isArray(versions) ? versions.filter(Array.isArray) : [],
+  };
+}
+
 function existing(project: SavedProject | undefined): SavedProject {
   if (project) {
-    return project;
+    return repaired(project);
   }
   throw new Unreachable("This project is not in this browser's storage. It may have been deleted in another tab.");
 }
@@ -85,7 +96,7 @@ const filesOf = (id: string) => IDBKeyRange.bound([id], [id, []]);
 /** Returns the projects, the one that changed last first. */
 export async function savedProjects(): Promise<SavedProject[]> {
   const projects = await (await database()).getAll("projects");
-  return projects.sort((a, b) => b.changed - a.changed);
+  return projects.map(repaired).sort((a, b) => b.changed - a.changed);
 }
 
 /** Calls a listener when another tab has changed a project. */
@@ -131,7 +142,7 @@ export async function deleteProject(id: string): Promise<void> {
   await change(id, (transaction) =>
     Promise.all([transaction.objectStore("projects").delete(id), transaction.objectStore("files").delete(filesOf(id))]),
   );
-  discardDrafts(id);
+  forgetProject(id);
   await (await database()).delete("pictures", id);
 }
 

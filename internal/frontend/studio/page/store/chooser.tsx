@@ -3,17 +3,18 @@
 import "./chooser.css";
 import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import { stemOf } from "../project/paths";
 import { Icon, icons } from "../ui/icons";
 import { Menu } from "../ui/menu";
 import { ask, confirm, notifyFailure } from "../ui/overlays";
 import { counted } from "../ui/wording";
 import { createProject, deleteProject, onProjectChange, readProject, renameProject, type SavedProject, savedProjects } from "./browser";
 import { draftsOf } from "./drafts";
-import { acceptDrops, pickFiles, showSkipped } from "./import";
+import { acceptDrops, isLooseZip, pickFiles, readAll, showSkipped } from "./import";
 import { linkTo } from "./links";
 import { pictureProject, pictures, pictureTemplate } from "./pictures";
 import { type Methods, type Template, templates, unbundle } from "./templates";
-import { downloadZip, readZip } from "./zip";
+import { downloadZip, readZip, zipOf } from "./zip";
 
 const LONGEST_NAME = 60;
 
@@ -65,16 +66,29 @@ async function askToCreate({ id, title }: Template): Promise<void> {
   }
 }
 
-async function importZips(zips: File[]): Promise<void> {
-  for (const zip of zips) {
-    const { files, skipped } = await readZip(zip, true);
-    const id = await createProject(unusedName(zip.name.replace(/(?<=.)\.zip$/i, "")), files);
+/** Each zip becomes a project, and so do the other files together, as those of a dropped folder. */
+async function importProjects(chosen: File[]): Promise<void> {
+  const loose = chosen.filter((file) => !isLooseZip(file));
+  const sources = chosen.filter(isLooseZip).map((zip) => ({ name: stemOf(zip.name), read: () => readZip(zip, true) }));
+  if (loose.length > 0) {
+    sources.push({ name: /^([^/]+)\//.exec(loose[0].name)?.[1] ?? "", read: () => readFolder(loose) });
+  }
+  for (const { name, read } of sources) {
+    const { files, skipped } = await read();
+    const id = await createProject(unusedName(name || "My game"), files);
     await refresh();
     await showSkipped(skipped);
-    if (zips.length === 1) {
+    if (sources.length === 1) {
       location.assign(linkTo(id));
     }
   }
+}
+
+/** A folder goes through a zip, so that the same rules find its project and leave out the rest. */
+async function readFolder(chosen: File[]) {
+  const { files, skipped } = await readAll(chosen, "");
+  const found = await readZip(new File([zipOf("./", files, 0)], "What you dropped"), true);
+  return { files: found.files, skipped: [...skipped, ...found.skipped] };
 }
 
 async function askToDelete({ id, name, versions }: SavedProject): Promise<void> {
@@ -99,7 +113,7 @@ function start(): void {
   document.title = "Kocka Studio";
   onProjectChange(act(async () => {}));
   addEventListener("pageshow", (event) => event.persisted && void refresh());
-  acceptDrops("Drop a zip to import it as a project", importZips);
+  acceptDrops("Drop a folder or a zip to import it as a project", importProjects);
   refresh().catch(notifyFailure);
   templates.call("templates.list", {}).then((list) => {
     offered.value = list;
@@ -134,12 +148,17 @@ export function Chooser() {
           {offered.value?.new.map((template) => (
             <TemplateCard key={template.id} template={template} open={act(() => askToCreate(template))} />
           )) ?? <Placeholders amount={2} />}
-          <button type="button" class="card" aria-label="Import a zip" onClick={act(() => pickFiles({ accept: ".zip" }).then(importZips))}>
+          <button
+            type="button"
+            class="card"
+            aria-label="Import a zip"
+            onClick={act(() => pickFiles({ accept: ".zip" }).then(importProjects))}
+          >
             <span class="card-picture">
               <Icon path={icons.upload} />
             </span>
             <strong>Import a zip</strong>
-            <span class="faint">A project from a folder or another browser. Or drop it here.</span>
+            <span class="faint">A project from another browser. Or drop a zip or a folder here.</span>
           </button>
         </div>
       </section>

@@ -3,8 +3,11 @@
 // The secret moves from the link into localStorage, under the folder's id. So it survives a reload, and when the server
 // is started again and its new link is opened in any tab, the old tabs of that folder, and of no other, go on with it.
 
+import { storage, tabStorage } from "../../../web/page/storage";
 import type { Bytes } from "../project/project";
+import { STORAGE_PREFIX } from "../ui/remembered";
 import { type Home, type Listing, type Skipped, type Stored, sleep, Unreachable, type Version } from "./home";
+import { keyOf } from "./keys";
 
 interface Answer {
   name: string;
@@ -15,8 +18,8 @@ interface Answer {
 }
 
 /** In sessionStorage: the id of the folder that this tab shows. */
-const FOLDER_KEY = "kocka-studio/folder";
-const secretKey = (id: string) => `kocka-studio/secret/${id}`;
+const FOLDER_KEY = `${STORAGE_PREFIX}folder`;
+const secretKey = (id: string) => keyOf(id, "secret");
 /** Milliseconds until a request is given up. The server holds a request for changes for 25 seconds. */
 const REQUEST_TIMEOUT = 40_000;
 
@@ -70,12 +73,9 @@ async function takeLink(): Promise<{ id: string; secret: string } | undefined> {
   if (!answer) {
     return undefined;
   }
-  try {
-    sessionStorage.setItem(FOLDER_KEY, answer.id);
-    localStorage.setItem(secretKey(answer.id), secret);
+  // With no room in the storage, only the address bar can carry the secret through a reload.
+  if (tabStorage.set(FOLDER_KEY, answer.id) && storage.set(secretKey(answer.id), secret)) {
     history.replaceState(null, "", location.pathname + location.search);
-  } catch {
-    // With no room in the storage, only the address bar can carry the secret through a reload.
   }
   return { id: answer.id, secret };
 }
@@ -109,8 +109,8 @@ export class FolderHome implements Home {
     if (link) {
       return new FolderHome(link.id, link.secret);
     }
-    const id = sessionStorage.getItem(FOLDER_KEY);
-    return id ? new FolderHome(id, localStorage.getItem(secretKey(id)) ?? "") : undefined;
+    const id = tabStorage.get(FOLDER_KEY);
+    return id ? new FolderHome(id, storage.get(secretKey(id)) ?? "") : undefined;
   }
 
   async list(): Promise<Listing> {

@@ -1,18 +1,15 @@
 // Brings files from the user's computer into the project.
 
 import { batch } from "@preact/signals";
+import { isHidden, MOST_FILE_MIB, MOST_FILES, MOST_PROJECT_MIB } from "../project/limits";
 import { extensionOf } from "../project/paths";
-import { project, sameBytes } from "../project/project";
+import { type Bytes, project, sameBytes } from "../project/project";
 import { reveal } from "../shell/navigation";
 import { notify, notifyFailure, showDialog } from "../ui/overlays";
 import { counted, listOf, messageOf } from "../ui/wording";
 import type { Files, Skipped } from "./home";
 import { nameBeside } from "./names";
-import { readZip } from "./zip";
-
-// These are the limits of service/templates too.
-const LARGEST_FILE_MIB = 16;
-const MOST_FILES = 2000;
+import { projectFiles, readZip } from "./zip";
 
 /** Adds files to a folder of the project, and returns their paths. It unpacks zips, and asks before it replaces anything. */
 export async function importFiles(chosen: readonly File[], folder = ""): Promise<string[]> {
@@ -26,15 +23,19 @@ export async function importFiles(chosen: readonly File[], folder = ""): Promise
 
   const added: string[] = [];
   const taken = (path: string) => files.has(path) || project.peek(path) !== undefined;
+  let room = (MOST_PROJECT_MIB << 20) - totalSize(projectFiles().values());
   batch(() => {
     for (const [wanted, bytes] of files) {
       const path = differs(wanted) && !(answer === "replace" && clashes.includes(wanted)) ? nameBeside(wanted, "new", taken) : wanted;
-      const why = project.peek(path) ? "" : project.refusePath(path);
+      const old = project.peek(path);
+      const growth = bytes.length - (old?.length ?? 0);
+      const why = growth > room ? `The project would be larger than ${MOST_PROJECT_MIB} MiB.` : old ? "" : project.refusePath(path);
       if (why) {
         skipped.push({ path, why });
       } else {
         project.write(path, bytes);
         added.push(path);
+        room -= growth;
       }
     }
   });
@@ -45,9 +46,13 @@ export async function importFiles(chosen: readonly File[], folder = ""): Promise
   return added;
 }
 
+function totalSize(files: Iterable<Bytes>): number {
+  return [...files].reduce((size, { length }) => size + length, 0);
+}
+
 /** Lets the user choose files, and adds them. */
-export async function chooseFiles(folder = ""): Promise<string[]> {
-  return importFiles(await pickFiles({ multiple: true }), folder);
+export async function chooseFiles(folder = ""): Promise<void> {
+  await importFiles(await pickFiles({ multiple: true }), folder).catch(notifyFailure);
 }
 
 export function pickFiles(options: { multiple?: boolean; accept?: string }): Promise<File[]> {
@@ -64,27 +69,41 @@ export function pickFiles(options: { multiple?: boolean; accept?: string }): Pro
   });
 }
 
-async function readAll(chosen: readonly File[], folder: string): Promise<{ files: Files; skipped: Skipped[] }> {
+/** Reads files for a folder. One that the project has already gets that one's spelling of its accents. */
+export async function readAll(chosen: readonly File[], folder: string): Promise<{ files: Files; skipped: Skipped[] }> {
   const files: Files = new Map();
   const skipped: Skipped[] = [];
+  const spellings = new Map(project.paths.peek().map((path) => [path.normalize(), path]));
+  let size = 0;
+  const add = (name: string, bytes: Bytes) => {
+    size += bytes.length;
+    if (size > MOST_PROJECT_MIB << 20) {
+      throw new Error(`Nothing was added, as that is more than ${MOST_PROJECT_MIB} MiB.`);
+    }
+    files.set(spellings.get((folder + name).normalize()) ?? folder + name.normalize(), bytes);
+  };
   for (const file of chosen) {
-    if (extensionOf(file.name) === ".zip") {
+    if (isLooseZip(file)) {
       const zip = await readZip(file, false).catch(notifyFailure);
       for (const [path, bytes] of zip?.files ?? []) {
-        files.set(folder + path, bytes);
+        add(path, bytes);
       }
       skipped.push(...(zip?.skipped ?? []));
-    } else if (file.size > LARGEST_FILE_MIB << 20) {
-      skipped.push({ path: file.name, why: `It is larger than ${LARGEST_FILE_MIB} MiB.` });
+    } else if (file.size > MOST_FILE_MIB << 20) {
+      skipped.push({ path: file.name, why: `It is larger than ${MOST_FILE_MIB} MiB.` });
     } else {
-      try {
-        files.set(folder + file.name.normalize(), new Uint8Array(await file.arrayBuffer()));
-      } catch (error) {
-        skipped.push({ path: file.name, why: messageOf(error) });
+      const content = await file.arrayBuffer().catch((error) => void skipped.push({ path: file.name, why: messageOf(error) }));
+      if (content) {
+        add(file.name, new Uint8Array(content));
       }
     }
   }
   return { files, skipped };
+}
+
+/** A zip inside a dropped folder is only one of its files. */
+export function isLooseZip({ name }: File): boolean {
+  return extensionOf(name) === ".zip" && !name.includes("/");
 }
 
 function askToReplace(paths: string[]) {
@@ -134,29 +153,37 @@ export async function showSkipped(skipped: readonly Skipped[]): Promise<void> {
   ));
 }
 
-/** Takes the files that are dropped anywhere on the page, except where something else has taken them. */
-export function acceptDrops(hint: string, take: (files: File[]) => Promise<unknown>): void {
+/**
+ * Takes the files that are dropped anywhere on the page, before the source editor could paste their text.
+ * An element's data-drop-folder names the folder for those that are dropped on it.
+ */
+export function acceptDrops(hint: string, take: (files: File[], folder: string) => Promise<unknown>): void {
   const { dataset } = document.body;
-  addEventListener("dragover", (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) {
-      return;
-    }
-    event.preventDefault();
-    dataset.dropHint = hint;
+  const takeOver = (type: "dragover" | "drop", handle: (transfer: DataTransfer, folder: string) => void) => {
+    const listener = (event: DragEvent) => {
+      if (event.dataTransfer?.types.includes("Files")) {
+        event.preventDefault();
+        event.stopPropagation();
+        const target = event.target instanceof Element ? event.target.closest<HTMLElement>("[data-drop-folder]") : null;
+        handle(event.dataTransfer, target?.dataset.dropFolder ?? "");
+      }
+    };
+    addEventListener(type, listener, { capture: true });
+  };
+  takeOver("dragover", (_, folder) => {
+    dataset.dropHint = folder ? `Drop files to add them to ${folder}` : hint;
   });
   addEventListener("dragleave", (event) => event.relatedTarget || delete dataset.dropHint);
-  addEventListener("drop", () => delete dataset.dropHint, { capture: true });
-  addEventListener("drop", (event) => {
-    if (event.defaultPrevented || !event.dataTransfer?.types.includes("Files")) {
-      return;
-    }
-    event.preventDefault();
-    droppedFiles(event.dataTransfer).then(take).catch(notifyFailure);
+  takeOver("drop", (transfer, folder) => {
+    delete dataset.dropHint;
+    droppedFiles(transfer)
+      .then((files) => take(files, folder))
+      .catch(notifyFailure);
   });
 }
 
 /** Returns what was dropped. The files of a folder have their paths as names. */
-export async function droppedFiles(transfer: DataTransfer): Promise<File[]> {
+async function droppedFiles(transfer: DataTransfer): Promise<File[]> {
   const files: File[] = [];
   const walk = async (entry: FileSystemEntry): Promise<void> => {
     if (files.length > MOST_FILES) {
@@ -170,7 +197,7 @@ export async function droppedFiles(transfer: DataTransfer): Promise<File[]> {
     const reader = (entry as FileSystemDirectoryEntry).createReader();
     const some = () => new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
     for (let entries = await some(); entries.length > 0; entries = await some()) {
-      for (const inner of entries.filter(({ name }) => !name.startsWith("."))) {
+      for (const inner of entries.filter(({ name }) => !isHidden(name))) {
         await walk(inner);
       }
     }

@@ -201,7 +201,7 @@ export class Saver {
       for (const path of this.savingOrder()) {
         await attempt(path, this.push(path));
       }
-      await this.pull(await this.home.list(), attempt);
+      await this.pull(attempt);
       this.unreachable = undefined;
     } catch (error) {
       this.unreachable = messageOf(error);
@@ -269,19 +269,33 @@ export class Saver {
     }
   }
 
-  private async pull({ name, versions, skipped }: Listing, attempt: Attempt): Promise<void> {
+  private async pull(attempt: Attempt): Promise<void> {
+    let listing = await this.home.list();
+    if (this.missingFrom(listing).length > 0) {
+      await this.page.settle(); // for the same reason as in readSettled
+      listing = await this.home.list();
+    }
+    const { name, versions, skipped } = listing;
     this.name = name;
     this.skipped = skipped;
-    const known = (path: string) => (this.theirs.has(path) ? this.theirs.get(path)?.version : this.bases.get(path));
-    const paths = new Set([...versions.keys(), ...this.bases.keys(), ...this.theirs.keys()]);
-    const isSkipped = (path: string) => skipped.some((other) => `${path}/`.startsWith(`${other.path}/`));
-    const changed = [...paths].filter((path) => versions.get(path) !== known(path) && (versions.has(path) || !isSkipped(path)));
-    const found = new Map<string, Stored | undefined>();
+    const changed = [...versions.keys()].filter((path) => versions.get(path) !== this.knownVersion(path));
+    const found = new Map<string, Stored | undefined>(this.missingFrom(listing).map((path) => [path, undefined]));
     for (let start = 0; start < changed.length; start += READS_AT_ONCE) {
       const read = async (path: string) => void found.set(path, await this.readSettled(path));
       await Promise.all(changed.slice(start, start + READS_AT_ONCE).map((path) => attempt(path, read(path))));
     }
     this.arrive(found);
+  }
+
+  /** Returns the files that the home was known to have, and has no more. */
+  private missingFrom({ versions, skipped }: Listing): string[] {
+    const isSkipped = (path: string) => skipped.some((other) => `${path}/`.startsWith(`${other.path}/`));
+    const known = new Set([...this.bases.keys(), ...this.theirs.keys()]);
+    return [...known].filter((path) => this.knownVersion(path) && !versions.has(path) && !isSkipped(path));
+  }
+
+  private knownVersion(path: string): Version | undefined {
+    return this.theirs.has(path) ? this.theirs.get(path)?.version : this.bases.get(path);
   }
 
   /** Many editors save by emptying or removing a file first, so such a file gets a second look. */

@@ -16,6 +16,9 @@ const SETTLE_TIME = 200;
 
 type HomeKind = "folder" | "browser";
 
+/** It is "" until the project has its files. */
+export const projectID = signal("");
+
 class Session {
   readonly saver: Saver;
   readonly state;
@@ -50,6 +53,7 @@ class Session {
     }
     await this.recoverDrafts();
     await this.save();
+    projectID.value = this.id;
     project.onChange(({ path, bytes, origin }) => {
       if (origin === "edit") {
         this.saver.edit(path, bytes);
@@ -93,7 +97,7 @@ class Session {
   private guardLeaving(): void {
     addEventListener("beforeunload", (event) => {
       this.saver.keepDrafts();
-      if (this.state.peek().atRisk.length > 0) {
+      if (this.state.peek().atRisk.length > 0 || project.unwritten.peek() > 0) {
         event.preventDefault();
       }
     });

@@ -1,7 +1,8 @@
 // Zips are written by the page itself, so that work can be rescued when nothing more can be loaded. The engine reads them.
 
 import { zipSync } from "fflate";
-import { project } from "../project/project";
+import { MOST_PROJECT_MIB } from "../project/limits";
+import { type Bytes, project } from "../project/project";
 import { download } from "../ui/download";
 import { messageOf } from "../ui/wording";
 import type { Files, Skipped } from "./home";
@@ -9,7 +10,8 @@ import { nameBeside } from "./names";
 import type { Draft } from "./saver";
 import { templates, unbundle } from "./templates";
 
-const LARGEST_ZIP_MIB = 128;
+/** The largest project, with room for the zip's own records. */
+const LARGEST_ZIP_MIB = MOST_PROJECT_MIB + 32;
 
 export function projectFiles(): Files {
   return new Map(project.paths.peek().map((path) => [path, project.peek(path) ?? new Uint8Array()]));
@@ -22,8 +24,12 @@ export function exportZip(): void {
 
 export function downloadZip(name: string, files: Files): void {
   const folder = name.replace(/[\\/:*?"<>|\p{Cc}]+/gu, "-").replace(/^[. ]+|[. ]+$/g, "") || "game";
-  const entries = Object.fromEntries(Array.from(files, ([path, bytes]) => [`${folder}/${path}`, bytes]));
-  download(`${folder}.zip`, new Uint8Array(zipSync(entries)));
+  download(`${folder}.zip`, zipOf(`${folder}/`, files));
+}
+
+export function zipOf(folder: string, files: Files, level?: 0): Bytes {
+  const entries = Object.fromEntries(Array.from(files, ([path, bytes]) => [folder + path, bytes]));
+  return new Uint8Array(zipSync(entries, { level }));
 }
 
 export function downloadDrafts(drafts: Draft[]): void {
@@ -44,9 +50,7 @@ export async function readZip(zip: File, whole: boolean): Promise<{ files: Files
       throw new Error(`it is larger than ${LARGEST_ZIP_MIB} MiB`);
     }
     const unpacked = await templates.call("templates.unzip", { bytes: new Uint8Array(await zip.arrayBuffer()), whole });
-    // A Mac writes a letter and its accent apart, unlike the source that names the file.
-    const files = new Map(Array.from(unbundle(unpacked), ([path, bytes]) => [path.normalize(), bytes]));
-    return { files, skipped: unpacked.skipped };
+    return { files: unbundle(unpacked), skipped: unpacked.skipped };
   } catch (error) {
     throw new Error(`${zip.name} cannot be imported: ${messageOf(error)}`);
   }
