@@ -33,11 +33,6 @@ const codeRules = "; Twice <img src=x onerror=alert(1)> as much caf\xe9.\r\n" +
 
 const codeRulesFile = "parts/rules.kasm"
 
-func (s *studio) awaitExactFile(path, want string) {
-	s.Helper()
-	s.awaitFile(path, func(data []byte) bool { return string(data) == want })
-}
-
 // codeAt puts the cursor at the end of a line of the file on show.
 func (s *studio) codeAt(line int) {
 	s.Helper()
@@ -53,14 +48,6 @@ func (s *studio) codeAwaitCursor(path, place string) {
 	s.Helper()
 	s.Await("document.activeElement.matches('.cm-content') && document.activeElement.ariaLabel === %q", path)
 	s.AwaitShown(".status-line >> text*=" + place)
-}
-
-// codeAnswer fills the field of a dialog, and presses Enter.
-func (s *studio) codeAnswer(text string) {
-	s.Helper()
-	s.Fill("dialog input", text)
-	s.Press("Enter")
-	s.AwaitGone("dialog")
 }
 
 func TestCode(t *testing.T) {
@@ -110,7 +97,7 @@ func codeNavigates(s *studio) {
 
 func codeRenames(s *studio) {
 	s.Press("F2")
-	s.codeAnswer("twice")
+	s.answer("twice")
 	s.awaitExactFile(codeRulesFile, strings.Replace(codeRules, "double", "twice", 1))
 	s.awaitExactFile("main.kasm", strings.ReplaceAll(codeMain, "double(", "twice("))
 	s.Press("Ctrl+Z")
@@ -118,7 +105,7 @@ func codeRenames(s *studio) {
 	s.awaitExactFile("main.kasm", codeMain)
 
 	s.Press("F2")
-	s.codeAnswer("score")
+	s.answer("score")
 	s.AwaitText("That would be an error at")
 	s.Click(".notice.failure >> label=Dismiss")
 }
@@ -141,7 +128,7 @@ func codeTests(s *studio) {
 
 	// The other file has kept its history.
 	s.Press("Ctrl+P")
-	s.codeAnswer("rules")
+	s.answer("rules")
 	s.codeAwaitCursor(codeRulesFile, "Line 6,")
 	s.Press("Ctrl+Z")
 	s.AwaitText("before your last edit")
@@ -206,7 +193,7 @@ func codeFollowsTheDisk(s *studio) {
 
 func codeManagesFiles(s *studio) {
 	s.Click("label=New file")
-	s.codeAnswer("levels")
+	s.answer("levels")
 	s.awaitFileText("main.kasm", `include "levels.kasm"`)
 	s.codeAwaitCursor("levels.kasm", "Line 1,")
 	s.Type("const LEVELS = 3")
@@ -215,7 +202,7 @@ func codeManagesFiles(s *studio) {
 	s.RightClick("[role=tree] >> label=parts")
 	s.Photograph("files")
 	s.Click(".menu >> label=Rename or move")
-	s.codeAnswer("game")
+	s.answer("game")
 	s.awaitExactFile("game/rules.kasm", codeRules)
 	s.awaitNoFile(codeRulesFile)
 	s.awaitFileText("main.kasm", `include "game/rules.kasm"`)

@@ -128,6 +128,21 @@ func (s *studio) showPane(title string) {
 	s.AwaitShown("main[data-pane=" + strings.ToLower(title) + "]")
 }
 
+// choose opens a menu, and clicks one of its items.
+func (s *studio) choose(menu, item string) {
+	s.Helper()
+	s.Click("label=" + menu)
+	s.Click(".menu >> label=" + item)
+}
+
+// answer types over a dialog's first field, and presses Enter.
+func (s *studio) answer(text string) {
+	s.Helper()
+	s.Fill("dialog input", text)
+	s.Press("Enter")
+	s.AwaitGone("dialog")
+}
+
 // pathOf returns where a file of the project lies.
 func (s *studio) pathOf(path string) string { return filepath.Join(s.dir, path) }
 
@@ -161,6 +176,11 @@ func (s *studio) awaitFile(path string, holds func(data []byte) bool) (data []by
 func (s *studio) awaitFileText(path, text string) string {
 	s.Helper()
 	return string(s.awaitFile(path, func(data []byte) bool { return bytes.Contains(data, []byte(text)) }))
+}
+
+func (s *studio) awaitExactFile(path, want string) {
+	s.Helper()
+	s.awaitFile(path, func(data []byte) bool { return string(data) == want })
 }
 
 func (s *studio) awaitNoFile(path string) {

@@ -93,14 +93,14 @@ func TestMapsKeepsWhatTiledWrote(t *testing.T) {
 	project["zstd.tmx"] = strings.Replace(project["zlib.tmx"], `"zlib"`, `"zstd"`, 1)
 	inStudio(t, project, func(s *studio) {
 		s.showPane("Maps")
-		s.mapChoose("File", "cut.tmx")
+		s.choose("File", "cut.tmx")
 		s.AwaitText("Its XML is damaged at line")
-		s.mapChoose("File", "zstd.tmx")
+		s.choose("File", "zstd.tmx")
 		s.mapDrag(browser.Left, 2, 2)
 		s.AwaitText("It is compressed with zstd")
 
 		for _, name := range names {
-			s.mapChoose("File", name)
+			s.choose("File", name)
 			s.mapDrag(browser.Left, 2, 2)
 		}
 		for _, name := range names {
@@ -108,8 +108,8 @@ func TestMapsKeepsWhatTiledWrote(t *testing.T) {
 			if count := linesThatDiffer(project[name], string(painted)); count != 1 {
 				s.Errorf("painting a cell of %s changed %d lines:\n%s", name, count, painted)
 			}
-			s.mapChoose("File", name)
-			s.mapChoose("Add a layer", "Tile layer…")
+			s.choose("File", name)
+			s.choose("Add a layer", "Tile layer…")
 			s.Press("Enter")
 			s.AwaitGone("dialog")
 			s.mapDrag(browser.Left, 4, 0)

@@ -69,20 +69,6 @@ func (s *studio) mapTakeTiles(first, last float64) {
 	s.Drag(browser.Left, box.At((first+0.5)/count, 0.5), box.At((last+0.5)/count, 0.5))
 }
 
-func (s *studio) mapChoose(menu, item string) {
-	s.Helper()
-	s.Click("label=" + menu)
-	s.Click(".menu >> label=" + item)
-}
-
-// mapAnswer types over a dialog's name, and presses Enter.
-func (s *studio) mapAnswer(name string) {
-	s.Helper()
-	s.Fill("dialog >> label=Name", name)
-	s.Press("Enter")
-	s.AwaitGone("dialog")
-}
-
 // mapRows returns rows of cells as a file with CSV has them. A dot is an empty cell, and a to d are 1 to 4 flipped left and right.
 func mapRows(width int, rows ...string) string {
 	var lines []string
@@ -139,13 +125,13 @@ func TestMapsMakesALevel(t *testing.T) {
 		s.showPane("Maps")
 		s.Click("text=New map…")
 		s.Choose("label=Tileset", "tiles.png")
-		s.mapAnswer("level")
+		s.answer("level")
 		s.awaitFileText("main.kasm", "map_open(MAP_BACK, level, level.width, level.height)")
 		paintCells(s)
 		changeLayers(s)
 		placeObjects(s)
 
-		s.mapChoose("Edit", "Resize the map…")
+		s.choose("Edit", "Resize the map…")
 		s.Fill("label=Columns", "22")
 		s.Click("label=Top right")
 		s.Click("dialog >> text=Resize")
@@ -243,20 +229,20 @@ func paintCells(s *studio) {
 	await("1.1", "", "1111", "23232.cb", "244", "232...cb")
 
 	s.mapTakeTiles(0, 1)
-	s.mapChoose("Walls", "Make the chosen tiles solid")
+	s.choose("Walls", "Make the chosen tiles solid")
 	s.awaitFileText("main.kasm", " + 0, 8, TILE_SOLID)")
 	s.Await(`await kocka.game.number("_tile_kinds[LEVEL_TILE + 7]") === 1`)
 }
 
 func changeLayers(s *studio) {
 	s.Press("F2")
-	s.mapAnswer("Floor")
+	s.answer("Floor")
 	s.awaitFileText("main.kasm", `map("level.tmx", "Floor", `)
 	s.Press("Ctrl+Z")
 	s.awaitFileText("main.kasm", `map("level.tmx", "Ground", `)
 
-	s.mapChoose("Add a layer", "Tile layer…")
-	s.mapAnswer("Front")
+	s.choose("Add a layer", "Tile layer…")
+	s.answer("Front")
 	s.Click("text=Add the lines")
 	s.awaitFileText("main.kasm", "map_draw(MAP_FRONT, level_front")
 	s.mapTakeTiles(3, 3)

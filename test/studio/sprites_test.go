@@ -86,12 +86,6 @@ func (s *studio) spritesDragWith(key string, places ...int) {
 	s.Up(key)
 }
 
-func (s *studio) spritesOpen(path string) {
-	s.Helper()
-	s.Click("label=File")
-	s.Click(".menu >> text=" + path)
-}
-
 // spritesAwait waits until an indexed PNG on the disk starts with these rows of hex digits, where "." is 0 and a space is ignored.
 func (s *studio) spritesAwait(path string, rows ...string) (picture *image.Paletted) {
 	s.Helper()
@@ -126,7 +120,7 @@ func TestSprites(t *testing.T) {
 		s.spritesConvertsTrueColour(project)
 		s.spritesDrawsNewSheet()
 		s.spritesEditsPalette()
-		s.spritesOpen("torn.png")
+		s.choose("File", "torn.png")
 		s.AwaitText("It is not a whole PNG file")
 		if string(s.readFile("torn.png")) != project["torn.png"] {
 			s.Error("a damaged picture was changed")
@@ -168,7 +162,7 @@ func (s *studio) spritesKeepsIndexes(project files) {
 
 // No palette asset follows this picture, so its colours must keep their numbers.
 func (s *studio) spritesConvertsTrueColour(project files) {
-	s.spritesOpen("plain.png")
+	s.choose("File", "plain.png")
 	s.AwaitText("painting can change their numbers")
 	s.spritesDragWith("Alt", 2, 0)
 	s.spritesDrag(0, 0)

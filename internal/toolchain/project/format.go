@@ -19,19 +19,11 @@ func IsSource(path string) bool {
 
 // Includes returns the paths that a source's includes would have beside it, under any when.
 func Includes(path, text string) (paths []string) {
-	var visit func([]*syntax.Stmt)
-	visit = func(stmts []*syntax.Stmt) {
-		for _, s := range stmts {
-			if s.Kind == syntax.Include && !s.Bad {
-				paths = append(paths, filepath.Join(filepath.Dir(path), filepath.FromSlash(s.Args[0].Name.Text)))
-			}
-			visit(s.Body)
-			for _, arm := range s.Arms {
-				visit(arm.Body)
-			}
+	for s := range syntax.Parse(text).All {
+		if s.Kind == syntax.Include && !s.Bad {
+			paths = append(paths, filepath.Join(filepath.Dir(path), filepath.FromSlash(s.Args[0].Name.Text)))
 		}
 	}
-	visit(syntax.Parse(text).Stmts)
 	return paths
 }
 

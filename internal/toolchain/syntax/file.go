@@ -82,6 +82,23 @@ func (f *File) errorf(at Span, format string, args ...any) {
 	}
 }
 
+// All yields every statement, and after each block those inside it.
+func (f *File) All(yield func(*Stmt) bool) { all(f.Stmts, yield) }
+
+func all(stmts []*Stmt, yield func(*Stmt) bool) bool {
+	for _, stmt := range stmts {
+		if !yield(stmt) || !all(stmt.Body, yield) {
+			return false
+		}
+		for _, arm := range stmt.Arms {
+			if !all(arm.Body, yield) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // TopLevel yields the statements that stand outside any block, except that it looks into every arm of a when.
 func (f *File) TopLevel(yield func(*Stmt) bool) { topLevel(f.Stmts, yield) }
 

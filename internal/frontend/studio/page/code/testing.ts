@@ -1,9 +1,10 @@
 // Running the project's tests, in a worker of their own.
 
-import { ChangeSet, Text } from "@codemirror/state";
+import type { Text } from "@codemirror/state";
 import { batch, signal } from "@preact/signals";
 import { Engine } from "../engine/engine";
-import { editsBetween, textIn } from "../project/encoding";
+import { textIn } from "../project/encoding";
+import { followLines } from "../project/lines";
 import { type Bytes, project } from "../project/project";
 import { clamp } from "../ui/numbers";
 import { messageOf } from "../ui/wording";
@@ -41,16 +42,11 @@ export class Run {
   /** With no names it runs all. */
   constructor(readonly names: string[]) {}
 
-  /** Returns a function that finds the lines of a file, as it was then, in its present text. */
+  /** Returns a function that finds the lines of a file, as it was then, in its present text. One that is gone keeps its number. */
   lineFinder(path: string, doc: Text): (line: number) => number {
     const bytes = this.#files.get(path);
-    const before = (bytes && textIn(bytes)?.text) ?? "";
-    const old = Text.of(before.split("\n"));
-    const changes = ChangeSet.of(editsBetween(before, doc.toString()), before.length);
-    return (number) => {
-      const line = old.line(clamp(number, 1, old.lines));
-      return doc.lineAt(changes.mapPos(line.from + Math.max(line.text.search(/\S/), 0), 1)).number;
-    };
+    const follow = followLines((bytes && textIn(bytes)?.text) ?? "", doc.toString());
+    return (line) => follow(line) || clamp(line, 1, doc.lines);
   }
 }
 

@@ -1,10 +1,10 @@
 import { effect, untracked } from "@preact/signals";
 import { type Breakpoint, placedBreakpoints, setBreakpoints } from "../game/console";
+import { followLines } from "../project/lines";
 import { project } from "../project/project";
 import type { MenuItem } from "../ui/menu";
 import { ask } from "../ui/overlays";
 import { between } from "../ui/remembered";
-import { followLines } from "./follow";
 import type { Line } from "./service";
 import { ofProject } from "./state";
 

@@ -13,6 +13,7 @@ test("the expression under the mouse is found", () => {
     ['print(f"STA|RS {score}")'],
     ["draw(';', |x) ; score", "x"],
     ["x = 1 ; sco|re"],
+    ["f(čert.vý|ška)", "čert.výška"],
     ["x = 0x1|F"],
   ];
   for (const [marked, expression] of cases) {

@@ -2,8 +2,10 @@
 import { signal } from "@preact/signals";
 import { progress } from "../game/console";
 import { FRAMES_A_SECOND } from "../project/machine";
+import { canvasOf } from "../ui/thumbnail";
 import { grouped, percent } from "../ui/wording";
-import { type Columns, canvasOf, debug, oneAtATime } from "./service";
+import { oneAtATime } from "./requests";
+import { type Columns, debug } from "./service";
 import { session } from "./state";
 import { roundFrames, type Stretch, timeOf } from "./stretch";
 

@@ -1,9 +1,9 @@
 import { effect } from "@preact/signals";
-import { useLayoutEffect, useRef } from "preact/hooks";
 import { overlay, pause, pixelHandler, status } from "../game/console";
 import { SCREEN } from "../project/machine";
 import { Empty } from "../ui/panels";
 import { boundsOf, type Rect } from "../ui/raster";
+import { Thumbnail } from "../ui/thumbnail";
 import { grouped, lineName } from "../ui/wording";
 import { askAboutPart, askAboutPixel, type Finding, finding, goBack, heldPixel, type Pixel, searching, visit } from "./finding";
 import { debuggerIcons } from "./icons";
@@ -22,12 +22,6 @@ effect(() => {
 
 /** Shows a part of the picture that was clicked, with the thing outlined and the pixel marked. */
 function Marked({ pixel, part }: { pixel: Pixel; part: Rect }) {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  useLayoutEffect(() => {
-    const context = canvas.current?.getContext("2d");
-    context?.clearRect(0, 0, part.width, part.height);
-    context?.drawImage(pixel.picture, -part.x, -part.y);
-  }, [pixel]);
   const placed = ({ x, y, width, height }: Rect) => ({
     left: `${(100 * (x - part.x)) / part.width}%`,
     top: `${(100 * (y - part.y)) / part.height}%`,
@@ -36,7 +30,7 @@ function Marked({ pixel, part }: { pixel: Pixel; part: Rect }) {
   });
   return (
     <>
-      <canvas ref={canvas} width={part.width} height={part.height} />
+      <Thumbnail image={pixel.picture} part={part} />
       <span class="debug-outline" style={placed(pixel.bounds)} />
       <span class="debug-outline point" style={placed({ ...pixel.at, width: 1, height: 1 })} />
     </>

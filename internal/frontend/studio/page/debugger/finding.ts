@@ -4,8 +4,9 @@ import { SCREEN } from "../project/machine";
 import { activePane } from "../shell/navigation";
 import { notifyFailure } from "../ui/overlays";
 import type { Point } from "../ui/raster";
+import { canvasOf } from "../ui/thumbnail";
 import { stopProfiling } from "./profiling";
-import { type Answer, canvasOf, debug, type Line, type Named, type Part, type PixelAnswer, type Writer } from "./service";
+import { type Answer, debug, type Line, type Named, type Part, type PixelAnswer, type Writer } from "./service";
 import { isRunning, mainTab, serial, session, showSource, sideTab } from "./state";
 
 export interface Pixel extends PixelAnswer {

@@ -5,7 +5,8 @@ import { icons } from "../ui/icons";
 import { notifyFailure } from "../ui/overlays";
 import { debuggerIcons } from "./icons";
 import { stopProfiling } from "./profiling";
-import { debug, oneAtATime, type Pace } from "./service";
+import { oneAtATime } from "./requests";
+import { debug, type Pace } from "./service";
 import { inspection, isRunning, isStopped, level, mainTab } from "./state";
 
 /** It is set from the order for a move backward until the next stop. */

@@ -144,29 +144,3 @@ interface Methods {
 }
 
 export const debug = gameEngine.as<Methods>();
-
-/** Returns a function that starts the work, or has it done once more if it is under way. So requests never queue up. */
-export function oneAtATime(work: () => Promise<unknown>): () => void {
-  let busy = false;
-  let again = false;
-  return async () => {
-    again = true;
-    if (busy) {
-      return;
-    }
-    busy = true;
-    while (again) {
-      again = false;
-      // It fails while there is no game, or if the worker has crashed, and the game's view says so.
-      await work().catch(() => {});
-    }
-    busy = false;
-  };
-}
-
-export function canvasOf(rgba: Bytes, { width, height }: Size): OffscreenCanvas {
-  const canvas = new OffscreenCanvas(width, height);
-  const pixels = new Uint8ClampedArray(rgba.buffer, rgba.byteOffset, 4 * width * height);
-  canvas.getContext("2d")?.putImageData(new ImageData(pixels, width, height), 0, 0);
-  return canvas;
-}

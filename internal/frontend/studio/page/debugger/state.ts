@@ -5,7 +5,8 @@ import { activePane, shown } from "../shell/navigation";
 import { keyOf as storageKey } from "../store/keys";
 import { projectID } from "../store/session";
 import { type Accepts, keptAsJson, listOfAll } from "../ui/remembered";
-import { debug, type Group, type Inspection, type Line, oneAtATime, type Row, type ViewKind } from "./service";
+import { oneAtATime } from "./requests";
+import { debug, type Group, type Inspection, type Line, type Row, type ViewKind } from "./service";
 
 /** How often the pane looks at a running game, in milliseconds. */
 const LIVE_TIME = 250;

@@ -1,12 +1,14 @@
 import { signal, useSignal } from "@preact/signals";
-import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import { setter } from "../ui/commands";
 import { Select } from "../ui/fields";
 import { Empty, StatusLine } from "../ui/panels";
 import type { Point, Rect, Size } from "../ui/raster";
 import { useSize } from "../ui/size";
+import { canvasOf, Thumbnail } from "../ui/thumbnail";
 import { askAboutPart } from "./finding";
-import { canvasOf, debug, type Item, oneAtATime, type ViewKind } from "./service";
+import { oneAtATime } from "./requests";
+import { debug, type Item, type ViewKind } from "./service";
 import { moment } from "./state";
 
 const MOST_ZOOM = { tiles: 4, back: 3, front: 3, sprites: 4, palettes: 12 };
@@ -26,7 +28,6 @@ const legends: Record<ViewKind, string> = {
 /** Shows a part of video memory. It needs a key for each kind. */
 export function VideoView({ kind }: { kind: ViewKind }) {
   const stage = useRef<HTMLDivElement>(null);
-  const canvas = useRef<HTMLCanvasElement>(null);
   const room = useSize(stage);
   const view = useSignal<{ picture: OffscreenCanvas; screen: Rect | null } | null>(null);
   const item = useSignal<Item | null>(null);
@@ -51,7 +52,6 @@ export function VideoView({ kind }: { kind: ViewKind }) {
     [],
   );
   useEffect(() => void refresh(), [moment.value, palette.value]);
-  useLayoutEffect(() => void (view.value && canvas.current?.getContext("2d")?.drawImage(view.value.picture, 0, 0)), [view.value]);
 
   const { picture, screen } = view.value ?? {};
   const size: Size = picture ?? { width: 1, height: 1 };
@@ -75,11 +75,9 @@ export function VideoView({ kind }: { kind: ViewKind }) {
         {isEmpty && <Empty>No sprite is visible in this frame.</Empty>}
         {picture && !isEmpty && (
           <div class="debug-video" style={{ width: `${size.width * zoom}px`, height: `${size.height * zoom}px` }}>
-            <canvas
-              ref={canvas}
+            <Thumbnail
+              image={picture}
               aria-label={legends[kind]}
-              width={size.width}
-              height={size.height}
               onPointerMove={(event) => hover(pointOf(event))}
               onPointerLeave={() => hover(null)}
               onClick={async (event) => askAboutPart(await itemAt(pointOf(event)))}

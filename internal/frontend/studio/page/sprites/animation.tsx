@@ -5,9 +5,9 @@ import { setter, toggle, useCommands } from "../ui/commands";
 import { NumberField } from "../ui/fields";
 import { icons } from "../ui/icons";
 import { Section } from "../ui/panels";
+import { Thumbnail } from "../ui/thumbnail";
 import type { Editor } from "./editor";
 import { onionSkin } from "./settings";
-import { Thumbnail } from "./thumbnail";
 
 const PREVIEW_SIDE = 96;
 const onionIcon = "M6 5.5h7.5v8H6zM2.5 10.5h.01M2.5 7.8h.01M2.5 5.1h.01M2.5 2.5h.01M5.1 2.5h.01M7.7 2.5h.01M10.3 2.5h.01";
@@ -46,7 +46,13 @@ export function Animation({ editor }: { editor: Editor }) {
     <Section title="Animation" class="sprites-animation" commands={commands}>
       <div class="row">
         <div class="sprites-preview" data-cell={cell}>
-          <Thumbnail label="Preview" image={editor.image} part={cells.area(cell)} zoom={Math.floor(fit) || fit} />
+          <Thumbnail
+            class="sprites-thumbnail"
+            aria-label="Preview"
+            image={editor.image}
+            part={cells.area(cell)}
+            zoom={Math.floor(fit) || fit}
+          />
         </div>
         <div class="column">
           <NumberField label="First cell" min={0} max={end} value={first} onChange={(cell) => setRange([cell, Math.max(cell, last)])} />

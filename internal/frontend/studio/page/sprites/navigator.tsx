@@ -3,12 +3,12 @@ import { ToolButton } from "../ui/buttons";
 import { type Command, useCommands } from "../ui/commands";
 import { Select } from "../ui/fields";
 import { icons } from "../ui/icons";
-import { ARROWS, boundsOf, contains, type Point, type Size } from "../ui/raster";
+import { ARROWS, contains, type Point, type Size } from "../ui/raster";
+import { Thumbnail } from "../ui/thumbnail";
 import { LEAST_GRID_STEP } from "./canvas";
 import type { Editor } from "./editor";
 import { resizeSheet } from "./resize";
 import { nudge } from "./selection";
-import { Thumbnail } from "./thumbnail";
 
 /** The room that the sheet is fitted to, in CSS pixels. A larger one scrolls. */
 const room = { width: 600, height: 132 };
@@ -81,7 +81,7 @@ export function Navigator({ editor }: { editor: Editor }) {
       </header>
       <div class="scroll">
         <div class="sprites-cells" onPointerDown={press} onPointerMove={extend}>
-          <Thumbnail label="Whole sheet" image={editor.image} part={boundsOf(sheet)} zoom={zoom} />
+          <Thumbnail class="sprites-thumbnail" aria-label="Whole sheet" image={editor.image} zoom={zoom} />
           {cells.size.width * zoom >= LEAST_GRID_STEP && (
             <div class="sprites-cell-lines" style={{ backgroundSize: `${px(cells.size.width)} ${px(cells.size.height)}` }} />
           )}

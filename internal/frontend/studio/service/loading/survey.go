@@ -32,14 +32,14 @@ func survey(files fstest.MapFS, options asm.Options) Survey {
 	sources := sourcesOf(files)
 	var ends, palettes []string
 	for _, s := range sources {
-		eachStatement(s.Stmts, func(stmt *syntax.Stmt) {
+		for stmt := range s.All {
 			switch name, args := s.call(stmt); {
 			case name == "load_tiles" && len(args) == 2:
 				ends = append(ends, fmt.Sprintf("%s + len(%s)", args[0], args[1]))
 			case name == "palette_load" && len(args) == 2:
 				palettes = append(palettes, args[0])
 			}
-		})
+		}
 	}
 	index, values := evaluate(files, options, slices.Concat(ends, palettes))
 	found := Survey{Tile: "FIRST_FREE_TILE", TileNumber: afterFont}
@@ -60,16 +60,6 @@ func survey(files fstest.MapFS, options asm.Options) Survey {
 		found.Names = append(found.Names, name.Name)
 	}
 	return found
-}
-
-func eachStatement(stmts []*syntax.Stmt, visit func(*syntax.Stmt)) {
-	for _, stmt := range stmts {
-		visit(stmt)
-		eachStatement(stmt.Body, visit)
-		for _, arm := range stmt.Arms {
-			eachStatement(arm.Body, visit)
-		}
-	}
 }
 
 // call returns the macro or the routine that a statement uses, and its arguments as they are written.

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { followLines } from "./follow";
+import { followLines } from "./lines";
 
 test("a line is followed through an edit", () => {
   const cases: [after: string, lines: number[]][] = [
