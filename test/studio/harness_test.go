@@ -143,6 +143,16 @@ func (s *studio) answer(text string) {
 	s.AwaitGone("dialog")
 }
 
+// boardPoint returns where a point of a board's picture is in the window.
+// It dismisses the notices, which would lie over the board for as long as their timers run.
+func (s *studio) boardPoint(board string, x, y float64) browser.Point {
+	s.Helper()
+	s.Do(`document.querySelectorAll(".notice [aria-label=Dismiss]").forEach((button) => button.click())`)
+	box := s.BoxOf(board)
+	view := browser.Evaluate[[3]float64](s.Tab, `["zoom", "x", "y"].map((key) => Number(find(%q).dataset[key]))`, board)
+	return browser.Point{X: box.Left + view[1] + x*view[0], Y: box.Top + view[2] + y*view[0]}
+}
+
 // pathOf returns where a file of the project lies.
 func (s *studio) pathOf(path string) string { return filepath.Join(s.dir, path) }
 

@@ -47,9 +47,7 @@ func mapTileset() string {
 // mapPoint returns where a pixel of the map is in the window.
 func (s *studio) mapPoint(x, y float64) browser.Point {
 	s.Helper()
-	box := s.BoxOf(mapBoard)
-	view := browser.Evaluate[[]float64](s.Tab, `["zoom", "x", "y"].map((key) => Number(find(%q).dataset[key]))`, mapBoard)
-	return browser.Point{X: box.Left + view[1] + x*view[0], Y: box.Top + view[2] + y*view[0]}
+	return s.boardPoint(mapBoard, x, y)
 }
 
 // mapDrag drags through the middles of cells, which are pairs of a column and a row.

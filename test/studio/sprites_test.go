@@ -63,13 +63,8 @@ func spritesProject(t *testing.T) files {
 // spritesPoints returns where pixels of the picture are in the window. It takes an x and a y for each.
 func (s *studio) spritesPoints(places ...int) (points []browser.Point) {
 	s.Helper()
-	box := s.BoxOf("label=Picture")
-	camera := browser.Evaluate[[3]float64](s.Tab, `["x", "y", "zoom"].map((name) => Number(find("label=Picture").dataset[name]))`)
 	for at := range slices.Chunk(places, 2) {
-		points = append(points, browser.Point{
-			X: box.Left + camera[0] + (float64(at[0])+0.5)*camera[2],
-			Y: box.Top + camera[1] + (float64(at[1])+0.5)*camera[2],
-		})
+		points = append(points, s.boardPoint("label=Picture", float64(at[0])+0.5, float64(at[1])+0.5))
 	}
 	return points
 }
