@@ -23,7 +23,7 @@ type worker struct {
 
 // headroom is memory that is held and never touched. A build allocates as much as a worker
 // keeps, so without it the collector would run in each one, on the worker's only thread.
-const headroom = 48 << 20
+const headroom = 24 << 20
 
 func main() {
 	defer runtime.KeepAlive(make([]byte, headroom))

@@ -11,7 +11,7 @@ interface Diagnostic {
   message: string;
 }
 
-interface BuildMethods {
+export interface BuildMethods {
   "build.run"(params: None): { diagnostics: Diagnostic[]; inputs: string[]; bytes?: Bytes };
   "build.twin"(params: None): { bytes?: Bytes };
 }

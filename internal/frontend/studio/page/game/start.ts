@@ -5,6 +5,7 @@ import { gameEngine, load, loadTwin, status, tell } from "./console";
 import { Controls } from "./controls";
 import { exposeGame } from "./hook";
 import { PICTURE_BYTES, picture } from "./picture";
+import { rehearseEdits } from "./rehearsal";
 import { keepSaves } from "./saves";
 import { playFrames } from "./speaker";
 
@@ -26,6 +27,7 @@ export function startGame(): void {
     }),
   );
   pace();
+  rehearseEdits();
   exposeGame();
 }
 
