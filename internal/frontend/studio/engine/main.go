@@ -8,6 +8,7 @@ import (
 	"context"
 	"runtime"
 	"syscall/js"
+	"time"
 
 	"kocka/internal/frontend/studio/service"
 	_ "kocka/native" // translates cartridges
@@ -19,15 +20,13 @@ type worker struct {
 	engine *service.Engine
 	// cancels holds the calls that are under way.
 	cancels map[int]context.CancelFunc
+	pause   *time.Timer
 }
-
-// headroom is memory that is held and never touched. A build allocates as much as a worker
-// keeps, so without it the collector would run in each one, on the worker's only thread.
-const headroom = 24 << 20
 
 func main() {
 	defer runtime.KeepAlive(make([]byte, headroom))
 	w := &worker{host: js.Global().Get("kockaHost"), cancels: map[int]context.CancelFunc{}}
+	w.pause = time.AfterFunc(pauseTime, collectInPause)
 	w.engine = service.New(func(event string, m service.Message) { w.host.Call("emit", event, string(m.JSON), arrayFrom(m.Bytes)) })
 	register(w.engine)
 	w.host.Call("ready", js.FuncOf(w.call), js.FuncOf(w.cancel))
@@ -44,6 +43,7 @@ func (w *worker) call(_ js.Value, args []js.Value) any {
 	ctx, cancel := context.WithCancel(context.Background())
 	w.cancels[id] = cancel
 	go func() {
+		defer w.pause.Reset(pauseTime)
 		defer cancel()
 		defer delete(w.cancels, id)
 		if result, err := w.engine.Call(ctx, method, params); err != nil {

@@ -18,9 +18,17 @@ export const speaker = new Speaker({
   },
 });
 
+/** A silence of up to this many frames is played, so that music keeps its time. A longer one costs the page nothing. */
+const LONGEST_REST = 60;
+let silentFrames = 0;
+
 /** Plays whole frames of the game's sound. */
 export function playFrames(samples: Int16Array): void {
   for (let at = 0; at < samples.length && !gameHushed.peek(); at += 2 * FRAME_SAMPLES) {
-    speaker.play(() => samples.subarray(at, at + 2 * FRAME_SAMPLES));
+    const frame = samples.subarray(at, at + 2 * FRAME_SAMPLES);
+    silentFrames = frame.some(Boolean) ? 0 : silentFrames + 1;
+    if (silentFrames <= LONGEST_REST) {
+      speaker.play(() => frame);
+    }
   }
 }
