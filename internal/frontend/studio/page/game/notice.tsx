@@ -6,7 +6,7 @@ import { activePane, reveal } from "../shell/navigation";
 import { keyLabels } from "../ui/commands";
 import { Icon, icons } from "../ui/icons";
 import { build } from "./build";
-import { clickPicks, leaveTest, news, pickingOnce, progress, status } from "./console";
+import { clickPicks, leaveTest, news, pickingOnce, progress, restart, status } from "./console";
 import { hasKeys } from "./focus";
 import { RESTART_KEYS } from "./transport";
 
@@ -32,7 +32,7 @@ export function Notice() {
 }
 
 function Message() {
-  const { state, reason, explanation, place, test } = status.value;
+  const { state, reason, explanation, place, test, outdated } = status.value;
   const errors = build.value.diagnostics.filter(({ severity }) => severity === "error");
   const debug = () => reveal(place ?? { path: MAIN_FILE }, "debugger");
   if (pickingOnce.value) {
@@ -85,11 +85,30 @@ function Message() {
   if (reason === "halted") {
     return (
       <Hint>
-        {explanation} <kbd>{keyLabels({ title: "Restart", keys: RESTART_KEYS })[0]}</kbd> runs it again.
+        {explanation} <kbd>{restartKeys()}</kbd> runs it again.
       </Hint>
     );
   }
+  if (outdated) {
+    return <Outdated place={outdated} />;
+  }
   return state === "empty" ? <Hint /> : <KeysHint running={state === "running"} />;
+}
+
+function Outdated({ place }: { place: Place }) {
+  const hint = "It has changed since it ran. Restart the game to run it again.";
+  return (
+    <>
+      <Link kind="outdated" text={`${where(place)}this runs only at the start`} hint={hint} open={() => reveal(place)} />
+      <button type="button" class="game-leave primary" title={restartKeys()} onClick={() => restart()}>
+        Restart now
+      </button>
+    </>
+  );
+}
+
+function restartKeys(): string {
+  return keyLabels({ title: "Restart", keys: RESTART_KEYS })[0];
 }
 
 function KeysHint({ running }: { running: boolean }) {
@@ -137,12 +156,12 @@ function Hint({ kind, title, children }: { kind?: "news" | "keys"; title?: strin
   );
 }
 
-function Link(props: { kind: "error" | "fault" | "stop"; text: string; hint: string; count?: number; open(): void }) {
+function Link(props: { kind: "error" | "fault" | "stop" | "outdated"; text: string; hint: string; count?: number; open(): void }) {
   const { kind, text, hint, count = 1, open } = props;
   const follow = () => (document.fullscreenElement ? document.exitFullscreen().then(open) : open());
   return (
     <button type="button" class="game-link" data-kind={kind} title={`${text}\n${hint}`.trim()} onClick={follow}>
-      <Icon path={kind === "error" ? icons.warning : icons.bug} />
+      <Icon path={kind === "fault" || kind === "stop" ? icons.bug : icons.warning} />
       <span class="clip">{text}</span>
       {count > 1 && <span class="badge">{count}</span>}
     </button>

@@ -26,6 +26,8 @@ export interface SentStatus extends Progress {
   /** It changes with each status. */
   serial: number;
   byEdit: boolean;
+  /** A line of the game's set-up that has been edited since it ran. */
+  outdated?: Place;
   /** Whether the cartridge reads the pointer, and what it calls each button. */
   pointer: boolean;
   buttons: string[];

@@ -36,6 +36,7 @@ type game struct {
 	// followed is the end of the history that the twin has seen.
 	followed   timeline.Position
 	translated bool
+	setUp      setUp
 }
 
 // load takes a good build.

@@ -29,10 +29,18 @@ func (c *Console) reload(run bool) (Loaded, error) {
 	// A game that has stopped inside a frame plays that one again, up to its breakpoint.
 	frame, inFrame := m.Frame, m.Cycles != m.CyclesAtWait || m.Ended() || old.Stop().Reason == debugger.AtPoint
 	c.keepSave()
+	setUp := old.setUp.after(old.Timeline, c.latest.cartridge)
+	if setUp.outdated != nil && !setUp.played && run && c.earlier == nil {
+		return Loaded{"the edit changes the game's set-up"}, c.restartRunning()
+	}
 	from, next, t, why := c.resume(!run && !inFrame)
 	if why != nil {
 		return Loaded{why.Error()}, c.restartForEdit(run)
 	}
+	if from != old {
+		setUp = from.setUp.after(from.Timeline, c.latest.cartridge)
+	}
+	next.setUp = setUp
 	c.save.follow(old.Cartridge, t)
 	log := from.Timeline.Log()
 	t.Output = &c.output
@@ -70,6 +78,7 @@ func (c *Console) relabel(run bool) {
 		c.save.Save = savefile.Of(c.save.Data[:]).For(kept)
 		c.sendSave()
 	}
+	g.setUp = g.setUp.after(g.Timeline, kept)
 	c.adopt(g, g.Timeline)
 	if run && !g.Machine.Ended() {
 		c.runOn()
@@ -83,15 +92,19 @@ func (c *Console) restartForEdit(run bool) error {
 		c.earlier = c.game
 	}
 	if run {
-		err := c.powerOn(0)
-		if err == nil {
-			c.runOn()
-		}
-		return err
+		return c.restartRunning()
 	}
 	err := c.powerOn(isa.FramesPerSecond)
 	if err == nil {
 		c.stopped(c.game.Stop())
+	}
+	return err
+}
+
+func (c *Console) restartRunning() error {
+	err := c.powerOn(0)
+	if err == nil {
+		c.runOn()
 	}
 	return err
 }

@@ -21,6 +21,8 @@ type Status struct {
 	Serial  int `json:"serial"`
 	// ByEdit is set for a stop that an edit has just led to, with no order from the user.
 	ByEdit bool `json:"byEdit"`
+	// Outdated is a line of the game's set-up that has been edited since it ran.
+	Outdated *service.Place `json:"outdated,omitempty"`
 	// Pointer is set if the cartridge reads the pointer, and Buttons says what it calls each button.
 	Pointer bool     `json:"pointer"`
 	Buttons []string `json:"buttons"`
@@ -91,6 +93,8 @@ func (c *Console) takeOver() {
 	c.status = Status{Session: c.status.Session + 1, Serial: c.status.Serial, Pointer: s.ReadsPointer(), Buttons: s.Buttons[:]}
 	if c.test != nil {
 		c.status.Test = c.test.Name
+	} else {
+		c.status.Outdated = c.game.setUp.outdated
 	}
 	c.plantBreakpoints()
 	for _, listener := range c.onSession {
