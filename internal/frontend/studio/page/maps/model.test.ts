@@ -5,7 +5,7 @@ import { applyEdits } from "../project/edits";
 import { project } from "../project/project";
 import { sources } from "../project/source";
 import type { Grid } from "./format/cells";
-import { blankMap } from "./model/blank";
+import { blankMap, withFloor } from "./model/blank";
 import { copyOf, FLIP_X, flipped, gridOf, patterned } from "./model/grid";
 import { addLayer, changeLayer, resized, swapLayers, withGrid, withValues } from "./model/layers";
 import { mapCodec, refuseSize, type TileMap } from "./model/map";
@@ -279,4 +279,15 @@ test("a new class joins the enum of those in use", () => {
   assert.equal(enumForClass(constants, ["C", "E", "F"]), constants[1]);
   applyEdits([addToEnum(constants[1], "G")]);
   assert.deepEqual(project.peek("a.kasm"), bytesOf(text.replace("E   ", "E, G")));
+});
+
+test("a new map's floor starts 160 pixels down a screen", () => {
+  for (const [side, height, floor] of [
+    [8, 23, "122"],
+    [16, 12, "12"],
+    [32, 6, "1"],
+  ] as const) {
+    const { grid } = withFloor(blankMap("level.tmx", { width: 1, height }, { width: side, height: side })).layers[0];
+    assert.equal(grid?.cells.join(""), "0".repeat(160 / side) + floor);
+  }
 });

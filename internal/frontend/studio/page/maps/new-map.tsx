@@ -14,7 +14,7 @@ import type { Size } from "../ui/raster";
 import { messageOf } from "../ui/wording";
 import { loadMap } from "./code";
 import { read } from "./files";
-import { blankMap } from "./model/blank";
+import { blankMap, withFloor } from "./model/blank";
 import { mapCodec, refuseSize } from "./model/map";
 import { addTileset, tilesetFiles } from "./model/tilesets";
 import { SizeFields } from "./resize";
@@ -26,6 +26,8 @@ interface Wish {
   size: Size;
   /** It is "" for a new picture. */
   tileset: string;
+  /** Only a new picture is known to have blocks for one. */
+  floor: boolean;
   loads: boolean;
 }
 
@@ -81,8 +83,8 @@ function refuse(wish: Wish): string {
 function NewMapForm({ close }: { close(wish?: Wish): void }) {
   const names = Array.from({ length: 99 }, (_, i) => `level${i > 0 ? i + 1 : ""}.tmx`);
   const name = names.find((name) => !project.refusePath(name)) ?? "";
-  const wish = useSignal<Wish>({ name, side: 16, size: screenful(16), tileset: "", loads: true });
-  const { side, size, tileset, loads } = wish.value;
+  const wish = useSignal<Wish>({ name, side: 16, size: screenful(16), tileset: "", floor: true, loads: true });
+  const { side, size, tileset, floor, loads } = wish.value;
   const change = (values: Partial<Wish>) => (wish.value = { ...wish.value, ...values });
   const changeSide = (next: number) => {
     const isUsual = size.width === screenful(side).width && size.height === screenful(side).height;
@@ -100,6 +102,7 @@ function NewMapForm({ close }: { close(wish?: Wish): void }) {
         choices={[["", "A new picture, with four blocks"], ...tilesets]}
         onChange={(tileset) => change({ tileset })}
       />
+      {!tileset && <Checkbox label="Start with a floor" value={floor} onChange={(floor) => change({ floor })} />}
       <Checkbox label="Add the lines that load and show it" value={loads} onChange={(loads) => change({ loads })} />
     </DialogForm>
   );
@@ -119,10 +122,8 @@ async function newMap(): Promise<void> {
     if (!wish.tileset) {
       writeSheet(tileset, startingTiles(wish.side));
     }
-    project.write(
-      path,
-      mapCodec.encode(addTileset(blankMap(path, wish.size, { width: wish.side, height: wish.side }), path, tileset, read)),
-    );
+    const map = addTileset(blankMap(path, wish.size, { width: wish.side, height: wish.side }), path, tileset, read);
+    project.write(path, mapCodec.encode(wish.floor && !wish.tileset ? withFloor(map) : map));
     reveal({ path });
   });
   if (wish.loads) {

@@ -2,7 +2,7 @@ import { effect, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { memoized } from "../project/memoized";
 import { project } from "../project/project";
-import { reveal } from "../shell/navigation";
+import { editCell } from "../sprites/editor";
 import { ToolButton } from "../ui/buttons";
 import { type Command, setter } from "../ui/commands";
 import { Icon, icons } from "../ui/icons";
@@ -64,7 +64,7 @@ export function TilesetPanel({ session }: { session: Session }) {
             title: "Edit the tiles in Sprites",
             icon: icons.pencil,
             disabled: !picture,
-            run: () => reveal({ path: project.stored(picture as string) }),
+            run: () => editCell(project.stored(picture as string), chosen[0]?.id ?? 0),
           }}
         />
       </header>
@@ -139,7 +139,7 @@ function drawTiles(canvas: HTMLCanvasElement, session: Session, set: Tileset, pl
       fill("#ffa552", x + 3, y + 3, 7, markHeight);
     }
     if (chosen.has(set.firstGid + tile.id)) {
-      fill("#42c6ef40", x, y, place.x, place.y);
+      Object.assign(context, { strokeStyle: "#0b0b1a", lineWidth: 1 }).strokeRect(x + 2.5, y + 2.5, place.x - 5, place.y - 5);
       Object.assign(context, { strokeStyle: "#42c6ef", lineWidth: 2 }).strokeRect(x + 1, y + 1, place.x - 2, place.y - 2);
     }
   });
@@ -190,7 +190,7 @@ function Tiles({ session, set, hover }: { session: Session; set: Tileset; hover(
         onPointerUp={release}
         onPointerCancel={release}
         onPointerLeave={() => hover(undefined)}
-        onDblClick={() => set.image && reveal({ path: project.stored(set.image.path) })}
+        onDblClick={() => set.image && editCell(project.stored(set.image.path), (session.stamp.value.cells[0] & GID_MASK) - set.firstGid)}
       />
     </div>
   );

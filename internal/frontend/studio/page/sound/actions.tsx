@@ -115,7 +115,7 @@ export async function newSong(sounds: SoundFile): Promise<void> {
 /** Asks for a name, and for which of some models the new block starts as. The name follows the model until it is typed. */
 async function newFromModel<K extends Listed>(sounds: SoundFile, kind: K, models: readonly BlockOf<K>[]): Promise<void> {
   const block = await showDialog<BlockOf<K>>(`New ${singular(kind)}`, ({ close }) => {
-    const model = useSignal(models[0]);
+    const model = useSignal(models.find(({ name }) => !refuseName(sounds, kind, name)) ?? models[0]);
     const typed = useSignal<string | undefined>(undefined);
     const name = typed.value ?? freeBlockName(sounds, kind, model.value.name);
     return (

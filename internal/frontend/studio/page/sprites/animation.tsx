@@ -55,7 +55,10 @@ export function Animation({ editor }: { editor: Editor }) {
           />
         </div>
         <div class="column">
-          <NumberField label="First cell" min={0} max={end} value={first} onChange={(cell) => setRange([cell, Math.max(cell, last)])} />
+          <div class="row">
+            <NumberField label="First cell" min={0} max={end} value={first} onChange={(cell) => setRange([cell, Math.max(cell, last)])} />
+            <span class="faint clip">or drag over the sheet</span>
+          </div>
           <NumberField label="Last cell" min={first} max={end} value={last} onChange={(cell) => setRange([first, cell])} />
           <div class="row">
             <NumberField label="Frames each" min={1} max={120} value={framesEach.value} onChange={setter(framesEach)} />

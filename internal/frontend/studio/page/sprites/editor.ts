@@ -3,6 +3,7 @@ import { historyOf } from "../project/document";
 import { TILE_SIDE } from "../project/machine";
 import { samePath } from "../project/paths";
 import { type Bytes, project } from "../project/project";
+import { reveal } from "../shell/navigation";
 import { Camera } from "../ui/camera";
 import { clamp } from "../ui/numbers";
 import { boundsOf, intersect, type Point, type Rect, type Size } from "../ui/raster";
@@ -159,6 +160,7 @@ export class Editor {
 
   /** Fills the board with the chosen cell, or with the whole picture. */
   frame(oneCell: boolean): void {
+    this.#shown = true;
     this.oneCell.value = oneCell;
     this.camera.fit(this.scope);
     this.pointer.value = undefined; // another pixel is under it now
@@ -177,7 +179,6 @@ export class Editor {
   /** A sheet of sprites opens on its first cell. */
   frameFirstTime(): void {
     if (!this.#shown) {
-      this.#shown = true;
       this.frame(this.use?.kind === "image" && this.cells.count > 1);
     }
   }
@@ -222,4 +223,12 @@ export function editorFor(path: string): Editor {
   editors.set(path, editor);
   historyOf(path); // so that a change from outside can be undone
   return editor;
+}
+
+/** Shows a picture in the Sprites pane, with one of its cells filling the board. */
+export function editCell(path: string, cell: number): void {
+  if (sheetAt(path)) {
+    editorFor(path).goTo(cell, true);
+  }
+  reveal({ path });
 }

@@ -1,7 +1,7 @@
 import "./sprites.css";
 import { useLayoutEffect } from "preact/hooks";
 import { historyOf } from "../project/document";
-import { fileOnShow, reveal } from "../shell/navigation";
+import { fileOnShow } from "../shell/navigation";
 import type { Pane } from "../shell/pane";
 import { Gap, ToolButton, ToolButtons, Toolbar } from "../ui/buttons";
 import { type Command, historyCommands, setter, toggle, useCommands } from "../ui/commands";
@@ -13,7 +13,7 @@ import { sentence } from "../ui/wording";
 import { Animation } from "./animation";
 import { Canvas, Status } from "./canvas";
 import { useClipboard } from "./clipboard";
-import { type Editor, editorFor } from "./editor";
+import { type Editor, editCell, editorFor } from "./editor";
 import { readingOf, sheetAt } from "./files";
 import { Navigator } from "./navigator";
 import { newSheet } from "./new-sheet";
@@ -35,7 +35,7 @@ const create: Command = {
   run: async () => {
     const made = await newSheet();
     if (made) {
-      reveal({ path: made.path });
+      editCell(made.path, 0);
     }
   },
 };

@@ -81,12 +81,12 @@ function Advice({ editor }: { editor: Editor }) {
 
 function describe(use: Use): string {
   if (!use.name) {
-    return "uses this picture. Tiles that are imported through a Tiled file have their colours numbered as they appear.";
+    return "takes its tiles from this picture. Draw one in a cell, and then paint with it in Maps.";
   }
   if (use.kind === "bitmap") {
     return `makes it a bitmap, whose colours follow the palette's order from ${use.firstColour ?? "the number in that line"}.`;
   }
-  return use.shared ? `takes the colours' numbers from ${use.shared.path}.` : "keeps the colours' numbers as they are here.";
+  return use.shared ? `takes the colours' numbers from ${use.shared.path}.` : "loads this picture, with these colour numbers.";
 }
 
 function Renumbered({ editor, use }: { editor: Editor; use: Use }) {

@@ -4,7 +4,7 @@ import { icons } from "./icons";
 import { clamp } from "./numbers";
 import { boundsOf, type Point, type Rect, type Size } from "./raster";
 
-const ZOOMS = [1 / 8, 1 / 4, 1 / 2, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 28, 32, 40, 48, 64];
+const ZOOMS = [1 / 8, 1 / 4, 1 / 2, 3 / 4, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 28, 32, 40, 48, 64];
 const MARGIN = 16;
 
 /** Camera says which part of a picture a Board shows. Keep one for each file, outside the component. */

@@ -1,6 +1,10 @@
 import type { Size } from "../../ui/raster";
-import { addLayer } from "./layers";
+import { gridOf } from "./grid";
+import { addLayer, withGrid } from "./layers";
 import { mapCodec, type TileMap } from "./map";
+
+/** In a map as high as the screen, a floor then starts where the starter game's does. */
+const FLOOR_PIXELS = 20;
 
 function shell(path: string, { width, height }: Size, cell: Size): string {
   const layout = { orientation: "orthogonal", renderorder: "right-down", width, height, tilewidth: cell.width, tileheight: cell.height };
@@ -18,4 +22,11 @@ export function blankMap(path: string, size: Size, cell: Size): TileMap {
   const bare = mapCodec.decode(new TextEncoder().encode(shell(path, size, cell)));
   const [withTiles] = addLayer(bare, "tiles", "Ground");
   return addLayer(withTiles, "objects", "Things")[0];
+}
+
+/** Fills the last rows of a blank map: the top one with its first tile, and the others with its second. */
+export function withFloor(map: TileMap): TileMap {
+  const top = map.height - Math.ceil(FLOOR_PIXELS / map.cell.height);
+  const floor = gridOf(map, (_, y) => (y < top ? 0 : y === top ? 1 : 2));
+  return withGrid(map, map.layers[0], floor);
 }
