@@ -150,7 +150,7 @@ export const inspectAgain = oneAtATime(async () => {
 });
 
 effect(() => {
-  void [moment.value, level.value, watches.value, openRows.value, showsLibrary.value];
+  void [isOnShow.value, moment.value, level.value, watches.value, openRows.value, showsLibrary.value];
   if (!isStopped.value) {
     currentLine.value = null;
   }
