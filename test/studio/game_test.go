@@ -101,9 +101,17 @@ func TestTheGameBesideTheEditor(t *testing.T) {
 		s.awaitFileText("main.kasm", "const RED = 255\nconst DIVISOR = 0+2")
 		s.build()
 
-		// The save outlasts a restart, a crash and the page, until it is cleared.
+		// An edit above the loop offers a restart.
 		s.Press("Ctrl+Enter")
 		s.awaitNumber("jumps", 0)
+		s.Press("F8")
+		s.gameAwaitReason("paused")
+		source := strings.Replace(gameSource, "    loop\n", "    clicked_x = 7\n    loop\n", 1)
+		s.writeFile("main.kasm", source)
+		s.Click(".game-notice >> text=Restart now")
+		s.awaitNumber("clicked_x", 7)
+
+		// The save outlasts a restart, a crash and the page, until it is cleared.
 		s.AllowErrors(`(?s).*`) // Go prints its panic, line by line
 		s.Do(`workers.console.postMessage({kind: "cancel", id: "no number"})`)
 		s.AwaitText("The console crashed")
@@ -118,7 +126,7 @@ func TestTheGameBesideTheEditor(t *testing.T) {
 
 		// An edit that the game cannot go on in says so.
 		s.awaitReload(func() {
-			s.writeFile("main.kasm", strings.Replace(gameSource, "wait", "rest()", 1)+"\nfunc rest()\nwait\nend\n")
+			s.writeFile("main.kasm", strings.Replace(source, "wait", "rest()", 1)+"\nfunc rest()\nwait\nend\n")
 		})
 		s.AwaitText("Restarted, because the wait in main at which it stood is gone.")
 

@@ -185,6 +185,8 @@ func (s *studio) spritesDrawsNewSheet() {
 	call := strings.Replace(s.TextOf(".code-sample pre"), "x, y", "100, 100", 1)
 	s.writeFile("main.kasm", strings.Replace(source, "; more", call, 1))
 
+	s.AwaitShown(`[aria-label="Work on one cell"][aria-pressed=true]`)
+	s.Click("label=Show all")
 	s.Click("label=Colour 6")
 	s.Press("U")
 	s.spritesDragWith("Shift", 0, 0, 3, 1)

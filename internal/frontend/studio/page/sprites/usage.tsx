@@ -130,8 +130,8 @@ function sampleOf(editor: Editor): string | undefined {
   const palette = colours && loadedAt("palette_load", colours.name);
   const cells = new Cells(sheet, use.cell);
   const tile = (cell: number) => {
-    const first = cells.at(editor.cells.area(cell)) * cells.tilesEach;
-    return first === 0 ? start : `${start} + ${first}`;
+    const number = cells.at(editor.cells.area(cell));
+    return number === 0 ? start : `${start} + ${number}${cells.tilesEach > 1 ? ` * ${cells.tilesEach}` : ""}`;
   };
   const draw = (first: string) => `sprite_draw(x, y, ${first}${paletteTerm(palette)}, SIZE_${cells.size.width}X${cells.size.height})`;
   const [first, last] = rangeOf(editor);
