@@ -1,5 +1,5 @@
 import { effect, signal } from "@preact/signals";
-import { focusGame, pause, run, status } from "../game/console";
+import { focusGame, hasEnded, pause, run, status } from "../game/console";
 import type { Command } from "../ui/commands";
 import { icons } from "../ui/icons";
 import { notifyFailure } from "../ui/overlays";
@@ -35,7 +35,7 @@ function playOn(): void {
 /** Returns the moves, each list from the shortest to the longest. */
 export function moveCommands(): { backward: Command[]; play: Command; forward: Command[] } {
   const { state, reason } = status.value;
-  const ended = ["halted", "faulted", "testPassed", "testFailed"].includes(reason);
+  const ended = hasEnded.value;
   const seen = inspection.value;
   const outermost = !seen || seen.level === seen.calls.length - 1;
   const move = (title: string, icon: string, keys: string, pace: Pace, backward: boolean): Command => ({

@@ -23,6 +23,8 @@ const noGame = { state: "empty", reason: "", explanation: "", frame: 0, first: 0
 export const gameEngine = new Engine<ConsoleMethods, ConsoleEvents>("console");
 
 export const status = signal<Status>({ ...noGame, session: 0, serial: 0, pointer: false, buttons: [] });
+export const hasEnded = computed(() => ["halted", "faulted", "testPassed", "testFailed"].includes(status.value.reason));
+
 /** It changes with each picture. */
 export const progress = signal<Omit<Frame, "bytes" | "same">>({
   frame: 0,
@@ -147,9 +149,9 @@ export function restart({ clearSave = false } = {}): Promise<void> {
   return crashed.peek() ? recover() : order(gameEngine.call("console.restart", { clearSave }));
 }
 
-/** Runs a test in the game's place. The file is the source to build for it, if that is not the main one. */
-export function debugTest(name: string, file?: string): Promise<void> {
-  return order(gameEngine.call("console.debugTest", { name, file }));
+/** Runs a test in the game's place. */
+export function debugTest(name: string): Promise<void> {
+  return order(gameEngine.call("console.debugTest", { name }));
 }
 
 export function leaveTest(): Promise<void> {

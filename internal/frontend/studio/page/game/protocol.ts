@@ -91,7 +91,7 @@ export interface ConsoleMethods {
   "console.pause"(params: None): None;
   "console.stepFrame"(params: None): None;
   "console.restart"(params: { clearSave: boolean }): None;
-  "console.debugTest"(params: { name: string; file?: string }): None;
+  "console.debugTest"(params: { name: string }): None;
   "console.leaveTest"(params: None): Loaded;
   "console.setBreakpoints"(params: { breakpoints: readonly Breakpoint[] }): None;
   "console.value"(params: { expression: string }): { text: string; number: number };

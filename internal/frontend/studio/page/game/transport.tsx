@@ -5,7 +5,7 @@ import { icons } from "../ui/icons";
 import { IconMenu } from "../ui/menu";
 import { confirm, notify, showDialog } from "../ui/overlays";
 import { grouped } from "../ui/wording";
-import { crashed, pause, pickingOnce, pixelHandler, progress, restart, run, status, stepFrame } from "./console";
+import { crashed, hasEnded, pause, pickingOnce, pixelHandler, progress, restart, run, status, stepFrame } from "./console";
 import { focusGame, hasKeys, leaveGame } from "./focus";
 import { KeyList } from "./keys";
 import { muted, speaker } from "./speaker";
@@ -27,10 +27,6 @@ document.addEventListener("fullscreenchange", () => {
   fullScreen.value = document.fullscreenElement !== null;
 });
 
-function hasEnded(): boolean {
-  return ["halted", "faulted", "testPassed", "testFailed"].includes(status.value.reason);
-}
-
 /** Is the bar under the picture. */
 export function Transport() {
   const { state, test } = status.value;
@@ -38,8 +34,8 @@ export function Transport() {
   const moves: Command[] = [
     state === "running"
       ? { title: "Pause", icon: icons.pause, keys: "F8", run: pause }
-      : { title: "Run", icon: icons.play, keys: "F8", run, disabled: empty || hasEnded() },
-    { title: "One frame", icon: drawn.frame, keys: "F7", run: stepFrame, disabled: empty || hasEnded() },
+      : { title: "Run", icon: icons.play, keys: "F8", run, disabled: empty || hasEnded.value },
+    { title: "One frame", icon: drawn.frame, keys: "F7", run: stepFrame, disabled: empty || hasEnded.value },
     {
       title: test ? "Restart the test" : "Restart",
       icon: drawn.restart,

@@ -1,6 +1,6 @@
 import { batch, useSignal } from "@preact/signals";
 import { SCREEN } from "../project/machine";
-import { extensionOf } from "../project/paths";
+import { withExtension } from "../project/paths";
 import { project } from "../project/project";
 import { reveal } from "../shell/navigation";
 import { writeSheet } from "../sprites/files";
@@ -56,8 +56,7 @@ function startingTiles(side: number): Sheet {
 }
 
 function pathsOf(wish: Wish): { path: string; tileset: string } {
-  const name = wish.name.trim();
-  const path = name === "" || [".tmx", ".tmj"].includes(extensionOf(name)) ? name : `${name}.tmx`;
+  const path = withExtension(wish.name.trim(), ".tmx", ".tmj");
   return { path, tileset: wish.tileset || path.replace(/\.\w+$/, "-tiles.png") };
 }
 
@@ -81,8 +80,7 @@ function refuse(wish: Wish): string {
 }
 
 function NewMapForm({ close }: { close(wish?: Wish): void }) {
-  const names = Array.from({ length: 99 }, (_, i) => `level${i > 0 ? i + 1 : ""}.tmx`);
-  const name = names.find((name) => !project.refusePath(name)) ?? "";
+  const name = project.freePath("level", ".tmx");
   const wish = useSignal<Wish>({ name, side: 16, size: screenful(16), tileset: "", floor: true, loads: true });
   const { side, size, tileset, floor, loads } = wish.value;
   const change = (values: Partial<Wish>) => (wish.value = { ...wish.value, ...values });

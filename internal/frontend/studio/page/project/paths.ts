@@ -33,6 +33,11 @@ export function samePath(a: string | undefined, b: string): boolean {
   return a?.normalize() === b.normalize();
 }
 
+/** Gives a name that was typed the first of some extensions, unless it has one of them or is empty. */
+export function withExtension(name: string, ...extensions: string[]): string {
+  return name === "" || extensions.includes(extensionOf(name)) ? name : name + extensions[0];
+}
+
 /** Returns the name without its folder and its extension. */
 export function stemOf(path: string): string {
   return baseName(path).replace(/\.[^.]+$/, "");

@@ -119,6 +119,12 @@ class Project {
     this.write(path, content);
   }
 
+  /** Returns a path for a new file: "level.tmx", or else "level2.tmx" and so on. */
+  freePath(stem: string, extension: string): string {
+    const paths = Array.from({ length: 99 }, (_, i) => `${stem}${i > 0 ? i + 1 : ""}${extension}`);
+    return paths.find((path) => !this.refusePath(path)) ?? "";
+  }
+
   #file(path: string): Signal<Bytes | undefined> {
     const file = this.#files.get(path) ?? signal<Bytes | undefined>(undefined);
     this.#files.set(path, file);

@@ -4,7 +4,7 @@ import { effect, useSignal } from "@preact/signals";
 import { building } from "../game/build";
 import { restart } from "../game/console";
 import { addLoadingLines, freeName, surveySource } from "../project/loading";
-import { MAIN_FILE, relativePath, stemOf } from "../project/paths";
+import { MAIN_FILE, relativePath, stemOf, withExtension } from "../project/paths";
 import { project } from "../project/project";
 import { quoted } from "../project/source";
 import { reveal } from "../shell/navigation";
@@ -62,8 +62,8 @@ function withSong(file: SoundFile, name: string, drums: boolean): SoundFile {
 }
 
 export async function newFile(): Promise<void> {
-  const pathOf = (text: string) => (text === "" || text.toLowerCase().endsWith(EXTENSION) ? text : text + EXTENSION);
-  const value = ["sounds", "music", "more"].map(pathOf).find((path) => !project.refusePath(path));
+  const pathOf = (text: string) => withExtension(text, EXTENSION);
+  const value = project.freePath("sounds", EXTENSION);
   const answer = await ask({
     title: "New sound file",
     label: "File",

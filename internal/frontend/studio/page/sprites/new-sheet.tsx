@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { type Survey, surveySource } from "../project/loading";
-import { extensionOf } from "../project/paths";
+import { withExtension } from "../project/paths";
 import { project } from "../project/project";
 import { filesOf } from "../shell/navigation";
 import { setter } from "../ui/commands";
@@ -9,7 +9,7 @@ import { Checkbox, NumberField, Select, TextField } from "../ui/fields";
 import { DialogForm, notifyFailure, showDialog } from "../ui/overlays";
 import type { Size } from "../ui/raster";
 import { type Colour, hexOf, isOpaque, transparent } from "./colour";
-import { editorFor } from "./editor";
+import { editCell, editorFor } from "./editor";
 import { sheetAt, writeSheet } from "./files";
 import { lackOfRoom, loadSheet } from "./loading";
 import { sizeName, usualCells } from "./navigator";
@@ -19,13 +19,8 @@ import { generate } from "./sheet";
 interface NewSheet extends Size {
   path: string;
   cell: Size;
-}
-
-interface Options {
-  name?: string;
-  cell?: Size;
-  /** If it is false, the caller writes the lines that load the picture. */
-  load?: boolean;
+  palette: readonly Colour[];
+  loads: boolean;
 }
 
 const MOST_CELLS = 64;
@@ -43,26 +38,20 @@ function paletteFrom(path: string): readonly Colour[] | undefined {
   return palette && [transparent, ...palette.slice(zeroIsClear ? 1 : 0)].slice(0, PALETTE_LENGTH);
 }
 
-/** Asks what a new picture is to be, and writes it. It resolves to undefined if the user has cancelled. */
-export async function newSheet({
-  name: suggested = "sprites",
-  cell: firstCell = usualCells[1],
-  load = true,
-}: Options = {}): Promise<NewSheet | undefined> {
-  const answer = await showDialog<NewSheet & { palette: readonly Colour[]; loads: boolean }>("New sheet", ({ close }) => {
-    const name = useSignal(freePath(suggested));
-    const cell = useSignal(sizeName(firstCell));
+/** Asks what a new picture is to be, writes it and shows it. */
+export async function newSheet(): Promise<void> {
+  const answer = await showDialog<NewSheet>("New sheet", ({ close }) => {
+    const name = useSignal(project.freePath("sprites", ".png"));
+    const cell = useSignal(usualCells[1]);
     const across = useSignal(8);
     const down = useSignal(2);
     const lender = useSignal("");
-    const loads = useSignal(load);
+    const loads = useSignal(true);
     const survey = useSignal<Survey | undefined>(undefined);
     useEffect(() => void surveySource().then(setter(survey), notifyFailure), []);
 
-    const sizes = new Map([...usualCells, ...otherCells, firstCell].map((size) => [sizeName(size), size]));
-    const typed = name.value.trim();
-    const path = extensionOf(typed) === ".png" || typed === "" ? typed : `${typed}.png`;
-    const chosen = sizes.get(cell.value) ?? firstCell;
+    const path = withExtension(name.value.trim(), ".png");
+    const chosen = cell.value;
     const size = { width: across.value * chosen.width, height: down.value * chosen.height };
     const palette = lender.value ? paletteFrom(lender.value) : defaultPalette;
     const problem =
@@ -74,7 +63,12 @@ export async function newSheet({
     return (
       <DialogForm action="Create" problem={problem} submit={submit} cancel={close}>
         <TextField label="Name" value={name.value} onChange={setter(name)} />
-        <Select label="Cell size" value={cell.value} choices={[...sizes.keys()].map((name) => [name, name])} onChange={setter(cell)} />
+        <Select
+          label="Cell size"
+          value={cell.value}
+          choices={[...usualCells, ...otherCells].map((size) => [size, sizeName(size)])}
+          onChange={setter(cell)}
+        />
         <NumberField label="Cells across" min={1} max={MOST_CELLS} value={across.value} onChange={setter(across)} />
         <NumberField label="Cells down" min={1} max={MOST_CELLS} value={down.value} onChange={setter(down)} />
         <Select label="Colours" value={lender.value} choices={[["", "The studio's"], ...lenders]} onChange={setter(lender)} />
@@ -83,12 +77,12 @@ export async function newSheet({
             <span key={index} style={{ background: hexOf(colour) }} />
           ))}
         </div>
-        {load && <Checkbox label="Add the lines that load it" value={loads.value} onChange={setter(loads)} />}
+        <Checkbox label="Add the lines that load it" value={loads.value} onChange={setter(loads)} />
       </DialogForm>
     );
   });
   if (!answer || project.refusePath(answer.path)) {
-    return undefined;
+    return;
   }
   const { palette, loads, ...made } = answer;
   const sheet = generate(made, palette, () => 0);
@@ -98,14 +92,5 @@ export async function newSheet({
   } else {
     editorFor(made.path).chosenCellSize.value = made.cell;
   }
-  return made;
-}
-
-function freePath(name: string): string {
-  const stem = name.replace(/\.png$/i, "");
-  let path = `${stem}.png`;
-  for (let count = 2; project.peek(path); count++) {
-    path = `${stem}${count}.png`;
-  }
-  return path;
+  editCell(made.path, 0);
 }

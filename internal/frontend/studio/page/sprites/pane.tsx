@@ -13,7 +13,7 @@ import { sentence } from "../ui/wording";
 import { Animation } from "./animation";
 import { Canvas, Status } from "./canvas";
 import { useClipboard } from "./clipboard";
-import { type Editor, editCell, editorFor } from "./editor";
+import { type Editor, editorFor } from "./editor";
 import { readingOf, sheetAt } from "./files";
 import { Navigator } from "./navigator";
 import { newSheet } from "./new-sheet";
@@ -29,16 +29,7 @@ const oneCellIcon = "M2 2h12v12H2zM5.5 5.5h5v5h-5z";
 const filledIcon = "M2.5 3.5h11v9h-11zM3 4.8h10M3 6.1h10M3 7.4h10M3 8.7h10M3 10h10M3 11.3h10";
 const cellGridIcon = "M2 2h12v12H2zM8 2v12M2 8h12";
 
-const create: Command = {
-  title: "New sheet",
-  icon: icons.plus,
-  run: async () => {
-    const made = await newSheet();
-    if (made) {
-      editCell(made.path, 0);
-    }
-  },
-};
+const create: Command = { title: "New sheet", icon: icons.plus, run: newSheet };
 
 function Main() {
   const path = fileOnShow("sprites");

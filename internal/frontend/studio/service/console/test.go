@@ -1,7 +1,6 @@
 package console
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -16,8 +15,6 @@ import (
 // TestName names a test block.
 type TestName struct {
 	Name string `json:"name"`
-	// File is the source that is built for it. The default is the main file.
-	File string `json:"file"`
 }
 
 // debuggedTest is a test that has taken the game's place.
@@ -33,7 +30,7 @@ type debuggedTest struct {
 func (c *Console) debugTest(name TestName) error {
 	options := c.engine.Options()
 	options.Tests = true
-	program := asm.Build(c.engine.Files.Snapshot(), cmp.Or(name.File, project.MainFile), options)
+	program := asm.Build(c.engine.Files.Snapshot(), project.MainFile, options)
 	if program.Cartridge == nil {
 		first := service.FirstError(program.Diagnostics)
 		return fmt.Errorf("the tests do not build: %s: %s", first.Location, first.Message)
