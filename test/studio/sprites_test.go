@@ -186,7 +186,6 @@ func (s *studio) spritesDrawsNewSheet() {
 	s.writeFile("main.kasm", strings.Replace(source, "; more", call, 1))
 
 	s.AwaitShown(`[aria-label="Work on one cell"][aria-pressed=true]`)
-	s.Click("label=Show all")
 	s.Click("label=Colour 6")
 	s.Press("U")
 	s.spritesDragWith("Shift", 0, 0, 3, 1)

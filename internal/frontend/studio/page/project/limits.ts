@@ -33,7 +33,7 @@ export function refuseSpelling(path: string): string {
 }
 
 /** Returns a path as the disks see it that tell neither case apart, nor the ways to store an accent. */
-export function folded(path: string): string {
+function folded(path: string): string {
   return path.normalize().toLowerCase();
 }
 

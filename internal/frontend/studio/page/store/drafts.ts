@@ -37,7 +37,7 @@ function isHeader(value: unknown): value is Header {
 }
 
 /** With a damaged header, the rest counts as a new file. So it overwrites nothing, and the user can still choose it. */
-export function decodeDraft(path: string, text: string): Draft {
+function decodeDraft(path: string, text: string): Draft {
   const end = text.indexOf("\n");
   const header = parseJson(text.slice(0, Math.max(0, end)));
   const { base, sent, deleted } = isHeader(header) ? header : { base: null, sent: [], deleted: false };
