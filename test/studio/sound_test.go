@@ -93,7 +93,30 @@ func TestSound(t *testing.T) {
 		soundPlayItInTheGame(s)
 		soundDrawAnEffect(s)
 		soundRenameAndDelete(s)
+		soundLeaveDuringAnEdit(s)
 	})
+}
+
+// An edit is in neither the file nor a draft until a worker has written it.
+func soundLeaveDuringAnEdit(s *studio) {
+	const asksFirst = `!dispatchEvent(new Event("beforeunload", { cancelable: true }))`
+	s.storeAwaitState("saved")
+	s.Await("!" + asksFirst)
+	s.Do(`const { postMessage } = Worker.prototype;
+		Worker.prototype.postMessage = function (message) {
+			const send = () => postMessage.call(this, message);
+			message.method === "sound.write" ? (globalThis.release = send) : send();
+		}`)
+	s.Click(soundSpot(1, 0, 0))
+	s.Press("N")
+	s.storeAwaitState("saving")
+	s.Await("globalThis.release && " + asksFirst)
+	theirs := strings.Replace(string(s.readFile(soundFile)), "tempo 225", "tempo 200", 1)
+	s.awaitReload(func() { s.writeFile(soundFile, theirs) })
+	s.Do("release()")
+	s.AwaitText("Your last edit was not made")
+	s.storeAwaitState("saved")
+	s.storeExpectFile(soundFile, theirs)
 }
 
 func soundWriteATune(s *studio) {

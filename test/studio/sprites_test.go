@@ -252,6 +252,18 @@ func (s *studio) spritesDrawsNewSheet() {
 		size, _ := png.DecodeConfig(bytes.NewReader(data))
 		return size.Width == 16 && size.Height == 16
 	})
+
+	// The file is torn while a dialog is open. The blank picture that stands in for it must not be written.
+	whole := string(s.readFile("hero.png"))
+	s.Click("label=Resize")
+	s.Fill("label=Cells down", "3")
+	s.writeFile("hero.png", whole[:60])
+	s.AwaitText("Cannot edit hero.png")
+	s.Press("Enter")
+	s.AwaitText("Your last edit was not made, because hero.png changed meanwhile.")
+	s.Click("label=Undo")
+	s.AwaitText("That undid a change to hero.png from another program or tab.")
+	s.awaitFile("hero.png", func(data []byte) bool { return string(data) == whole })
 }
 
 func (s *studio) spritesEditsPalette() {

@@ -128,6 +128,11 @@ func TestStoreLosesNothingInAFolder(t *testing.T) {
 		s.AwaitShown("dialog >> text*=The server does not answer")
 		s.storeDownload(func() { s.Click("dialog >> text=Download as a zip") }, "game/main.kasm", "; ab mine")
 		s.storeChoose("OK")
+		s.exportAs("Cartridge (.k16)") // which starts a worker
+		s.storeMenu("Export", "Web page (.html)")
+		s.AwaitText("The page's player cannot be fetched")
+		s.Choose("label=Page of the manual", "Canvas")
+		s.AwaitShown(".manual >> text=The studio's server does not answer.")
 		s.writeFile("main.kasm", game+" theirs")
 		s.startServer()
 		s.AwaitText("has a new secret")

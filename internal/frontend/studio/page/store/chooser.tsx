@@ -87,6 +87,7 @@ async function importProjects(chosen: File[]): Promise<void> {
 /** A folder goes through a zip, so that the same rules find its project and leave out the rest. */
 async function readFolder(chosen: File[]) {
   const { files, skipped } = await readAll(chosen, "");
+  // With a folder before it, no name can be __proto__, which the packer would lose.
   const found = await readZip(new File([zipOf("./", files, 0)], "What you dropped"), true);
   return { files: found.files, skipped: [...skipped, ...found.skipped] };
 }

@@ -58,7 +58,7 @@ func unzip(data []byte, whole bool) (result unzipped, err error) {
 			continue
 		}
 		if why := refuse(cleaned, file); why != "" {
-			result.Skipped = append(result.Skipped, skipped{name, why})
+			result.Skipped = append(result.Skipped, skipped{strings.TrimPrefix(name, "./"), why})
 		} else {
 			entries = append(entries, entry{cleaned, file})
 		}
