@@ -1,6 +1,11 @@
 import { status } from "./console";
 import { controls } from "./start";
 
+/** Returns the key that presses a button of the first pad. */
+export function keyOf(button: string): string {
+  return controls.value?.keyboard.prompt({ player: 0, bit: controls.value.buttons.indexOf(button) }) ?? "";
+}
+
 /** Lists the keys of both pads, with what the cartridge calls each button. */
 export function KeyList() {
   const names = status.value.buttons;

@@ -8,6 +8,7 @@ import { Icon, icons } from "../ui/icons";
 import { build } from "./build";
 import { clickPicks, leaveTest, news, pickingOnce, progress, restart, status } from "./console";
 import { hasKeys } from "./focus";
+import { keyOf } from "./keys";
 import { RESTART_KEYS } from "./transport";
 
 /** For how many milliseconds the news of a restart stays. */
@@ -130,7 +131,7 @@ function KeysHint({ running }: { running: boolean }) {
   if (hasKeys.value) {
     return (
       <Hint kind="keys">
-        The game has the keys. <kbd>Esc</kbd> gives them back.
+        The game has the keys. <kbd>{keyOf("A")}</kbd> is button A, and <kbd>{keyOf("B")}</kbd> is B. <kbd>Esc</kbd> gives them back.
       </Hint>
     );
   }
