@@ -107,7 +107,7 @@ var boardStatus = regexp.MustCompile(`(?s)Pixel (\d+), (\d+).*?(\d+)×\d+ pixels
 
 // measureStrokes draws on the picture of the sand, in two colours by turns.
 func measureStrokes(b *browser.Tab) {
-	const sand, side, ground = 4, 16, 160
+	const sand, side, ground = 6, 16, 160
 	b.Click("label=Panes >> text=Sprites")
 	b.Click("label=Show all")
 	centre := b.Target("label=Picture")
