@@ -54,9 +54,9 @@ func TestARunawaySourceIsRefusedInLittleMemory(t *testing.T) {
 				t.Fatalf("the refusal took %d MiB", memory.HeapSys>>20)
 			}
 		} else if os.Getenv("KOCKA_RUNAWAY") == "" {
-			// Each needs a fresh heap.
+			// Each needs a fresh heap, and a collector that cannot fall behind on a busy machine.
 			alone := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-			alone.Env = append(os.Environ(), "KOCKA_RUNAWAY="+name)
+			alone.Env = append(os.Environ(), "KOCKA_RUNAWAY="+name, "GODEBUG=gcstoptheworld=1")
 			if out, err := alone.CombinedOutput(); err != nil {
 				t.Errorf("%s: %s", name, out)
 			}
