@@ -45,15 +45,19 @@ let inputs = new Set<string>();
 /** When each path that has changed since the last build began first did so. */
 const changed = new Map<string, number>();
 
-/** The console starts a twin while the next build is made, and must have it before it gets that. */
+/** The console takes a build and then its twin while the next build is made, and must have both before it gets that. */
+let loaded = Promise.resolve();
 let twinLoaded = Promise.resolve();
 
 /** Builds now, and at once after each change that matters. Those that come during a build make one more. */
 export function followProject(taker: Taker): void {
   const catchUp = async () => {
-    while (isStale()) {
-      await buildOnce(taker);
-    }
+    do {
+      while (isStale()) {
+        await buildOnce(taker);
+      }
+      await loaded;
+    } while (isStale());
     building.value = false;
   };
   project.onChange(({ path }) => {
@@ -89,16 +93,22 @@ async function buildOnce(taker: Taker): Promise<void> {
     }
     Object.assign(timings, { build: timings.build + 1, edited, built: performance.now() });
     await twinLoaded;
-    const loading = taker.load({ build: timings.build, bytes });
+    hand(taker, { build: timings.build, bytes });
     build.value = { diagnostics, failed: false, cartridge: bytes };
-    await loading;
-    timings.loaded = performance.now();
-    const twin = await builder.call("build.twin", {});
-    if (twin.bytes) {
-      twinLoaded = taker.loadTwin({ build: timings.build, bytes: twin.bytes });
-    }
   } catch (error) {
     const message = `the assembler has stopped, and starts again at the next edit: ${messageOf(error)}`;
     build.value = { ...build.peek(), failed: true, diagnostics: [{ place: { path: MAIN_FILE, line: 0 }, severity: "error", message }] };
   }
+}
+
+function hand(taker: Taker, cartridge: Cartridge): void {
+  loaded = taker.load(cartridge).then(() => {
+    timings.loaded = performance.now();
+  });
+  const twin = builder.call("build.twin", {}).catch(() => null); // without one, more reloads are restarts
+  twinLoaded = Promise.all([twin, loaded]).then(async ([made]) => {
+    if (made?.bytes) {
+      await taker.loadTwin({ build: cartridge.build, bytes: made.bytes });
+    }
+  });
 }
