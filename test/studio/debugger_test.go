@@ -151,6 +151,7 @@ func TestDebuggerStopsStepsAndChanges(t *testing.T) {
 		s.Press("Enter")
 		s.Fill("label=Add a watch", "ball.x + 1")
 		s.Press("Enter")
+		s.AwaitShown(debuggerRow("ball.x + 1") + " >> text=101") // which moves the rows below it
 		s.Click(debuggerRow("ball") + " .debug-name")
 		s.debuggerSet("ball.x", "200")
 		s.AwaitShown(debuggerRow("ball.x + 1") + " >> text=201")
@@ -168,6 +169,7 @@ func TestDebuggerStopsStepsAndChanges(t *testing.T) {
 		s.AwaitText("The game has crashed: division by zero")
 		s.debuggerAwaitLine("count +=")
 		s.Photograph("fault")
+		s.AwaitShown(debuggerRow("by"))
 		s.Hover(debuggerRow("divisor"))
 		s.Click(debuggerRow("divisor") + " >> label=Who wrote this?")
 		s.AwaitText("You changed it in the debugger")

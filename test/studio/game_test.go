@@ -56,7 +56,7 @@ func (s *studio) gameAwaitPlay() {
 }
 
 func TestTheGameBesideTheEditor(t *testing.T) {
-	browser.Each(t, func(b *browser.Tab) {
+	inBrowsers(t, func(b *browser.Tab) {
 		b.Prepare(gameSpies)
 		s := openStudio(b, files{"game.kasm": gameSource})
 		s.AwaitText("There is no main.kasm")

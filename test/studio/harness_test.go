@@ -3,6 +3,7 @@ package studio
 import (
 	"bytes"
 	"fmt"
+	"hash/crc32"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -15,6 +16,7 @@ import (
 	"kocka/internal/toolchain/starter"
 	"kocka/test/browser"
 	"kocka/test/fullbuild"
+	"kocka/test/harness"
 	"kocka/test/nettest"
 )
 
@@ -43,10 +45,22 @@ type studio struct {
 	server    *nettest.Process
 }
 
-// inStudio runs a test in each browser, on a folder of its own with these files. Nil gives the starter game.
+// inBrowsers runs a story in each browser if [harness.Proving]. The sample is one of the two, which the story's name decides.
+func inBrowsers(t *testing.T, story func(*browser.Tab)) {
+	switch {
+	case harness.Proving():
+		browser.Each(t, story)
+	case crc32.ChecksumIEEE([]byte(t.Name()))%2 == 0:
+		t.Run("chromium", func(t *testing.T) { story(browser.Chromium(t)) })
+	default:
+		t.Run("firefox", func(t *testing.T) { story(browser.Firefox(t)) })
+	}
+}
+
+// inStudio runs a test with inBrowsers, on a folder of its own with these files. Nil gives the starter game.
 // The test starts once the first build has run or failed.
 func inStudio(t *testing.T, project files, test func(s *studio)) {
-	browser.Each(t, func(b *browser.Tab) { test(openStudio(b, project)) })
+	inBrowsers(t, func(b *browser.Tab) { test(openStudio(b, project)) })
 }
 
 // openStudio is inStudio for one tab.

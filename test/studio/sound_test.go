@@ -85,7 +85,7 @@ func soundSpot(row, voice, field int) string {
 }
 
 func TestSound(t *testing.T) {
-	browser.Each(t, func(b *browser.Tab) {
+	inBrowsers(t, func(b *browser.Tab) {
 		b.Prepare(soundEar)
 		s := openStudio(b, files{"main.kasm": "func main\n    loop\n        end_frame()\n    end\nend\ninclude \"frame.kasm\"\n"})
 		s.showPane("Sound")

@@ -200,7 +200,7 @@ const storeRefuseWrites = `IDBObjectStore.prototype.put = function () {
 }`
 
 func TestStoreLosesNothingInTheBrowser(t *testing.T) {
-	browser.Each(t, func(b *browser.Tab) {
+	inBrowsers(t, func(b *browser.Tab) {
 		s := openStaticStudio(b)
 		s.AwaitShown("label=New game >> img")
 		s.Click("label=New game")
@@ -288,7 +288,7 @@ func TestStoreOpensVersion1(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	browser.Each(t, func(b *browser.Tab) {
+	inBrowsers(t, func(b *browser.Tab) {
 		s := openStaticStudio(b)
 		s.Navigate(s.link + "..")
 		browser.Evaluate[bool](b, storeLoadSample, sample)
