@@ -34,7 +34,7 @@ type builder struct {
 }
 
 // Register adds build.run, and build.twin, which gives the twin of the last good build: a reload needs
-// that only when the next build comes. The page makes one call at a time.
+// that only when the next build comes. The page asks for it before it starts that build.
 func Register(e *service.Engine) {
 	b := builder{options: e.Options()}
 	service.Handle(e, "build.run", func(context.Context, service.None) (Result, error) { return b.run(e.Files.Snapshot()) })

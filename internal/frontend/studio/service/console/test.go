@@ -6,8 +6,6 @@ import (
 
 	"kocka/asm"
 	"kocka/internal/debug/debugger"
-	"kocka/internal/frontend/studio/service"
-	"kocka/internal/toolchain/project"
 	"kocka/timeline"
 	"kocka/vm"
 )
@@ -28,12 +26,9 @@ type debuggedTest struct {
 
 // debugTest builds the project with its tests, and runs one to its end or to a breakpoint.
 func (c *Console) debugTest(name TestName) error {
-	options := c.engine.Options()
-	options.Tests = true
-	program := asm.Build(c.engine.Files.Snapshot(), project.MainFile, options)
-	if program.Cartridge == nil {
-		first := service.FirstError(program.Diagnostics)
-		return fmt.Errorf("the tests do not build: %s: %s", first.Location, first.Message)
+	program, err := c.engine.BuildTests()
+	if err != nil {
+		return fmt.Errorf("the tests do not build: %w", err)
 	}
 	i := slices.IndexFunc(program.Tests, func(test asm.Test) bool { return test.Name == name.Name })
 	if i < 0 {

@@ -11,7 +11,6 @@ import (
 	"kocka/cart"
 	"kocka/internal/debug/testrun"
 	"kocka/internal/frontend/studio/service"
-	"kocka/internal/toolchain/project"
 	"kocka/vm"
 )
 
@@ -55,12 +54,9 @@ func Register(e *service.Engine) {
 }
 
 func run(e *service.Engine, names []string) (files []coverage, err error) {
-	options := e.Options()
-	options.Tests = true
-	program := asm.Build(e.Files.Snapshot(), project.MainFile, options)
-	if program.Cartridge == nil {
-		first := service.FirstError(program.Diagnostics)
-		return nil, fmt.Errorf("%v: %s", first.Location, first.Message)
+	program, err := e.BuildTests()
+	if err != nil {
+		return nil, err
 	}
 	for _, name := range names {
 		if !slices.ContainsFunc(program.Tests, func(t asm.Test) bool { return t.Name == name }) {
