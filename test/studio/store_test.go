@@ -49,12 +49,6 @@ const (
 	storeLostAnswers = "if (options?.method) await send(); throw new TypeError()"
 )
 
-func (s *studio) storeMenu(menu, item string) {
-	s.Helper()
-	s.Click("label=" + menu)
-	s.Click(".menu >> label=" + item)
-}
-
 func (s *studio) storeChoose(button string) {
 	s.Helper()
 	s.Click("dialog >> text=" + button)
@@ -129,7 +123,7 @@ func TestStoreLosesNothingInAFolder(t *testing.T) {
 		s.storeDownload(func() { s.Click("dialog >> text=Download as a zip") }, "game/main.kasm", "; ab mine")
 		s.storeChoose("OK")
 		s.exportAs("Cartridge (.k16)") // which starts a worker
-		s.storeMenu("Export", "Web page (.html)")
+		s.choose("Export", "Web page (.html)")
 		s.AwaitText("The page's player cannot be fetched")
 		s.Choose("label=Page of the manual", "Canvas")
 		s.AwaitShown(".manual >> text=The studio's server does not answer.")
@@ -162,7 +156,7 @@ func TestStoreLosesNothingInAFolder(t *testing.T) {
 
 		s.Log("files are added")
 		archive := s.storeZip("more.zip", "moved.kasm", "; new", "notes/todo.txt", "more levels")
-		s.Upload(func() { s.storeMenu("Project", "Add files…") }, archive)
+		s.Upload(func() { s.choose("Project", "Add files…") }, archive)
 		s.storeChoose("Keep both")
 		s.awaitFileText("notes/todo.txt", "more levels")
 		s.awaitFileText("moved-new.kasm", "; new")
@@ -241,15 +235,15 @@ func TestStoreLosesNothingInTheBrowser(t *testing.T) {
 		s.storeAwaitEditor("; one two!")
 
 		s.Log("projects are copied, renamed and deleted")
-		s.storeMenu("Project", "All projects")
-		s.storeMenu("More for Kept", "Duplicate")
-		s.storeMenu("More for Kept copy", "Rename…")
+		s.choose("Project", "All projects")
+		s.choose("More for Kept", "Duplicate")
+		s.choose("More for Kept copy", "Rename…")
 		s.Fill("dialog input", "<b>Next</b>")
 		s.Press("Enter")
-		s.storeMenu("More for Kept", "Delete…")
+		s.choose("More for Kept", "Delete…")
 		s.storeChoose("Delete")
 		s.AwaitGone("label=Open Kept")
-		s.storeDownload(func() { s.storeMenu("More for <b>Next</b>", "Download as a zip") }, "-b-Next-b-/main.kasm", "; one two!")
+		s.storeDownload(func() { s.choose("More for <b>Next</b>", "Download as a zip") }, "-b-Next-b-/main.kasm", "; one two!")
 		second.ToFront()
 		second.AwaitText("This project is not in this browser's storage")
 		second.storeAwaitEditor("; one two!")
@@ -259,7 +253,7 @@ func TestStoreLosesNothingInTheBrowser(t *testing.T) {
 		s.ToFront()
 		s.Click("label=Scrap")
 		s.awaitStart()
-		exported := s.storeDownload(func() { s.storeMenu("Project", "Download as a zip") }, "Scrap/main.kasm", "end\n")
+		exported := s.storeDownload(func() { s.choose("Project", "Download as a zip") }, "Scrap/main.kasm", "end\n")
 		s.Check(os.CopyFS(s.dir, exported))
 		s.kocka("build", "Scrap", "-o", "scrap.k16")
 	})
@@ -301,7 +295,7 @@ func TestStoreOpensVersion1(t *testing.T) {
 		s.AwaitShown(".debug-values >> text=107")
 		s.Await(`find("label=Width of the game").ariaValueNow === "640"`)
 		s.storeAwaitState("saved")
-		exported := s.storeDownload(func() { s.storeMenu("Project", "Download as a zip") }, "Žába/main.kasm", "; žába")
+		exported := s.storeDownload(func() { s.choose("Project", "Download as a zip") }, "Žába/main.kasm", "; žába")
 		if data, err := fs.ReadFile(exported, "Žába/data/all.bin"); string(data) != "\x00\n\x80\xff" {
 			s.Errorf("the binary file holds %q, %v", data, err)
 		}
